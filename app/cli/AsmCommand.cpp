@@ -1,0 +1,68 @@
+// irscope asm
+#include "app/cli/Output.h"
+#include "core/Text.h"
+#include "core/assembly/Listings.h"
+#include "core/engine/Replay.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace irscope::cli {
+namespace {
+
+class AsmCommand final : public Command {
+public:
+    Summary summary() const override {
+        return {.name = "asm",
+                .purpose = "Print the assembly, as the compiler wrote it",
+                .example = "irscope asm blur.irscope --kernel blur --kind visa"};
+    }
+
+    void declare(Syntax& syntax) override {
+        syntax.required("TRACE", path_, kTraceHelp);
+        syntax.optional("--kernel", kernel_, "only this kernel");
+        syntax.optional("--kind", kind_, "isa, visa, ptx or spirv; default: the target's final code");
+        syntax.flag("--json", json_, kJsonHelp);
+        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+    }
+
+    Result<ExitStatus> execute() override {
+        const Trace trace = TRY(Trace::open(path_));
+        if (!hasAssembly(trace)) {
+            printError(explainMissingAssembly(trace));
+            return trace.timeline().failedStep() ? CompilerFailed : WrongUse;
+        }
+        const ListingKind kind = TRY(parseListingKind(trace.job(), kind_));
+        if (kind == ListingKind::Visa)
+            TRY(fetchVisa(trace, replay_));
+
+        const Artifact listing = TRY(listingOf(trace, kind, kernel_));
+        printWarning(listing.warning);
+        if (!json_) {
+            print(listing.text);
+            return Success;
+        }
+        QJsonArray kernels;
+        for (const Artifact& each :
+             kernel_.isEmpty() ? TRY(listingsByKernel(trace, kind)) : std::vector{listing})
+            kernels.append(
+                QJsonObject{{"kernel", each.name}, {"kind", each.kind}, {"text", toQString(each.text)}});
+        print(QJsonDocument(kernels));
+        return Success;
+    }
+
+private:
+    QString path_;
+    QString kernel_;
+    QString kind_;
+    bool json_ = false;
+    ReplayOptions replay_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> asmCommand() {
+    return std::make_unique<AsmCommand>();
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,59 @@
+// What a command declares and does. Commands do not see CLI11, whose header is slow to compile.
+#pragma once
+
+#include "core/input/Job.h"
+
+#include <functional>
+
+namespace irscope::cli {
+
+enum ExitStatus : std::uint8_t {
+    Success = 0,
+    CompilerFailed = 1, ///< and the trace is saved
+    WrongUse = 2,       ///< or unreadable input
+    Interrupted = 130,
+};
+
+/// Binds arguments to a command's members.
+class Syntax {
+public:
+    virtual ~Syntax() = default;
+
+    /// A name without dashes is a positional argument.
+    virtual void required(const char* name, QString& value, const char* help) = 0;
+    virtual void optional(const char* name, QString& value, const char* help) = 0;
+    virtual void number(const char* name, int& value, const char* help) = 0;
+    virtual void flag(const char* name, bool& value, const char* help) = 0;
+    virtual void job(JobOptions& options) = 0;
+};
+
+class Command {
+public:
+    struct Summary {
+        const char* name;
+        const char* purpose;
+        const char* example;
+    };
+
+    virtual ~Command() = default;
+    virtual Summary summary() const = 0;
+    virtual void declare(Syntax& syntax) = 0;
+
+    /// An error is wrong use.
+    virtual Result<ExitStatus> execute() = 0;
+};
+
+std::unique_ptr<Command> runCommand();
+std::unique_ptr<Command> stepsCommand();
+std::unique_ptr<Command> showCommand();
+std::unique_ptr<Command> diffCommand();
+std::unique_ptr<Command> asmCommand();
+std::unique_ptr<Command> doctorCommand();
+
+inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";
+inline constexpr const char* kStepHelp = "a number, `last`, or PASS[#N]: the last step of that pass";
+inline constexpr const char* kJsonHelp = "print JSON";
+inline constexpr const char* kTrustHelp =
+    "replay even if someone else recorded the job with options or variables";
+
+} // namespace irscope::cli

@@ -1,0 +1,164 @@
+#include "app/cli/CommandLine.h"
+
+#include "app/cli/Command.h"
+#include "app/cli/Output.h"
+#include "core/input/NearestName.h"
+
+#include <QCoreApplication>
+#include <QFileInfo>
+
+#include <CLI/CLI.hpp>
+
+namespace irscope::cli {
+namespace {
+
+using Setter = std::function<void(const std::string&)>;
+
+Setter into(QString& value) {
+    return [&value](const std::string& text) { value = QString::fromStdString(text); };
+}
+
+class Cli11Syntax final : public Syntax {
+public:
+    explicit Cli11Syntax(CLI::App& app) : app_(app) {}
+
+    void required(const char* name, QString& value, const char* help) override {
+        app_.add_option_function(name, into(value), help)->required();
+    }
+    void optional(const char* name, QString& value, const char* help) override {
+        app_.add_option_function(name, into(value), help);
+    }
+    void number(const char* name, int& value, const char* help) override {
+        app_.add_option(name, value, help)
+            ->check(CLI::Range(0, INT_MAX).description(""))
+            ->capture_default_str();
+    }
+    void flag(const char* name, bool& value, const char* help) override { app_.add_flag(name, value, help); }
+
+    void job(JobOptions& options) override {
+        const auto positive = CLI::Range(1, INT_MAX).description("");
+        const std::vector<CLI::Option*> all{
+            app_.add_option_function(
+                "--target", into(options.target),
+                "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"),
+            app_.add_option_function<int>(
+                    "--llvm", [&](const int& version) { options.llvm = version; },
+                    "which LLVM engine; default: from the input")
+                ->check(positive),
+            app_.add_option("-O", options.optLevel, "optimisation level: -O0 to -O3")
+                ->check(CLI::Range(0, 3).description(""))
+                ->capture_default_str(),
+            app_.add_option_function<std::string>(
+                "--passes", [&](const std::string& text) { options.passes = QString::fromStdString(text); },
+                "replaces the optimiser's pipeline; '' leaves only code generation"),
+            app_.add_flag_callback(
+                "--no-codegen", [&] { options.codegen = false; }, "stop after the optimiser"),
+            app_.add_option_function("--options", into(options.compilerOptions),
+                                     "the compiler's own options"),
+            repeatable("--env", options.environment, "a variable for the compiler; repeatable")
+                ->type_name("K=V"),
+            repeatable("--skip", options.skips, "leave out a pass, or its Nth occurrence; repeatable")
+                ->type_name("PASS[#N]"),
+            app_.add_option("--timeout", options.timeoutSeconds, "stop the compiler after this long")
+                ->type_name("SECONDS")
+                ->check(positive)
+                ->capture_default_str(),
+            app_.add_option("--memory-limit", options.memoryLimitMb,
+                            "stop the compiler above this; default: half of the machine's memory")
+                ->type_name("MB")
+                ->check(positive)};
+        for (CLI::Option* option : all)
+            option->group("Job");
+    }
+
+private:
+    CLI::Option* repeatable(const char* name, QStringList& values, const char* help) {
+        const auto append = [&values](const std::string& text) { values << QString::fromStdString(text); };
+        return app_.add_option_function<std::string>(name, append, help)->trigger_on_parse();
+    }
+
+    CLI::App& app_;
+};
+
+/// CLI11 wants them backwards, and takes `--passes=` for an option whose value is still to come.
+std::vector<std::string> argumentsOf(int argc, char** argv) {
+    std::vector<std::string> arguments;
+    for (int index = argc - 1; index > 0; --index) {
+        const std::string argument = argv[index];
+        const bool hasEmptyValue = argument.starts_with("--") && argument.find('=') == argument.size() - 1;
+        if (hasEmptyValue)
+            arguments.emplace_back();
+        arguments.push_back(hasEmptyValue ? argument.substr(0, argument.size() - 1) : argument);
+    }
+    return arguments;
+}
+
+/// A first word that is neither a file nor a command is most likely a misspelt command.
+Error explain(const CLI::App& app, const CLI::ParseError& error, const QString& firstWord,
+              const QStringList& commands) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    if (chosen.empty() && !firstWord.isEmpty() && !firstWord.startsWith(u'-') && !firstWord.contains(u'.') &&
+        !QFileInfo::exists(firstWord))
+        return {.cause = "'" + firstWord + "' is neither a command nor a file",
+                .remedy = didYouMean(firstWord, commands)};
+    const QString command =
+        chosen.empty() ? "irscope" : "irscope " + QString::fromStdString(chosen.front()->get_name());
+    return {.cause = error.what(), .remedy = "See `" + command + " --help`."};
+}
+
+} // namespace
+
+std::variant<int, WindowRequest> run(int argc, char** argv) {
+    CLI::App app("irscope: a debugger for GPU compiler pipelines. With no command, it opens the window.",
+                 "irscope");
+    app.set_version_flag("--version", "irscope " IRSCOPE_VERSION);
+    app.require_subcommand(0, 1);
+
+    std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+    QStringList names;
+    for (const auto create :
+         {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, doctorCommand}) {
+        std::unique_ptr<Command> command = create();
+        const Command::Summary summary = command->summary();
+        CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");
+        subcommand->footer(std::string("Example:\n  ") + summary.example);
+        Cli11Syntax syntax(*subcommand);
+        command->declare(syntax);
+        commands.emplace_back(subcommand, std::move(command));
+        names << summary.name;
+    }
+
+    WindowRequest window;
+    Cli11Syntax syntax(app);
+    syntax.optional("INPUT", window.input, "a .ll, .bc, .spv, .spvasm or .cl file, or a trace");
+    syntax.optional("--step", window.step, "the step to select: a number, `last`, or PASS[#N]");
+    syntax.job(window.job);
+    app.footer("Exit status: 0 success; 1 the compiler failed, and the trace is saved; 2 wrong use or "
+               "unreadable input.\n"
+               "Example:\n  irscope blur.cl --target intel:pvc");
+
+    try {
+        app.parse(argumentsOf(argc, argv));
+        if (!app.get_subcommands().empty() &&
+            app.count_all() > app.get_subcommands().front()->count_all() + 1)
+            throw CLI::ValidationError("options and files belong after the command");
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        printError(explain(app, error, argc > 1 ? argv[1] : "", names));
+        return WrongUse;
+    }
+
+    for (const auto& [subcommand, command] : commands) {
+        if (!subcommand->parsed())
+            continue;
+        const QCoreApplication application(argc, argv);
+        const Result<ExitStatus> status = command->execute().and_then(flushOutput);
+        if (!status)
+            printError(status.error());
+        return status.value_or(WrongUse);
+    }
+    return window;
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,51 @@
+#include "app/cli/Output.h"
+
+#include <cstdio>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace irscope::cli {
+
+void print(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+void print(const QJsonDocument& json) {
+    print(json.toJson().toStdString());
+}
+
+void printLine(const QString& line) {
+    print(line.toStdString() + '\n');
+}
+
+Result<ExitStatus> flushOutput(ExitStatus status) {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        return fail("cannot write the output", "Check that the disk has room.");
+    return status;
+}
+
+void printError(const Error& error) {
+    printNote((error.place ? "" : "irscope: ") + toString(error).trimmed());
+}
+
+void printNote(const QString& text) {
+    std::fprintf(stderr, "%s\n", qUtf8Printable(text));
+}
+
+void printWarning(const QString& warning) {
+    if (!warning.isEmpty())
+        printNote("irscope: warning: " + warning);
+}
+
+bool wantsColor() {
+    return isatty(STDOUT_FILENO) != 0 && qEnvironmentVariableIsEmpty("NO_COLOR");
+}
+
+void showProgress(const QString& line) {
+    winsize terminal{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0)
+        std::fprintf(stderr, "\r\033[K%s",
+                     qUtf8Printable(line.left(terminal.ws_col > 0 ? terminal.ws_col - 1 : 79)));
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,29 @@
+// Results go to standard output; errors, warnings and progress to standard error.
+#pragma once
+
+#include "app/cli/Command.h"
+
+#include <QJsonDocument>
+
+namespace irscope::cli {
+
+void print(std::string_view text);
+void print(const QJsonDocument& json);
+void printLine(const QString& line);
+
+/// Passes the status on, unless the output could not be written.
+Result<ExitStatus> flushOutput(ExitStatus status);
+
+void printError(const Error& error);
+void printNote(const QString& text);
+
+/// An empty warning prints nothing.
+void printWarning(const QString& warning);
+
+/// Only on a terminal, and never with NO_COLOR set.
+bool wantsColor();
+
+/// Overwrites the last one; an empty one clears the line. Shown only on a terminal.
+void showProgress(const QString& line);
+
+} // namespace irscope::cli

@@ -1,0 +1,47 @@
+# core/protocol and core/worker are targets of their own: they must not see Qt.
+add_library(irscope_core STATIC
+  Result.cpp
+  analysis/StepReport.cpp
+  assembly/Listings.cpp
+  diff/Comparison.cpp
+  diff/Diff.cpp
+  diff/Document.cpp
+  diff/Excerpt.cpp
+  diff/Footnotes.cpp
+  diff/LineMatcher.cpp
+  diff/Renaming.cpp
+  diff/Resemblance.cpp
+  diff/Tokenizer.cpp
+  diff/Unified.cpp
+  engine/Checkup.cpp
+  engine/Consent.cpp
+  engine/Installation.cpp
+  engine/Interruption.cpp
+  engine/JobRequest.cpp
+  engine/PlainCommand.cpp
+  engine/Planner.cpp
+  engine/Postmortem.cpp
+  engine/Recording.cpp
+  engine/Replay.cpp
+  engine/Worker.cpp
+  input/Input.cpp
+  input/IrFacts.cpp
+  input/Job.cpp
+  input/NearestName.cpp
+  input/Spirv.cpp
+  input/Target.cpp
+  trace/Contents.cpp
+  trace/Database.cpp
+  trace/Definitions.cpp
+  trace/Properties.cpp
+  trace/StepNames.cpp
+  trace/Timeline.cpp
+  trace/Trace.cpp
+  trace/TraceWriter.cpp)
+target_link_libraries(irscope_core
+  PUBLIC irscope_protocol Qt6::Core tl::expected
+  PRIVATE SQLite::SQLite3 PkgConfig::Zstd PkgConfig::Xxhash PkgConfig::Git2 SPIRV-Tools-static)
+target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)
+target_precompile_headers(irscope_core PRIVATE
+  <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
+  <tl/expected.hpp> <unordered_map> <variant>)

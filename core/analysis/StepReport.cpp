@@ -1,0 +1,79 @@
+#include "core/analysis/StepReport.h"
+
+#include "core/Text.h"
+#include "core/trace/StepNames.h"
+
+#include <QLocale>
+
+namespace irscope {
+namespace {
+
+QString paragraph(const QString& title, const std::string& text) {
+    const QString body = toQString(text).trimmed();
+    return body.isEmpty() ? QString() : u'\n' + title + ":\n  " + QString(body).replace(u'\n', "\n  ");
+}
+
+QString describeRemarks(const std::vector<protocol::Remark>& remarks) {
+    QString text;
+    for (const protocol::Remark& remark : remarks) {
+        const char* kind = remark.kind == protocol::RemarkKind::Passed   ? "done"
+                           : remark.kind == protocol::RemarkKind::Missed ? "missed"
+                                                                         : "analysis";
+        text += toQString("\n  " + (remark.location.empty() ? remark.function : remark.location) + ": " +
+                          kind + ": " + remark.message);
+    }
+    return text.isEmpty() ? text : "\nRemarks:" + text;
+}
+
+} // namespace
+
+QString formatDuration(std::int64_t nanoseconds) {
+    const double milliseconds = static_cast<double>(nanoseconds) / 1e6;
+    if (milliseconds >= 1000)
+        return QString::number(milliseconds / 1000, 'f', 1) + " s";
+    return QString::number(milliseconds, 'f', milliseconds < 0.995 ? 2 : milliseconds < 9.95 ? 1 : 0) + " ms";
+}
+
+QString describeChoice(const Trace& trace) {
+    const Job& job = trace.job();
+    const QString target = job.target.vendor != nullptr ? job.target.toString() : "optimiser alone";
+    return target + (job.vectorCompiler ? " (vector compiler)" : "") + ", " + trace.run().compiler();
+}
+
+QString describeOutcome(const RunInfo& run) {
+    const QString time = QString::number(run.seconds, 'f', 1) + " s";
+    switch (run.outcome) {
+    case Outcome::Succeeded: return "recorded in " + time;
+    case Outcome::Failed: return "failed after " + time;
+    case Outcome::Cancelled: return "cancelled after " + time;
+    case Outcome::Unfinished: return "unfinished";
+    }
+    return {};
+}
+
+QString describeRun(const Trace& trace) {
+    return QLocale(QLocale::English).toString(trace.timeline().stepCount()) + " steps, " +
+           describeChoice(trace) + ", " + describeOutcome(trace.run());
+}
+
+Result<QString> describeFailure(const Trace& trace, int step) {
+    const protocol::StepLog log = TRY(trace.log(step));
+    const Timeline& timeline = trace.timeline();
+    const Pass& pass = timeline.passOf(step);
+    const QString alias = pass.name != pass.key() ? ", " + pass.name : "";
+    return "Step " + QString::number(step) + " failed: " + describeStep(timeline, step) + " (" + pass.stage +
+           alias + "): " + toQString(log.failure) + paragraph("Compiler output", log.output) +
+           paragraph("Backtrace", log.backtrace);
+}
+
+Result<QString> describeLog(const Trace& trace, int step) {
+    const protocol::StepLog log = TRY(trace.log(step));
+    if (trace.timeline().steps()[step].failed())
+        return TRY(describeFailure(trace, step)) + describeRemarks(log.remarks);
+    const QString said = paragraph("Compiler output", log.output) + describeRemarks(log.remarks);
+    return said.isEmpty()
+               ? said
+               : "Step " + QString::number(step) + ": " + describeStep(trace.timeline(), step) + said;
+}
+
+} // namespace irscope

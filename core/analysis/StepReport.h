@@ -1,0 +1,26 @@
+// Runs and steps in words, the same for the window and the command line.
+#pragma once
+
+#include "core/trace/Trace.h"
+
+namespace irscope {
+
+/// "0.4 ms", "1.2 s"
+QString formatDuration(std::int64_t nanoseconds);
+
+/// "intel:dg2 -O3, IGC 1.0.12504"
+QString describeChoice(const Trace& trace);
+
+/// The number of steps, the choice and the outcome.
+QString describeRun(const Trace& trace);
+
+/// "recorded in 0.9 s", "failed after 0.9 s"
+QString describeOutcome(const RunInfo& run);
+
+/// What failed and why, with the compiler's output and the backtrace.
+Result<QString> describeFailure(const Trace& trace, int step);
+
+/// All that the compiler said during a step; empty if it said nothing.
+Result<QString> describeLog(const Trace& trace, int step);
+
+} // namespace irscope

@@ -1,0 +1,123 @@
+#include "core/assembly/Listings.h"
+
+#include "core/Text.h"
+#include "core/input/NearestName.h"
+#include "core/trace/StepNames.h"
+
+namespace irscope {
+namespace {
+
+/// LLVM writes one text for the module, and marks in a comment where each function begins.
+std::vector<Artifact> splitByFunction(const Artifact& whole) {
+    constexpr std::string_view kBegin = "-- Begin function ";
+    std::vector<Artifact> functions;
+    bool ended = false;
+    for (const std::string_view line : splitLines(whole.text)) {
+        if (const std::size_t mark = line.find(kBegin); mark != std::string_view::npos) {
+            functions.push_back({.kind = whole.kind, .name = toQString(line.substr(mark + kBegin.size()))});
+            ended = false;
+        }
+        // After its end come a function's statistics, as comments and symbols.
+        const std::string_view content = trimmed(line);
+        const bool isStatistic =
+            content.starts_with(';') || content.starts_with(".set ") || contains(content, ".AMDGPU.csdata");
+        if (!functions.empty() && (!ended || isStatistic) && !contains(content, "amdgpu.max_num_"))
+            functions.back().text.append(line).push_back('\n');
+        ended |= contains(line, "-- End function");
+    }
+    return functions;
+}
+
+} // namespace
+
+std::vector<ListingKind> listingKindsOf(const Job& job) {
+    return job.target.vendor != nullptr ? job.target.vendor->listings : std::vector<ListingKind>();
+}
+
+QString titleOf(ListingKind kind, const Job& job) {
+    switch (kind) {
+    case ListingKind::Isa: return job.target.usesIgc() ? "Xe ISA" : "AMDGPU ISA";
+    case ListingKind::Visa: return "vISA";
+    case ListingKind::Ptx: return "PTX";
+    case ListingKind::Spirv: return "SPIR-V";
+    case ListingKind::VisaIr: return "Final IR";
+    }
+    return {};
+}
+
+Result<ListingKind> parseListingKind(const Job& job, const QString& name) {
+    QStringList names;
+    for (const ListingKind kind : listingKindsOf(job)) {
+        if (name.isEmpty() || name == toString(kind))
+            return kind;
+        names << toString(kind);
+    }
+    return fail(job.target.toString() + " has no assembly of the kind '" + name + "'",
+                "It has " + names.join(" and ") + ".");
+}
+
+bool hasAssembly(const Trace& trace) {
+    const std::vector<ListingKind> kinds = listingKindsOf(trace.job());
+    return !kinds.empty() && trace.hasArtifacts(toString(kinds.front()));
+}
+
+Error explainMissingAssembly(const Trace& trace) {
+    const Job& job = trace.job();
+    if (const std::optional<int> failed = trace.timeline().failedStep())
+        return {.cause = "there is no assembly: the compiler failed in " +
+                         describeStep(trace.timeline(), *failed)};
+    if (job.target.vendor == nullptr)
+        return {.cause =
+                    "there is no assembly: only the optimiser ran, because " + job.reason.section(u';', 0, 0),
+                .remedy = "Choose a target, such as amdgpu:gfx1100, and run again."};
+    if (!job.options.codegen)
+        return {.cause = "there is no assembly: code generation was turned off",
+                .remedy = "Run again without --no-codegen."};
+    if (trace.run().outcome == Outcome::Succeeded)
+        return {.cause = "there is no assembly: the compiler found no kernel",
+                .remedy = "Mark at least one function as a kernel."};
+    return {.cause = "there is no assembly: the run has not reached its end",
+            .remedy = "Let it finish, or run it again."};
+}
+
+Result<std::vector<Artifact>> listingsByKernel(const Trace& trace, ListingKind kind) {
+    std::vector<Artifact> listings = TRY(trace.artifacts(toString(kind)));
+    if (listings.size() == 1 && listings.front().name.isEmpty())
+        return splitByFunction(listings.front());
+    return listings;
+}
+
+Result<Artifact> listingOf(const Trace& trace, ListingKind kind, const QString& kernel) {
+    if (!trace.hasArtifacts(toString(kind)))
+        return fail(explainMissingAssembly(trace));
+    if (kernel.isEmpty()) {
+        Artifact all{.kind = toString(kind)};
+        for (const Artifact& listing : TRY(trace.artifacts(all.kind))) {
+            all.text += listing.text;
+            all.warning = all.warning.isEmpty() ? listing.warning : all.warning;
+        }
+        return all;
+    }
+    QStringList names;
+    for (const Artifact& listing : TRY(listingsByKernel(trace, kind))) {
+        if (listing.name == kernel)
+            return listing;
+        names << listing.name;
+    }
+    return fail("the assembly has no kernel '" + kernel + "'", didYouMean(kernel, names));
+}
+
+std::vector<std::string_view> withoutComments(std::string_view assembly) {
+    std::vector<std::string_view> lines;
+    for (std::string_view line : splitLines(assembly)) {
+        line = line.substr(0, line.find("//"));
+        // Xe regions have a semicolon too, as in r1.0<8;8,1>, and PTX ends its statements with one.
+        line =
+            trimmed(line.starts_with(';') ? "" : line.substr(0, std::min(line.find(" ;"), line.find("\t;"))));
+        if (!line.empty())
+            lines.push_back(line);
+    }
+    return lines;
+}
+
+} // namespace irscope

@@ -1,0 +1,11 @@
+// Diffs as text.
+#pragma once
+
+#include "core/diff/Comparison.h"
+
+namespace irscope {
+
+/// As `diff -u` writes it, with the sections' titles for file names.
+std::string toUnified(const std::vector<Section>& sections, int context = 3);
+
+} // namespace irscope

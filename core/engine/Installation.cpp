@@ -1,0 +1,61 @@
+#include "core/engine/Installation.h"
+
+#include "core/Text.h"
+#include "core/engine/Worker.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+namespace irscope {
+namespace {
+
+QStringList targetsOf(const protocol::Backend& backend) {
+    const Vendor* vendor = vendorOf(toQString(backend.architecture));
+    if (vendor == nullptr)
+        return {};
+    if (vendor->defaultDevice.isEmpty())
+        return {vendor->name};
+    QStringList targets;
+    for (const std::string& device : backend.devices)
+        targets << Target{.vendor = vendor, .device = toQString(device)}.toString();
+    return targets;
+}
+
+} // namespace
+
+std::vector<Engine> installedEngines() {
+    const QDir folder(QCoreApplication::applicationDirPath());
+    std::vector<Engine> engines;
+    for (const QString& name : folder.entryList({"irscope-worker-intel", "irscope-worker-llvm-[1-9][0-9]"},
+                                                QDir::Files | QDir::Executable, QDir::Name))
+        engines.push_back({.llvm = name.section(u'-', -1).toInt(), .program = folder.filePath(name)});
+    return engines;
+}
+
+Result<Engine> findEngine(int llvm) {
+    QStringList others;
+    for (const Engine& engine : installedEngines()) {
+        if (engine.llvm == llvm)
+            return engine;
+        if (engine.llvm != 0)
+            others << QString::number(engine.llvm);
+    }
+    if (llvm == 0)
+        return fail("the Intel engine is not installed",
+                    "Install the packages intel-opencl-icd and llvm-14-dev, and build irscope again.");
+    QString remedy = others.empty() ? QString() : "There are engines for LLVM " + others.join(" and ") + ". ";
+    remedy += llvm < kTypedPointerLlvm
+                  ? QString("Engines start at LLVM %1.").arg(kTypedPointerLlvm)
+                  : QString("For this one, install llvm-%1-dev and build irscope again.").arg(llvm);
+    return fail(QString("there is no engine for LLVM %1").arg(llvm), remedy);
+}
+
+Result<EngineDescription> describe(const Engine& engine) {
+    const auto answer = TRY(ask<protocol::Described>(engine, {.task = protocol::Task::Describe}));
+    EngineDescription description{.tools = answer.tools};
+    for (const protocol::Backend& backend : answer.backends)
+        description.targets << targetsOf(backend);
+    return description;
+}
+
+} // namespace irscope

@@ -1,0 +1,66 @@
+#include "core/engine/JobRequest.h"
+
+#include "core/input/Spirv.h"
+
+#include <QProcess>
+
+namespace irscope {
+
+QString igcOptions(const Job& job) {
+    QStringList options;
+    if (job.vectorCompiler && !job.options.compilerOptions.contains("-vc-codegen"))
+        options << "-vc-codegen";
+    if (job.options.optLevel == 0)
+        options << (job.vectorCompiler ? "-ze-opt-disable" : "-cl-opt-disable");
+    if (!job.options.compilerOptions.isEmpty())
+        options << job.options.compilerOptions;
+    return options.join(u' ');
+}
+
+Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
+    const JobOptions& options = job.options;
+    protocol::Request request{.task = task,
+                              .input = {.name = job.input.fileName().toStdString(), .bytes = job.input.bytes},
+                              .headers = job.input.headers,
+                              .typedPointers = job.typedPointers,
+                              .triple = job.target.vendor != nullptr ? job.triple.toStdString() : "",
+                              .device = job.target.device.toStdString(),
+                              .retarget = job.retargets,
+                              .vectorCompiler = job.vectorCompiler,
+                              .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
+                              .codegen = job.generatesCode()};
+    if (options.passes)
+        request.passes = options.passes->trimmed().toStdString();
+
+    if (job.input.isSpirv()) {
+        SpirvModule module = TRY(readSpirv(job.input));
+        request.language = protocol::Language::Spirv;
+        request.input.bytes = std::move(module.binary);
+        request.sourceText = std::move(module.text);
+    } else if (job.input.format == Format::OpenClC) {
+        request.language = protocol::Language::OpenClC;
+        request.sourceText = job.input.bytes;
+    }
+
+    // ocloc takes one string and splits it by itself.
+    for (const QString& option : job.target.usesIgc() ? QStringList{igcOptions(job)}
+                                                      : QProcess::splitCommand(options.compilerOptions))
+        if (!option.isEmpty())
+            request.options.push_back(option.toStdString());
+    for (const QString& skip : options.skips) {
+        const PassReference pass = TRY(PassReference::parse(skip));
+        request.skips.push_back(
+            {.pass = pass.pass.toStdString(), .occurrence = static_cast<std::uint32_t>(pass.occurrence)});
+    }
+    return request;
+}
+
+Conditions conditionsFor(const Job& job, std::stop_token stop) {
+    return {.directory = job.directory,
+            .environment = job.options.environment,
+            .timeoutSeconds = job.options.timeoutSeconds,
+            .memoryLimitMb = job.options.memoryLimitMb,
+            .stop = std::move(stop)};
+}
+
+} // namespace irscope

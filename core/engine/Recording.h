@@ -1,0 +1,30 @@
+// Runs a job, and streams its steps into a trace file.
+#pragma once
+
+#include "core/trace/Properties.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace irscope {
+
+struct Progress {
+    int steps = 0;
+    QString running; ///< the pass and its function
+    QString file;    ///< where the steps so far can be read
+};
+
+struct RecordingOptions {
+    std::stop_token stop;
+    /// Called several times a second, on the recording thread, after a commit.
+    std::function<void(const Progress&)> onProgress;
+    bool exhaustive = false; ///< see `protocol::Request`
+};
+
+/// Blocks until the run is over. A failing compiler is no error: its failure is the trace's last step.
+///
+/// An error means bad input or a trace that cannot be written. A file that was at `path` before is replaced
+/// only at the end, and not after an error.
+Result<Outcome> record(const Job& job, const QString& path, const RecordingOptions& options = {});
+
+} // namespace irscope

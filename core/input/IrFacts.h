@@ -1,0 +1,24 @@
+// What the text of an LLVM module says about the compiler that it is meant for.
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <string_view>
+
+namespace irscope {
+
+struct IrFacts {
+    QString triple;
+    QStringList devices; ///< the "target-cpu" attributes, without repeats
+    bool typedPointers = false;
+    bool opaquePointers = false;
+    bool igcMetadata = false;
+    bool vectorKernels = false; ///< has !genx.kernels
+
+    QString architecture() const { return triple.section(u'-', 0, 0); }
+};
+
+IrFacts scanIr(std::string_view text);
+
+} // namespace irscope

@@ -1,0 +1,80 @@
+#include "core/input/Spirv.h"
+
+#include "core/Text.h"
+
+#include <QRegularExpression>
+#include <QtEndian>
+
+#include <cstring>
+#include <spirv-tools/libspirv.hpp>
+
+namespace irscope {
+namespace {
+
+constexpr std::uint32_t kMagic = 0x07230203;
+
+/// Keeps the first complaint.
+spvtools::MessageConsumer keepError(std::optional<Error>& error, const Input& input) {
+    return [&](spv_message_level_t, const char*, const spv_position_t& position, const char* message) {
+        if (error)
+            return;
+        if (input.isText())
+            error = {.cause = message,
+                     .remedy = "Correct the SPIR-V assembly.",
+                     .place = input.place(static_cast<int>(position.line) + 1,
+                                          static_cast<int>(position.column) + 1)};
+        else
+            error = {.cause = QString("damaged SPIR-V: ") + message,
+                     .remedy = "Make the file again; it may have been cut short.",
+                     .place = input.place()};
+    };
+}
+
+std::string toBytes(const std::vector<std::uint32_t>& words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
+}
+
+Result<SpirvModule> assemble(const Input& input) {
+    spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
+    spvParseTargetEnv(qPrintable("spv" + spirvVersionOf(input.bytes)), &environment);
+    spvtools::SpirvTools tools(environment);
+    std::optional<Error> error;
+    tools.SetMessageConsumer(keepError(error, input));
+    std::vector<std::uint32_t> words;
+    if (!tools.Assemble(input.bytes, &words, SPV_TEXT_TO_BINARY_OPTION_NONE))
+        return fail(
+            error.value_or(Error{.cause = "the SPIR-V assembly does not assemble", .place = input.place()}));
+    return SpirvModule{.binary = toBytes(words), .text = input.bytes};
+}
+
+Result<SpirvModule> disassemble(const Input& input) {
+    std::vector<std::uint32_t> words(input.bytes.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), input.bytes.data(), words.size() * sizeof(std::uint32_t));
+    if (words.front() != kMagic)
+        for (std::uint32_t& word : words)
+            word = qbswap(word);
+
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    std::optional<Error> error;
+    tools.SetMessageConsumer(keepError(error, input));
+    SpirvModule module{.binary = toBytes(words)};
+    if (!tools.Disassemble(words, &module.text,
+                           SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+        return fail(error.value_or(Error{.cause = "damaged SPIR-V", .place = input.place()}));
+    return module;
+}
+
+} // namespace
+
+Result<SpirvModule> readSpirv(const Input& input) {
+    return input.format == Format::SpirvText ? assemble(input) : disassemble(input);
+}
+
+QString spirvVersionOf(const std::string& assembly) {
+    static const QRegularExpression header(R"(^; Version: (1\.[0-6])\b)",
+                                           QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match = header.match(toQString(std::string_view(assembly).substr(0, 4096)));
+    return match.hasMatch() ? match.captured(1) : "1.4";
+}
+
+} // namespace irscope

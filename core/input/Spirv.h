@@ -1,0 +1,19 @@
+// SPIR-V in both of its forms, through SPIRV-Tools.
+#pragma once
+
+#include "core/input/Input.h"
+
+namespace irscope {
+
+struct SpirvModule {
+    std::string binary; ///< in this machine's byte order
+    std::string text;
+};
+
+/// Assembles or disassembles the input, whichever it needs.
+Result<SpirvModule> readSpirv(const Input& input);
+
+/// The version that assembly is assembled as, such as "1.2": the one in its header comment, if it has one.
+QString spirvVersionOf(const std::string& assembly);
+
+} // namespace irscope

@@ -1,0 +1,1 @@
+add_library(irscope_protocol STATIC Events.cpp)

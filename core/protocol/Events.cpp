@@ -1,0 +1,41 @@
+#include "core/protocol/Events.h"
+
+#include "core/protocol/Wire.h"
+
+#include <cstring>
+
+namespace irscope::protocol {
+
+// Both ends run on one machine, so the length is in its byte order.
+using FrameLength = std::uint32_t;
+
+void appendFrame(std::string& stream, const Event& event) {
+    const std::size_t start = stream.size();
+    stream.append(sizeof(FrameLength), '\0');
+    Encoder(stream).put(event);
+    const auto length = static_cast<FrameLength>(stream.size() - start - sizeof(FrameLength));
+    std::memcpy(&stream[start], &length, sizeof length);
+}
+
+void FrameReader::feed(std::string_view bytes) {
+    buffer_.erase(0, consumed_);
+    consumed_ = 0;
+    buffer_ += bytes;
+}
+
+std::optional<Event> FrameReader::next() {
+    const std::string_view rest = std::string_view(buffer_).substr(consumed_);
+    FrameLength length = 0;
+    if (damaged_ || rest.size() < sizeof length)
+        return std::nullopt;
+    std::memcpy(&length, rest.data(), sizeof length);
+    if (rest.size() - sizeof length < length)
+        return std::nullopt;
+
+    consumed_ += sizeof length + length;
+    auto event = decode<Event>(rest.substr(sizeof length, length));
+    damaged_ = !event;
+    return event;
+}
+
+} // namespace irscope::protocol

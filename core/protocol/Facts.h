@@ -1,0 +1,97 @@
+// What is known about a step. Workers send these values and traces store them, so the numbers of the
+// enumerators and the order of the fields are part of the trace format.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace irscope::protocol {
+
+enum class Status : std::uint8_t { Ok, Skipped, Error, InvalidIr, Crashed, Timeout };
+
+constexpr bool isFailure(Status status) {
+    return status != Status::Ok && status != Status::Skipped;
+}
+
+/// What a pass runs on. `None` is work that has no module to show, such as writing the binary.
+enum class UnitKind : std::uint8_t { None, Module, Scc, Function, Loop, MachineFunction };
+
+/// A module is recorded as parts, and a step stores only the parts that it changed.
+enum class PartKind : std::uint8_t {
+    Source, ///< the input, where that is not LLVM IR
+    Header, ///< triple, data layout, module-level assembly
+    Type,
+    Global,
+    Function, ///< a definition or a declaration
+    MachineFunction,
+    NamedMetadata,
+};
+
+enum class ListingKind : std::uint8_t {
+    Isa,
+    Visa,
+    Ptx,
+    Spirv,
+    VisaIr, ///< IGC's final IR, each line marked with the first vISA instruction made from it
+};
+
+struct Block {
+    std::uint32_t firstLine = 0; ///< in the function's text, from 0
+    std::uint32_t lineCount = 0;
+    std::vector<std::uint32_t> successors; ///< indices of blocks
+
+    static auto fields(auto& self) { return std::tie(self.firstLine, self.lineCount, self.successors); }
+};
+
+/// The structure behind a function's text.
+struct Layout {
+    /// For each line, the id of the instruction or block that starts on it, else 0. Ids last from step to
+    /// step.
+    std::vector<std::uint32_t> lineIds;
+    std::vector<Block> blocks;
+
+    static auto fields(auto& self) { return std::tie(self.lineIds, self.blocks); }
+};
+
+/// What a function or a global's initialiser does with functions.
+struct Calls {
+    bool isDeclaration = false;
+    std::string convention; ///< the calling convention's keyword; empty for the default
+    std::vector<std::string> callees;
+    std::vector<std::string> addressesTaken;
+    bool callsIndirectly = false;
+
+    static auto fields(auto& self) {
+        return std::tie(self.isDeclaration, self.convention, self.callees, self.addressesTaken,
+                        self.callsIndirectly);
+    }
+};
+
+enum class RemarkKind : std::uint8_t { Passed, Missed, Analysis };
+
+struct Remark {
+    RemarkKind kind = RemarkKind::Passed;
+    std::string function;
+    std::string location; ///< file:line:column, where there is debug info
+    std::string message;
+
+    static auto fields(auto& self) { return std::tie(self.kind, self.function, self.location, self.message); }
+};
+
+/// All that the compiler said during a step.
+struct StepLog {
+    std::string failure; ///< why the step failed
+    std::string output;
+    std::string backtrace;
+    std::vector<Remark> remarks;
+
+    bool empty() const { return failure.empty() && output.empty() && backtrace.empty() && remarks.empty(); }
+
+    static auto fields(auto& self) {
+        return std::tie(self.failure, self.output, self.backtrace, self.remarks);
+    }
+};
+
+} // namespace irscope::protocol

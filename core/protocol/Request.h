@@ -1,0 +1,72 @@
+// What irscope asks of a worker. A worker reads one request from its standard input, answers it and ends.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace irscope::protocol {
+
+enum class Task : std::uint8_t {
+    Describe,    ///< report versions and devices
+    Disassemble, ///< turn bitcode into text
+    Record,      ///< compile, reporting every step
+    ShowModule,  ///< compile up to `Request::step`, then print the whole module
+    DumpVisa,    ///< compile with IGC's dumps on, and report the listings
+};
+
+enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC };
+
+struct File {
+    std::string name;
+    std::string bytes;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.bytes); }
+};
+
+/// A pass to leave out.
+struct Skip {
+    std::string pass;
+    std::uint32_t occurrence = 0; ///< from 1; 0 means all
+
+    static auto fields(auto& self) { return std::tie(self.pass, self.occurrence); }
+};
+
+struct Request {
+    Task task = Task::Describe;
+    std::string scratchFolder; ///< the worker's to write in; irscope removes it
+
+    Language language = Language::LlvmIr;
+    File input;
+    std::vector<File> headers;
+    std::string sourceText; ///< what step 0 shows of an input that is not LLVM IR
+    bool typedPointers = false;
+
+    std::string triple; ///< replaces the input's, unless empty
+    std::string device;
+    bool retarget = false; ///< point the functions' attributes at `device`
+    bool vectorCompiler = false;
+    std::uint8_t optLevel = 3;
+    std::optional<std::string> passes;
+    bool codegen = true;
+    std::vector<std::string> options;
+    std::vector<Skip> skips;
+
+    std::uint32_t step = 0;
+    bool exhaustive = false; ///< print everything after every step, to check the fingerprints against
+
+    static auto fields(auto& self) {
+        return std::tie(self.task, self.scratchFolder, self.language, self.input, self.headers,
+                        self.sourceText, self.typedPointers, self.triple, self.device, self.retarget,
+                        self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
+                        self.skips, self.step, self.exhaustive);
+    }
+};
+
+/// Files in the scratch folder.
+inline constexpr const char* kOutputFile = "output";       ///< the compiler's stdout and stderr
+inline constexpr const char* kBacktraceFile = "backtrace"; ///< written when the worker dies
+
+} // namespace irscope::protocol

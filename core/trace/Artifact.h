@@ -1,0 +1,37 @@
+// What a trace holds beside its steps: assembly, and whatever replays have fetched.
+#pragma once
+
+#include "core/protocol/Events.h"
+
+#include <QString>
+
+namespace irscope {
+
+struct Artifact {
+    QString kind; ///< a listing's kind, or `kModuleArtifact`
+    QString name; ///< the kernel, or the step
+    std::string text;
+    QString warning; ///< set if the replay that fetched it differed from the recording
+};
+
+inline constexpr const char* kModuleArtifact = "module";
+
+/// The words of `asm --kind`.
+inline QString toString(protocol::ListingKind kind) {
+    switch (kind) {
+    case protocol::ListingKind::Isa: return "isa";
+    case protocol::ListingKind::Visa: return "visa";
+    case protocol::ListingKind::Ptx: return "ptx";
+    case protocol::ListingKind::Spirv: return "spirv";
+    case protocol::ListingKind::VisaIr: return "visa-ir";
+    }
+    return {};
+}
+
+inline Artifact toArtifact(protocol::Listing listing) {
+    return {.kind = toString(listing.kind),
+            .name = QString::fromStdString(listing.kernel),
+            .text = std::move(listing.text)};
+}
+
+} // namespace irscope

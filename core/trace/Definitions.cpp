@@ -1,0 +1,46 @@
+#include "core/trace/Definitions.h"
+
+#include "core/Text.h"
+
+#include <charconv>
+#include <ranges>
+
+namespace irscope {
+
+std::vector<Reference> referencesIn(std::string_view text) {
+    std::vector<Reference> references;
+    bool quoted = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char sigil = text[at];
+        if (sigil > '#')
+            continue;
+        if (sigil == '"' || sigil == '\n')
+            quoted = sigil == '"' && !quoted;
+        // Machine code has "fi#0", which is no attribute group.
+        const bool isGroup = sigil == '#' && at > 0 && text[at - 1] == ' ';
+        Reference reference{.sigil = sigil};
+        if (!quoted && (sigil == '!' || isGroup) &&
+            std::from_chars(text.data() + at + 1, text.data() + text.size(), reference.number).ec ==
+                std::errc())
+            references.push_back(reference);
+    }
+    return references;
+}
+
+void Definitions::add(int step, std::string lines) {
+    for (const std::string_view line : splitLines(texts_.emplace_back(std::move(lines)))) {
+        const std::vector<Reference> defined = referencesIn(line.substr(0, line.find('=')));
+        if (!defined.empty())
+            versions_[defined.front().key()].push_back({.step = step, .line = line});
+    }
+}
+
+std::string_view Definitions::find(Reference reference, int step) const {
+    if (const auto versions = versions_.find(reference.key()); versions != versions_.end())
+        for (const Version& version : versions->second | std::views::reverse)
+            if (version.step <= step)
+                return version.line;
+    return {};
+}
+
+} // namespace irscope

@@ -1,0 +1,125 @@
+#include "core/trace/Properties.h"
+
+#include "core/Text.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace irscope {
+namespace {
+
+// In the order of the enumerators.
+QStringList formatNames() {
+    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c"};
+}
+
+QStringList outcomeNames() {
+    return {"unfinished", "succeeded", "failed", "cancelled"};
+}
+
+QString toText(const QJsonObject& object) {
+    return QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact));
+}
+
+QJsonObject toObject(const QString& json) {
+    return QJsonDocument::fromJson(json.toUtf8()).object();
+}
+
+QJsonObject toObject(const JobOptions& options) {
+    return {{"target", options.target},
+            {"llvm", options.llvm ? QJsonValue(*options.llvm) : QJsonValue()},
+            {"optLevel", options.optLevel},
+            {"passes", options.passes ? QJsonValue(*options.passes) : QJsonValue()},
+            {"codegen", options.codegen},
+            {"compilerOptions", options.compilerOptions},
+            {"environment", QJsonArray::fromStringList(options.environment)},
+            {"skips", QJsonArray::fromStringList(options.skips)},
+            {"timeoutSeconds", options.timeoutSeconds},
+            {"memoryLimitMb", options.memoryLimitMb}};
+}
+
+JobOptions optionsFrom(const QJsonObject& json) {
+    return {.target = json["target"].toString(),
+            .llvm = json["llvm"].isDouble() ? std::optional(json["llvm"].toInt()) : std::nullopt,
+            .optLevel = json["optLevel"].toInt(),
+            .passes = json["passes"].isString() ? std::optional(json["passes"].toString()) : std::nullopt,
+            .codegen = json["codegen"].toBool(),
+            .compilerOptions = json["compilerOptions"].toString(),
+            .environment = json["environment"].toVariant().toStringList(),
+            .skips = json["skips"].toVariant().toStringList(),
+            .timeoutSeconds = json["timeoutSeconds"].toInt(),
+            .memoryLimitMb = json["memoryLimitMb"].toInt()};
+}
+
+} // namespace
+
+QString RunInfo::compiler() const {
+    return tools.empty() ? QString() : toQString(tools.front().name + ' ' + tools.front().version);
+}
+
+QString RunInfo::versionOf(std::string_view tool) const {
+    const auto found = std::ranges::find(tools, tool, &protocol::Tool::name);
+    return found != tools.end() ? toQString(found->version) : QString();
+}
+
+QString toJson(const Job& job) {
+    return toText({{"input", job.input.path},
+                   {"format", formatNames().at(static_cast<int>(job.input.format))},
+                   {"options", toObject(job.options)},
+                   {"directory", job.directory},
+                   {"target", job.target.toString()},
+                   {"llvm", job.llvm},
+                   {"triple", job.triple},
+                   {"overridesTriple", job.overridesTriple},
+                   {"retargets", job.retargets},
+                   {"typedPointers", job.typedPointers},
+                   {"vectorCompiler", job.vectorCompiler},
+                   {"reason", job.reason}});
+}
+
+std::optional<Job> jobFromJson(const QString& json) {
+    const QJsonObject object = toObject(json);
+    const qsizetype format = formatNames().indexOf(object["format"].toString());
+    const QString targetName = object["target"].toString();
+    const Result<Target> target = targetName.isEmpty() ? Target() : Target::parse(targetName);
+    if (format < 0 || !target)
+        return std::nullopt;
+    return Job{.input = {.path = object["input"].toString(), .format = static_cast<Format>(format)},
+               .options = optionsFrom(object["options"].toObject()),
+               .directory = object["directory"].toString(),
+               .target = *target,
+               .llvm = object["llvm"].toInt(),
+               .triple = object["triple"].toString(),
+               .overridesTriple = object["overridesTriple"].toBool(),
+               .retargets = object["retargets"].toBool(),
+               .typedPointers = object["typedPointers"].toBool(),
+               .vectorCompiler = object["vectorCompiler"].toBool(),
+               .reason = object["reason"].toString()};
+}
+
+QString toJson(const RunInfo& run) {
+    QJsonArray tools;
+    for (const protocol::Tool& tool : run.tools)
+        tools.append(QJsonObject{{"name", toQString(tool.name)}, {"version", toQString(tool.version)}});
+    return toText({{"irscope", IRSCOPE_VERSION},
+                   {"tools", tools},
+                   {"outcome", outcomeNames().at(static_cast<int>(run.outcome))},
+                   {"seconds", run.seconds},
+                   {"signature", run.signature}});
+}
+
+RunInfo runFromJson(const QString& json) {
+    const QJsonObject object = toObject(json);
+    RunInfo run{.outcome = static_cast<Outcome>(
+                    std::max<qsizetype>(outcomeNames().indexOf(object["outcome"].toString()), 0)),
+                .seconds = object["seconds"].toDouble(),
+                .signature = object["signature"].toString()};
+    const QJsonArray tools = object["tools"].toArray();
+    for (const QJsonValue tool : tools)
+        run.tools.push_back({.name = tool["name"].toString().toStdString(),
+                             .version = tool["version"].toString().toStdString()});
+    return run;
+}
+
+} // namespace irscope

@@ -1,0 +1,79 @@
+#include "core/trace/StepNames.h"
+
+#include "core/input/Job.h"
+#include "core/input/NearestName.h"
+
+namespace irscope {
+namespace {
+
+Result<int> findStepOfPass(const Timeline& timeline, const QString& name, const QString& function) {
+    const PassReference wanted = TRY(PassReference::parse(name));
+    QStringList known{"last"};
+    std::vector<bool> isWanted;
+    int lastOccurrence = 0;
+    for (const Pass& pass : timeline.passes()) {
+        const bool named = pass.argument == wanted.pass || pass.name == wanted.pass;
+        isWanted.push_back(named && (wanted.occurrence == 0 || wanted.occurrence == pass.occurrence));
+        lastOccurrence = named ? std::max(lastOccurrence, pass.occurrence) : lastOccurrence;
+        known << pass.key();
+    }
+    for (int step = timeline.stepCount() - 1; step >= 0; --step)
+        if (isWanted[timeline.steps()[step].pass] && timeline.concerns(step, function))
+            return step;
+
+    const QString listing = "`irscope steps` lists the steps.";
+    if (lastOccurrence == 0)
+        return fail("this run has no pass '" + wanted.pass + "'", didYouMean(wanted.pass, known));
+    if (wanted.occurrence > lastOccurrence)
+        return fail(QString("there is no '%1': the last occurrence is #%2")
+                        .arg(name, QString::number(lastOccurrence)),
+                    listing);
+    return fail("'" + name + "' never ran" + (function.isEmpty() ? "" : " on '" + function + "'"), listing);
+}
+
+} // namespace
+
+Result<int> findStep(const Timeline& timeline, const QString& name, const QString& function) {
+    const int last = timeline.stepCount() - 1;
+    if (name == "last")
+        return last;
+    bool isNumber = false;
+    const qlonglong number = name.toLongLong(&isNumber);
+    if (!isNumber)
+        return findStepOfPass(timeline, name, function);
+    if (number < 0 || number > last)
+        return fail("there is no step " + name,
+                    QString("The steps of this trace go from 0 to %1.").arg(last));
+    return static_cast<int>(number);
+}
+
+Result<QString> findFunction(const Timeline& timeline, const QString& name) {
+    if (name.isEmpty() || timeline.findPart(PartKind::Function, name))
+        return name;
+    if (name.startsWith(u'@') && timeline.findPart(PartKind::Function, name.sliced(1)))
+        return name.sliced(1);
+    return fail("this run has no function '" + name + "'", didYouMean(name, timeline.definedFunctions()));
+}
+
+QStringList passLabels(const Timeline& timeline) {
+    QHash<QString, int> places;
+    for (const Pass& pass : timeline.passes())
+        ++places[pass.key()];
+    QStringList labels;
+    for (const Pass& pass : timeline.passes())
+        labels << pass.key() +
+                      (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString()) +
+                      (pass.builtIn ? " (built-in)" : "");
+    return labels;
+}
+
+QString describeStep(const Timeline& timeline, int step) {
+    const Pass& pass = timeline.passOf(step);
+    const Unit& unit = timeline.unitOf(step);
+    QString text = pass.key() + (pass.builtIn ? " (built-in)" : "");
+    if (!unit.functions.empty())
+        text += " on " + unit.name();
+    return unit.loop.isEmpty() ? text : text + ", loop " + unit.loop;
+}
+
+} // namespace irscope

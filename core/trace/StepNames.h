@@ -1,0 +1,21 @@
+// How users name steps and functions.
+#pragma once
+
+#include "core/trace/Timeline.h"
+
+namespace irscope {
+
+/// A number, "last", or PASS[#N]: the last step of that pass, or of its Nth occurrence. With a function, only
+/// the pass's steps that concern it count.
+Result<int> findStep(const Timeline& timeline, const QString& name, const QString& function = {});
+
+/// Takes the name with or without its `@`, and returns it without. No name stays no name.
+Result<QString> findFunction(const Timeline& timeline, const QString& name);
+
+/// For each place of the pipeline: "sroa#2", or plain "sroa" if that pass has no other.
+QStringList passLabels(const Timeline& timeline);
+
+/// "sroa on blur"
+QString describeStep(const Timeline& timeline, int step);
+
+} // namespace irscope

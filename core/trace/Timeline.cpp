@@ -1,0 +1,191 @@
+#include "core/trace/Timeline.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+#include <array>
+
+namespace irscope {
+namespace {
+
+constexpr std::array kStatusNames{"ok", "skipped", "error", "invalid-ir", "crashed", "timeout"};
+constexpr std::array kUnitKindNames{"none", "module", "scc", "function", "loop", "machine-function"};
+
+/// Reads small numbers from a row, and notes any that is out of range.
+class Checker {
+public:
+    template <typename T = int>
+    T below(std::int64_t value, std::size_t limit) {
+        const bool fits = value >= 0 && std::cmp_less(value, limit);
+        sound &= fits;
+        return static_cast<T>(fits ? value : 0);
+    }
+
+    bool sound = true;
+};
+
+std::int64_t sizeOf(const auto& rows) {
+    return std::ssize(rows);
+}
+
+} // namespace
+
+Result<> Timeline::readNewRows(Database& database) {
+    Checker check;
+    for (Query row =
+             database.query("SELECT stage, name, argument, occurrence, unit_kind, built_in FROM passes "
+                            "WHERE id >= ? ORDER BY id",
+                            sizeOf(passes_));
+         row.next();)
+        passes_.push_back({.stage = row.text(0),
+                           .name = row.text(1),
+                           .argument = row.text(2),
+                           .occurrence = static_cast<int>(row.integer(3)),
+                           .unitKind = check.below<UnitKind>(row.integer(4), kUnitKindNames.size()),
+                           .builtIn = row.integer(5) != 0});
+
+    for (Query row =
+             database.query("SELECT functions, loop FROM units WHERE id >= ? ORDER BY id", sizeOf(units_));
+         row.next();)
+        units_.push_back(
+            {.functions = QJsonDocument::fromJson(row.text(0).toUtf8()).toVariant().toStringList(),
+             .loop = row.text(1)});
+
+    for (Query row = database.query("SELECT kind, name FROM parts WHERE id >= ? ORDER BY id", sizeOf(parts_));
+         row.next();) {
+        const int kind = check.below(row.integer(0), static_cast<std::size_t>(PartKind::NamedMetadata) + 1);
+        partByName_.insert({kind, row.text(1)}, static_cast<int>(parts_.size()));
+        parts_.push_back({.kind = static_cast<PartKind>(kind), .name = row.text(1)});
+    }
+
+    for (Query row = database.query("SELECT pass, unit, status, nanoseconds, definitions, log FROM steps "
+                                    "WHERE id >= ? ORDER BY id",
+                                    sizeOf(steps_));
+         row.next();)
+        steps_.push_back({.pass = check.below(row.integer(0), passes_.size()),
+                          .unit = check.below(row.integer(1), units_.size()),
+                          .status = check.below<Status>(row.integer(2), kStatusNames.size()),
+                          .nanoseconds = row.integer(3),
+                          .definitions = row.integer(4),
+                          .log = row.integer(5)});
+
+    for (Query row = database.query("SELECT step, part, instructions, text, layout, calls FROM changes "
+                                    "WHERE id >= ? ORDER BY id",
+                                    sizeOf(changes_));
+         check.sound && row.next();) {
+        const Change change{.step = check.below(row.integer(0), steps_.size()),
+                            .part = check.below(row.integer(1), parts_.size()),
+                            .instructions = check.below(row.integer(2), 1 << 30),
+                            .text = row.integer(3),
+                            .layout = row.integer(4),
+                            .calls = row.integer(5)};
+        check.sound = check.sound && addChange(change);
+    }
+
+    TRY(database.status());
+    if (!check.sound)
+        return damagedTrace(database.path());
+    return {};
+}
+
+bool Timeline::addChange(const Change& change) {
+    if (!changes_.empty() && change.step < changes_.back().step)
+        return false;
+    Step& step = steps_[change.step];
+    if (step.changeCount++ == 0)
+        step.firstChange = static_cast<int>(changes_.size());
+
+    Part& part = parts_[change.part];
+    const int before = part.isCode() ? instructionsAt(part.name, change.step) : 0;
+    part.changes.push_back(static_cast<int>(changes_.size()));
+    changes_.push_back(change);
+    if (part.isCode())
+        step.delta += instructionsAt(part.name, change.step) - before;
+    return true;
+}
+
+std::span<const Change> Timeline::changesOf(int step) const {
+    return std::span(changes_).subspan(steps_[step].firstChange, steps_[step].changeCount);
+}
+
+std::optional<int> Timeline::failedStep() const {
+    return !steps_.empty() && steps_.back().failed() ? std::optional(stepCount() - 1) : std::nullopt;
+}
+
+std::optional<int> Timeline::findPart(PartKind kind, const QString& name) const {
+    const auto found = partByName_.constFind({static_cast<int>(kind), name});
+    return found != partByName_.cend() ? std::optional(*found) : std::nullopt;
+}
+
+const Change* Timeline::versionAt(int part, int step) const {
+    const std::vector<int>& history = parts_[part].changes;
+    const auto later =
+        std::ranges::upper_bound(history, step, {}, [this](int change) { return changes_[change].step; });
+    if (later == history.begin())
+        return nullptr;
+    const Change& change = changes_[*std::prev(later)];
+    return change.text != 0 ? &change : nullptr;
+}
+
+const Change* Timeline::versionAt(PartKind kind, const QString& name, int step) const {
+    const std::optional<int> part = findPart(kind, name);
+    return part ? versionAt(*part, step) : nullptr;
+}
+
+const Change* Timeline::codeAt(const QString& function, int step) const {
+    const Change* machineCode = versionAt(PartKind::MachineFunction, function, step);
+    return machineCode != nullptr ? machineCode : versionAt(PartKind::Function, function, step);
+}
+
+int Timeline::instructionsAt(const QString& function, int step) const {
+    const Change* code = codeAt(function, step);
+    return code != nullptr ? code->instructions : 0;
+}
+
+std::vector<int> Timeline::partsAt(int step) const {
+    std::vector<int> existing;
+    for (int part = 0; part < std::ssize(parts_); ++part)
+        if (versionAt(part, step) != nullptr)
+            existing.push_back(part);
+    std::ranges::stable_sort(existing, {}, [this](int part) { return parts_[part].kind; });
+    return existing;
+}
+
+QStringList Timeline::definedFunctions() const {
+    QStringList names;
+    for (const Part& part : parts_)
+        if (part.kind == PartKind::Function &&
+            std::ranges::any_of(part.changes, [this](int change) { return changes_[change].layout != 0; }))
+            names << part.name;
+    return names;
+}
+
+bool Timeline::changes(int step, const QString& function) const {
+    return std::ranges::any_of(changesOf(step), [&](const Change& change) {
+        return function.isEmpty() || (parts_[change.part].isCode() && parts_[change.part].name == function);
+    });
+}
+
+int Timeline::deltaOf(int step, const QString& function) const {
+    if (function.isEmpty() || !steps_[step].changed())
+        return steps_[step].delta;
+    return instructionsAt(function, step) - instructionsAt(function, step - 1);
+}
+
+bool Timeline::concerns(int step, const QString& function) const {
+    if (function.isEmpty())
+        return true;
+    const QStringList& functions = unitOf(step).functions;
+    const bool ranOnIt = functions.empty() ? codeAt(function, step) != nullptr : functions.contains(function);
+    return ranOnIt || changes(step, function);
+}
+
+QString toString(Status status) {
+    return kStatusNames.at(static_cast<std::size_t>(status));
+}
+
+QString toString(UnitKind kind) {
+    return kUnitKindNames.at(static_cast<std::size_t>(kind));
+}
+
+} // namespace irscope

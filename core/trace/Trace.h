@@ -1,0 +1,72 @@
+// A recorded compilation, as it stood when it was opened or last refreshed.
+//
+// A `Trace` is a cheap, immutable value: hand copies to other threads freely, also while the file still
+// grows.
+#pragma once
+
+#include "core/trace/Artifact.h"
+#include "core/trace/Definitions.h"
+#include "core/trace/Properties.h"
+#include "core/trace/Timeline.h"
+
+#include <functional>
+
+namespace irscope {
+
+class Trace {
+public:
+    /// Looks only at the file's first bytes.
+    static bool isTraceFile(const QString& path);
+
+    /// Never starts a compiler.
+    static Result<Trace> open(const QString& path);
+
+    /// With the steps that have been recorded since.
+    Result<Trace> refreshed() const;
+
+    const QString& path() const;
+    const Job& job() const;
+    const RunInfo& run() const { return snapshot_->run; }
+    const Timeline& timeline() const { return snapshot_->timeline; }
+
+    /// Whether both are snapshots of one file.
+    bool isSameRun(const Trace& other) const { return file_ == other.file_; }
+
+    Result<std::string> text(const Change& version) const;
+    Result<protocol::Layout> layout(const Change& version) const;
+    Result<protocol::Calls> calls(const Change& version) const;
+    Result<protocol::StepLog> log(int step) const;
+
+    /// Gives the line that defines a reference, or nothing. The views stay valid while any snapshot lives.
+    using Lookup = std::function<std::string_view(Reference)>;
+    Result<Lookup> definitionsAt(int step) const;
+
+    bool hasArtifacts(const QString& kind) const;
+    /// In the order in which they were made.
+    Result<std::vector<Artifact>> artifacts(const QString& kind) const;
+    Result<std::optional<Artifact>> artifact(const QString& kind, const QString& name) const;
+
+    /// Keeps what a replay fetched: in the file, or in memory if that cannot be written.
+    void keep(const std::vector<Artifact>& fetched) const;
+
+    /// Writes a copy with all that has been kept. A file at `path` is replaced only by a complete one.
+    Result<> saveAs(const QString& path) const;
+
+private:
+    struct File;
+    struct Snapshot {
+        RunInfo run;
+        Timeline timeline;
+    };
+
+    Trace(std::shared_ptr<File> file, std::shared_ptr<const Snapshot> snapshot)
+        : file_(std::move(file)), snapshot_(std::move(snapshot)) {}
+
+    template <typename T>
+    Result<T> decode(ContentId content) const;
+
+    std::shared_ptr<File> file_;
+    std::shared_ptr<const Snapshot> snapshot_;
+};
+
+} // namespace irscope

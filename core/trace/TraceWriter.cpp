@@ -1,0 +1,88 @@
+#include "core/trace/TraceWriter.h"
+
+#include "core/Text.h"
+#include "core/protocol/Wire.h"
+#include "core/trace/Schema.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace irscope {
+
+TraceWriter::TraceWriter(const QString& path, const Job& job)
+    : database_(path, Database::Mode::Create), contents_(database_) {
+    // The journal guards against a killed process. A trace is not worth waiting for the disk, and without
+    // spilling, readers are locked out only while a commit lasts.
+    database_.runScript("PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN");
+    database_.runScript(qPrintable(QString("PRAGMA application_id = %1; PRAGMA user_version = %2")
+                                       .arg(schema::kApplicationId)
+                                       .arg(schema::kVersion)));
+    database_.runScript(schema::kTables);
+    database_.run("INSERT INTO properties VALUES ('job', ?)", toJson(job));
+
+    const char* const addFile = "INSERT INTO files(name, content) VALUES (?, ?)";
+    database_.run(addFile, job.input.fileName(), contents_.store(job.input.bytes));
+    for (const protocol::File& header : job.input.headers)
+        database_.run(addFile, std::string_view(header.name), contents_.store(header.bytes));
+}
+
+void TraceWriter::setRunInfo(const RunInfo& run) {
+    database_.run("INSERT OR REPLACE INTO properties VALUES ('run', ?)", toJson(run));
+}
+
+void TraceWriter::addPass(const protocol::PassDeclared& pass) {
+    database_.run("INSERT INTO passes VALUES (?, ?, ?, ?, ?, ?, ?)", passCount_++,
+                  std::string_view(pass.stage), std::string_view(pass.name), std::string_view(pass.argument),
+                  pass.occurrence, pass.unitKind, pass.builtIn);
+}
+
+std::int64_t TraceWriter::unitId(const protocol::StepStarted& started) {
+    const auto [unit, isNew] = units_.try_emplace({started.functions, started.loop}, std::ssize(units_));
+    if (isNew) {
+        QJsonArray functions;
+        for (const std::string& function : started.functions)
+            functions.append(toQString(function));
+        database_.run("INSERT INTO units VALUES (?, ?, ?)", unit->second,
+                      QString::fromUtf8(QJsonDocument(functions).toJson(QJsonDocument::Compact)),
+                      std::string_view(started.loop));
+    }
+    return unit->second;
+}
+
+void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFinished finished) {
+    for (protocol::Change& change : finished.changes)
+        addChange(std::move(change));
+    database_.run("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", stepCount_++, started.pass,
+                  unitId(started), finished.status, static_cast<std::int64_t>(finished.nanoseconds),
+                  contents_.store(std::move(finished.definitions)),
+                  finished.log.empty() ? 0 : contents_.store(protocol::encode(finished.log)));
+}
+
+void TraceWriter::addChange(protocol::Change change) {
+    const auto [entry, isNew] =
+        parts_.try_emplace({change.kind, change.name}, PartHistory{.id = std::ssize(parts_)});
+    PartHistory& part = entry->second;
+    if (isNew)
+        database_.run("INSERT INTO parts VALUES (?, ?, ?)", part.id, change.kind,
+                      std::string_view(change.name));
+    database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part.id,
+                  contents_.store(std::move(change.text), part.text),
+                  change.layout ? contents_.store(protocol::encode(*change.layout), part.layout) : 0,
+                  change.calls ? contents_.store(protocol::encode(*change.calls)) : 0, change.instructions);
+}
+
+void TraceWriter::addArtifact(Artifact artifact) {
+    insertArtifact(database_, contents_, std::move(artifact));
+}
+
+Result<> TraceWriter::commit() {
+    database_.runScript("COMMIT; BEGIN");
+    return database_.status();
+}
+
+void insertArtifact(Database& database, ContentWriter& contents, Artifact artifact) {
+    database.run("INSERT OR REPLACE INTO artifacts(kind, name, content, warning) VALUES (?, ?, ?, ?)",
+                 artifact.kind, artifact.name, contents.store(std::move(artifact.text)), artifact.warning);
+}
+
+} // namespace irscope

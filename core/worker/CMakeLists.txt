@@ -1,0 +1,41 @@
+# The recorder is compiled once for each engine, against that engine's LLVM.
+function(irscope_add_engine name llvm_version)
+  add_library(${name} OBJECT
+    Backtrace.cpp
+    Channel.cpp
+    IrReader.cpp
+    probes/ProbedPipeline.cpp
+    probes/Probes.cpp
+    record/Fingerprint.cpp
+    record/GlobalSnapshot.cpp
+    record/MachineFingerprint.cpp
+    record/MachineWatcher.cpp
+    record/ModuleWatcher.cpp
+    record/Numbering.cpp
+    record/Pipeline.cpp
+    record/Recorder.cpp
+    ${ARGN})
+  target_link_libraries(${name} PUBLIC irscope_protocol LLVM::${llvm_version})
+  target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
+endfunction()
+
+foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
+  irscope_add_engine(irscope_engine_llvm_${version} ${version}
+    llvm/CodeGenerator.cpp
+    llvm/Diagnostics.cpp
+    llvm/Engine.cpp
+    llvm/Optimizer.cpp
+    llvm/PassCallbacks.cpp
+    llvm/Targets.cpp)
+endforeach()
+
+if(IRSCOPE_IGC_LLVM)
+  irscope_add_engine(irscope_engine_intel ${IRSCOPE_IGC_LLVM}
+    intel/Engine.cpp
+    intel/Host.cpp
+    intel/Interposition.cpp
+    intel/Listings.cpp
+    intel/Ocloc.cpp)
+  target_include_directories(irscope_engine_intel SYSTEM PRIVATE "${OCLOC_INCLUDE_DIR}")
+  target_link_libraries(irscope_engine_intel PUBLIC "${OCLOC_LIBRARY}" ${CMAKE_DL_LIBS})
+endif()

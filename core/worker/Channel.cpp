@@ -1,0 +1,92 @@
+#include "core/worker/Channel.h"
+
+#include "core/protocol/Wire.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace irscope::worker {
+namespace {
+
+constexpr std::uint64_t kMaxOutputOfStep = 16 << 20;
+constexpr int kPipeSize = 1 << 20;
+
+std::string readStandardInput() {
+    std::string bytes;
+    std::array<char, 1 << 16> buffer{};
+    while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), stdin))
+        bytes.append(buffer.data(), count);
+    return bytes;
+}
+
+std::uint64_t sizeOf(int file) {
+    return std::max<off_t>(lseek(file, 0, SEEK_END), 0);
+}
+
+} // namespace
+
+Channel::Channel() {
+    auto request =
+        isatty(STDIN_FILENO) != 0 ? std::nullopt : protocol::decode<protocol::Request>(readStandardInput());
+    if (!request) {
+        std::fputs("This program is started by irscope, and only by one of the same build. Run irscope.\n",
+                   stderr);
+        _exit(2);
+    }
+    request_ = std::move(*request);
+
+    events_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    fcntl(events_, F_SETPIPE_SZ, kPipeSize);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
+    output_ = open((request_.scratchFolder + '/' + protocol::kOutputFile).c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+void Channel::flush() {
+    for (std::string_view rest = queued_; !rest.empty();) {
+        const ssize_t written = write(events_, rest.data(), rest.size());
+        if (written < 0 && errno != EINTR)
+            _exit(1); // nobody listens any more
+        rest.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+    queued_.clear();
+}
+
+std::string Channel::readOutput(std::uint64_t end) const {
+    if (end <= outputTaken_)
+        return {};
+    std::string text(std::min(end - outputTaken_, kMaxOutputOfStep), '\0');
+    const ssize_t count = pread(output_, text.data(), text.size(), static_cast<off_t>(outputTaken_));
+    text.resize(std::max<ssize_t>(count, 0));
+    if (outputTaken_ + text.size() < end)
+        text += "\n[the rest of this step's output is left out]\n";
+    return text;
+}
+
+std::string Channel::peekOutput() const {
+    return readOutput(sizeOf(output_));
+}
+
+std::string Channel::takeOutput() {
+    const std::uint64_t end = sizeOf(output_);
+    std::string text = readOutput(end);
+    outputTaken_ = end;
+    return text;
+}
+
+void Channel::done() {
+    send(protocol::Done{});
+    flush();
+    _exit(0);
+}
+
+void Channel::reject(protocol::Rejected rejection) {
+    send(std::move(rejection));
+    done();
+}
+
+} // namespace irscope::worker

@@ -1,0 +1,40 @@
+// The worker's line to irscope.
+#pragma once
+
+#include "core/protocol/Events.h"
+#include "core/protocol/Request.h"
+
+namespace irscope::worker {
+
+class Channel {
+public:
+    /// Reads the request from standard input, and takes over standard output for events: what the compiler
+    /// prints there joins its standard error in the output file. Ends the process if there is no request.
+    Channel();
+
+    const protocol::Request& request() const { return request_; }
+
+    /// Queues the event until the next `flush`.
+    void send(const protocol::Event& event) { protocol::appendFrame(queued_, event); }
+    void flush();
+
+    /// What the compiler has printed since the last `takeOutput`.
+    std::string peekOutput() const;
+    std::string takeOutput();
+    std::uint64_t outputTaken() const { return outputTaken_; }
+
+    /// Both end the process at once. Tearing a compiler down takes time, and can crash.
+    [[noreturn]] void done();
+    [[noreturn]] void reject(protocol::Rejected rejection);
+
+private:
+    std::string readOutput(std::uint64_t end) const;
+
+    protocol::Request request_;
+    int events_ = -1;
+    int output_ = -1;
+    std::uint64_t outputTaken_ = 0;
+    std::string queued_;
+};
+
+} // namespace irscope::worker

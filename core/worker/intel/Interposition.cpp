@@ -1,0 +1,94 @@
+// Stands in for functions of shared libraries. The worker exports these, so IGC and ocloc call them instead.
+//
+// This is how the installed IGC is watched without a patch: it takes its pass managers from libLLVM.
+#include "core/worker/intel/Host.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Transforms/IPO/PassManagerBuilder.h>
+
+#include <csignal>
+#include <dlfcn.h>
+
+namespace {
+
+using irscope::worker::Host;
+
+template <typename Signature>
+Signature* original(const char* mangledName) {
+    static const std::string version = "LLVM_" + std::to_string(LLVM_VERSION_MAJOR);
+    void* function = dlvsym(RTLD_NEXT, mangledName, version.c_str());
+    return reinterpret_cast<Signature*>(function != nullptr ? function : dlsym(RTLD_NEXT, mangledName));
+}
+
+/// The OpenCL C front end has pass managers too.
+bool isInIgc(const void* address) {
+    Dl_info place{};
+    return dladdr(address, &place) != 0 && llvm::StringRef(place.dli_fname).contains("libigc.");
+}
+
+void addPass(void* manager, llvm::Pass* pass, void (*add)(void*, llvm::Pass*)) {
+    if (Host* host = Host::current())
+        host->add(manager, pass, [&](llvm::Pass* each) { add(manager, each); });
+    else
+        add(manager, pass);
+}
+
+/// Hands passes on to another manager, by a call that we can intercept.
+class Forwarder final : public llvm::legacy::FunctionPassManager {
+public:
+    explicit Forwarder(llvm::legacy::FunctionPassManager& target)
+        : FunctionPassManager(nullptr), target_(target) {}
+    void add(llvm::Pass* pass) override { target_.FunctionPassManager::add(pass); }
+
+private:
+    llvm::legacy::FunctionPassManager& target_;
+};
+
+} // namespace
+
+void llvm::legacy::PassManager::add(Pass* P) {
+    static auto* const add = original<void(void*, Pass*)>("_ZN4llvm6legacy11PassManager3addEPNS_4PassE");
+    addPass(this, P, add);
+}
+
+bool llvm::legacy::PassManager::run(Module& M) {
+    static auto* const run = original<bool(void*, Module&)>("_ZN4llvm6legacy11PassManager3runERNS_6ModuleE");
+    Host* host = Host::current();
+    if (host == nullptr)
+        return run(this, M);
+    return host->run(this, M, isInIgc(__builtin_return_address(0)), /*runsAgain=*/false,
+                     [&] { return run(this, M); });
+}
+
+void llvm::legacy::FunctionPassManager::add(Pass* P) {
+    static auto* const add =
+        original<void(void*, Pass*)>("_ZN4llvm6legacy19FunctionPassManager3addEPNS_4PassE");
+    addPass(this, P, add);
+}
+
+bool llvm::legacy::FunctionPassManager::run(Function& F) {
+    static auto* const run =
+        original<bool(void*, Function&)>("_ZN4llvm6legacy19FunctionPassManager3runERNS_8FunctionE");
+    Host* host = Host::current();
+    if (host == nullptr)
+        return run(this, F);
+    return host->run(this, *F.getParent(), isInIgc(__builtin_return_address(0)), /*runsAgain=*/true,
+                     [&] { return run(this, F); });
+}
+
+/// The vector compiler has libLLVM fill a manager, and libLLVM's calls to itself cannot be intercepted.
+void llvm::PassManagerBuilder::populateFunctionPassManager(legacy::FunctionPassManager& FPM) {
+    static auto* const populate = original<void(void*, legacy::FunctionPassManager&)>(
+        "_ZN4llvm18PassManagerBuilder27populateFunctionPassManagerERNS_6legacy19FunctionPassManagerE");
+    Forwarder forwarder(FPM);
+    populate(this, forwarder);
+}
+
+/// ocloc would catch crashes itself, and turn them all into an abort.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
+extern "C" int sigaction(int signal, const struct sigaction* action, struct sigaction* previous) noexcept {
+    static auto* const install = original<decltype(sigaction)>("sigaction");
+    const bool isCrash = signal == SIGSEGV || signal == SIGILL;
+    return install(signal, isCrash && Host::current() != nullptr ? nullptr : action, previous);
+}

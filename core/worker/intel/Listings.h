@@ -1,0 +1,13 @@
+// Has IGC write its assembly to files, and picks from them what went into the program.
+#pragma once
+
+#include "core/worker/Channel.h"
+
+namespace irscope::worker {
+
+/// Must come before the build.
+void askForListings(const protocol::Request& request);
+
+void sendListings(Channel& channel);
+
+} // namespace irscope::worker

@@ -1,0 +1,95 @@
+#include "core/worker/llvm/CodeGenerator.h"
+
+#include "core/worker/llvm/Targets.h"
+#include "core/worker/probes/ProbedPipeline.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/CommandFlags.h>
+
+namespace irscope::worker {
+namespace {
+
+class ProbedPassManager final : public llvm::legacy::PassManager {
+public:
+    explicit ProbedPassManager(Recorder& recorder) : probed_(recorder, ProbedPipeline::Skipping::ByGate) {}
+
+    void add(llvm::Pass* pass) override {
+        probed_.add(pass, [this](llvm::Pass* each) { PassManager::add(each); });
+    }
+    void addUnwatched(llvm::Pass* pass) { PassManager::add(pass); }
+    void activate() { probed_.activate(); }
+
+private:
+    ProbedPipeline probed_;
+};
+
+/// The assembly printer writes data and the module's metadata, and may fail, after the last pass. This one
+/// comes last, and leaves a step open for that.
+class FinalStep final : public llvm::ModulePass {
+public:
+    explicit FinalStep(Recorder& recorder) : ModulePass(id), recorder_(recorder) {}
+
+    llvm::StringRef getPassName() const override { return "irscope probe"; }
+    void getAnalysisUsage(llvm::AnalysisUsage& usage) const override { usage.setPreservesAll(); }
+    bool runOnModule(llvm::Module& /*module*/) override {
+        recorder_.begin(recorder_.pipeline().add({.name = "Finish assembly"}));
+        return false;
+    }
+
+private:
+    static inline char id = 0;
+    Recorder& recorder_;
+};
+
+protocol::ListingKind listingKindOf(const llvm::Triple& triple) {
+    if (triple.isNVPTX())
+        return protocol::ListingKind::Ptx;
+    return triple.isSPIRV() ? protocol::ListingKind::Spirv : protocol::ListingKind::Isa;
+}
+
+} // namespace
+
+void generateCode(llvm::Module& module, Recorder& recorder) {
+    const protocol::Request& request = recorder.channel().request();
+    Pipeline& pipeline = recorder.pipeline();
+    pipeline.enterStage("CodeGen");
+
+    const auto machine = createTargetMachine(request.triple, request.device, request.optLevel);
+    module.setDataLayout(machine->createDataLayout());
+    llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
+    recorder.expectChanges();
+
+    compat::PassGate gate([&] {
+        const std::optional<PassId> pass = recorder.running();
+        const bool skip = pass && pipeline.wantsSkipped(pipeline[*pass]);
+        if (skip)
+            recorder.markSkipped();
+        return !skip;
+    });
+    llvm::OptPassGate& usualGate = module.getContext().getOptPassGate();
+    if (!request.skips.empty())
+        module.getContext().setOptPassGate(gate);
+
+    llvm::SmallString<0> assembly;
+    llvm::raw_svector_ostream out(assembly);
+    {
+        ProbedPassManager passes(recorder);
+        passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
+        compat::addRuntimeLibraryInfo(passes, *machine);
+        auto* machineCode = compat::createMachineModulePass(*machine);
+        recorder.watch(machineCode->getMMI());
+        if (machine->addPassesToEmitFile(passes, out, nullptr, compat::kAssemblyFile, /*DisableVerify=*/false,
+                                         machineCode))
+            recorder.abandon(protocol::Status::Error, "this back end cannot write assembly");
+        passes.addUnwatched(new FinalStep(recorder));
+        passes.activate();
+        passes.run(module);
+    } // the printer flushes as it goes
+
+    recorder.finish();
+    module.getContext().setOptPassGate(usualGate);
+    recorder.channel().send(
+        protocol::Listing{.kind = listingKindOf(machine->getTargetTriple()), .text = assembly.str().str()});
+}
+
+} // namespace irscope::worker

@@ -1,0 +1,64 @@
+#include "core/worker/llvm/Diagnostics.h"
+
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+
+namespace irscope::worker {
+namespace {
+
+using protocol::RemarkKind;
+
+class Handler final : public llvm::DiagnosticHandler {
+public:
+    explicit Handler(Recorder& recorder) : recorder_(recorder) {}
+
+    // Analysis remarks stay off unless the user's options ask: some of them count every instruction.
+    bool isAnyRemarkEnabled() const override { return true; }
+    bool isPassedOptRemarkEnabled(llvm::StringRef /*pass*/) const override { return true; }
+    bool isMissedOptRemarkEnabled(llvm::StringRef /*pass*/) const override { return true; }
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+        const auto* remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&diagnostic);
+        if (remark != nullptr && diagnostic.getSeverity() == llvm::DS_Remark)
+            handleRemark(*remark);
+        else
+            handleMessage(diagnostic);
+        return true;
+    }
+
+private:
+    void handleRemark(const llvm::DiagnosticInfoOptimizationBase& remark) {
+        if (!remark.isEnabled())
+            return;
+        recorder_.addRemark({.kind = remark.isPassed()   ? RemarkKind::Passed
+                                     : remark.isMissed() ? RemarkKind::Missed
+                                                         : RemarkKind::Analysis,
+                             .function = remark.getFunction().getName().str(),
+                             .location = remark.isLocationAvailable() ? remark.getLocationStr() : "",
+                             .message = remark.getMsg()});
+    }
+
+    void handleMessage(const llvm::DiagnosticInfo& diagnostic) {
+        std::string message;
+        llvm::raw_string_ostream out(message);
+        llvm::DiagnosticPrinterRawOStream printer(out);
+        diagnostic.print(printer);
+
+        const llvm::DiagnosticSeverity severity = diagnostic.getSeverity();
+        llvm::errs() << llvm::LLVMContext::getDiagnosticMessagePrefix(severity) << ": "
+                     << llvm::StringRef(message).rtrim() << '\n';
+        if (severity == llvm::DS_Error)
+            recorder_.markFailed(protocol::Status::Error, message);
+    }
+
+    Recorder& recorder_;
+};
+
+} // namespace
+
+void reportDiagnostics(llvm::LLVMContext& context, Recorder& recorder) {
+    context.setDiagnosticHandler(std::make_unique<Handler>(recorder));
+}
+
+} // namespace irscope::worker

@@ -1,0 +1,21 @@
+// Runs the optimiser's pipeline as `opt` does.
+#pragma once
+
+#include "core/worker/record/Recorder.h"
+
+namespace irscope::worker {
+
+class Optimizer {
+public:
+    /// Builds the pipeline, and rejects the request if that names a pass that LLVM does not have.
+    Optimizer(llvm::Module& module, Recorder& recorder);
+    ~Optimizer();
+
+    void run();
+
+private:
+    struct State; // keeps PassBuilder.h, which is slow to compile, in one file
+    std::unique_ptr<State> state_;
+};
+
+} // namespace irscope::worker

@@ -1,0 +1,218 @@
+#include "core/worker/record/GlobalSnapshot.h"
+
+#include "core/worker/Compat.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace irscope::worker {
+namespace {
+
+/// The keywords of the conventions that mark a kernel. No other convention matters to a reader of traces.
+std::string conventionOf(const llvm::Function& function) {
+    switch (function.getCallingConv()) {
+    case llvm::CallingConv::SPIR_KERNEL: return "spir_kernel";
+    case llvm::CallingConv::AMDGPU_KERNEL: return "amdgpu_kernel";
+    case llvm::CallingConv::PTX_Kernel: return "ptx_kernel";
+    default: return {};
+    }
+}
+
+std::vector<std::string> namesOf(const llvm::SetVector<const llvm::Function*>& functions) {
+    std::vector<std::string> names;
+    for (const llvm::Function* function : functions)
+        names.push_back(nameOf(*function));
+    return names;
+}
+
+/// Walks a global in the order in which LLVM prints it.
+class Walker {
+public:
+    Walker(const llvm::GlobalValue& global, Numbering& numbering) : numbering_(numbering) {
+        snapshot_.types.insert(global.getValueType());
+        for (const llvm::Value* operand : global.operand_values())
+            visitOperand(operand);
+        if (const auto* object = llvm::dyn_cast<llvm::GlobalObject>(&global))
+            visitAttachments(*object);
+        if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))
+            visitGroup(variable->getAttributes());
+        if (const auto* function = llvm::dyn_cast<llvm::Function>(&global))
+            visitFunction(*function);
+
+        std::string text;
+        llvm::raw_string_ostream out(text);
+        global.print(out, numbering.slots());
+
+        protocol::Change& change = snapshot_.change;
+        change.kind =
+            llvm::isa<llvm::Function>(global) ? protocol::PartKind::Function : protocol::PartKind::Global;
+        change.name = nameOf(global);
+        change.text = numbering.translate(llvm::StringRef(text).trim('\n'), groups_) + '\n';
+        calls_.callees = namesOf(callees_);
+        calls_.addressesTaken = namesOf(addressesTaken_);
+        if (llvm::isa<llvm::Function>(global) || !addressesTaken_.empty())
+            change.calls = std::move(calls_);
+    }
+
+    GlobalSnapshot take() { return std::move(snapshot_); }
+
+private:
+    void visitFunction(const llvm::Function& function) {
+        calls_.isDeclaration = function.isDeclaration();
+        calls_.convention = conventionOf(function);
+        visitGroup(function.getAttributes().getFnAttrs());
+        for (const llvm::Instruction& instruction : llvm::instructions(function))
+            visitInstruction(instruction);
+    }
+
+    void visitInstruction(const llvm::Instruction& instruction) {
+        if (!instruction.isDebugOrPseudoInst())
+            ++snapshot_.change.instructions;
+        compat::forEachDebugRecordOperand(instruction,
+                                          [this](const auto* operand) { visitMetadata(operand); });
+
+        snapshot_.types.insert(instruction.getType());
+        if (const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+            snapshot_.types.insert(slot->getAllocatedType());
+        if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+            snapshot_.types.insert(address->getSourceElementType());
+
+        const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        for (const llvm::Use& use : instruction.operands()) {
+            if (call != nullptr && call->isCallee(&use))
+                visitCall(*call);
+            else
+                visitOperand(use.get());
+        }
+        if (instruction.hasMetadata())
+            visitAttachments(instruction);
+    }
+
+    void visitCall(const llvm::CallBase& call) {
+        visitGroup(call.getAttributes().getFnAttrs());
+        const llvm::Value* target = call.getCalledOperand();
+        if (const auto* callee = llvm::dyn_cast<llvm::Function>(target->stripPointerCastsAndAliases())) {
+            callees_.insert(callee);
+            snapshot_.globals.insert(callee);
+        } else if (!call.isInlineAsm()) {
+            calls_.callsIndirectly = true;
+            visitOperand(target);
+        }
+    }
+
+    void visitOperand(const llvm::Value* operand) {
+        if (operand == nullptr)
+            return;
+        if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(operand)) {
+            snapshot_.globals.insert(global);
+            if (const auto* function = llvm::dyn_cast<llvm::Function>(global))
+                addressesTaken_.insert(function);
+        } else if (const auto* constant = llvm::dyn_cast<llvm::Constant>(operand)) {
+            for (const llvm::Value* inner : constant->operand_values())
+                visitOperand(inner);
+        } else if (const auto* wrapper = llvm::dyn_cast<llvm::MetadataAsValue>(operand)) {
+            visitMetadata(wrapper->getMetadata());
+        }
+    }
+
+    void visitAttachments(const auto& holder) {
+        llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> attachments;
+        holder.getAllMetadata(attachments);
+        for (const auto& [kind, node] : attachments)
+            visitMetadata(node);
+    }
+
+    void visitMetadata(const llvm::Metadata* metadata) {
+        if (const llvm::MDNode* node = numbering_.introduce(metadata))
+            snapshot_.nodes.insert(node);
+    }
+
+    void visitGroup(llvm::AttributeSet group) {
+        if (group.hasAttributes())
+            groups_.push_back(group);
+    }
+
+    Numbering& numbering_;
+    GlobalSnapshot snapshot_;
+    std::vector<llvm::AttributeSet> groups_;
+    protocol::Calls calls_;
+    llvm::SetVector<const llvm::Function*> callees_;
+    llvm::SetVector<const llvm::Function*> addressesTaken_;
+};
+
+/// Instructions are indented by two. Debug records, and the further lines of a switch, are not.
+bool startsInstruction(llvm::StringRef line) {
+    return line.size() > 2 && line[0] == ' ' && line[2] != ' ' && line[2] != ']';
+}
+
+bool hasLabelLine(const llvm::BasicBlock& block) {
+    return block.hasName() || !block.isEntryBlock();
+}
+
+} // namespace
+
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering) {
+    return Walker(global, numbering).take();
+}
+
+std::string nameOf(const llvm::GlobalValue& global) {
+    if (global.hasName())
+        return global.getName().str();
+    std::string name;
+    llvm::raw_string_ostream out(name);
+    global.printAsOperand(out, /*PrintType=*/false);
+    return name.substr(1);
+}
+
+protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, ValueIds& ids) {
+    llvm::SmallVector<llvm::StringRef, 0> lines;
+    text.drop_back().split(lines, '\n');
+    protocol::Layout layout;
+    layout.lineIds.resize(lines.size());
+
+    std::uint32_t next = 0;
+    const auto takeLine = [&](auto matches) {
+        while (next + 1 < lines.size() && !matches(lines[next]))
+            ++next;
+        return next + 1 < lines.size() ? next++ : next;
+    };
+    takeLine([](llvm::StringRef line) { return line.take_front(7) == "define "; });
+
+    llvm::DenseMap<const llvm::BasicBlock*, std::uint32_t> indexOf;
+    for (const llvm::BasicBlock& block : function)
+        indexOf.try_emplace(&block, indexOf.size());
+    for (const llvm::BasicBlock& block : function) {
+        protocol::Block& entry = layout.blocks.emplace_back();
+        entry.firstLine = next;
+        if (hasLabelLine(block)) {
+            entry.firstLine = takeLine([](llvm::StringRef line) { return !line.empty() && line[0] != ' '; });
+            layout.lineIds[entry.firstLine] = ids.of(block);
+        }
+        for (const llvm::Instruction& instruction : block)
+            layout.lineIds[takeLine(startsInstruction)] = ids.of(instruction);
+        takeLine([](llvm::StringRef line) { return line.empty(); });
+        entry.lineCount = next - entry.firstLine - (next + 1 < lines.size() ? 1 : 0);
+        if (!block.empty() && block.back().isTerminator())
+            for (const llvm::BasicBlock* successor : llvm::successors(&block))
+                entry.successors.push_back(indexOf.lookup(successor));
+    }
+    return layout;
+}
+
+void inheritIds(const llvm::Function& function, llvm::ArrayRef<std::uint32_t> lineIds, ValueIds& ids) {
+    const auto inherit = [&](const llvm::Value& value) {
+        lineIds = lineIds.drop_until([](std::uint32_t id) { return id != 0; });
+        if (lineIds.empty())
+            return;
+        ids.inherit(value, lineIds.front());
+        lineIds = lineIds.drop_front();
+    };
+    for (const llvm::BasicBlock& block : function) {
+        if (hasLabelLine(block))
+            inherit(block);
+        for (const llvm::Instruction& instruction : block)
+            inherit(instruction);
+    }
+}
+
+} // namespace irscope::worker

@@ -1,0 +1,30 @@
+// Prints one function, variable or alias, and gathers the facts that go with its text.
+#pragma once
+
+#include "core/protocol/Events.h"
+#include "core/worker/record/Numbering.h"
+#include "core/worker/record/ValueIds.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace irscope::worker {
+
+struct GlobalSnapshot {
+    protocol::Change change; ///< without a layout
+    llvm::SetVector<const llvm::MDNode*> nodes;
+    llvm::SetVector<const llvm::GlobalValue*> globals;
+    llvm::SetVector<llvm::Type*> types;
+};
+
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering);
+
+/// Without the `@`; the number, for an unnamed one.
+std::string nameOf(const llvm::GlobalValue& global);
+
+/// `text` is the function's snapshot.
+protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, ValueIds& ids);
+
+/// Gives the function's values the ids of a layout that was taken when it had the very same text.
+void inheritIds(const llvm::Function& function, llvm::ArrayRef<std::uint32_t> lineIds, ValueIds& ids);
+
+} // namespace irscope::worker

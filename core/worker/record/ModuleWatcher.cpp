@@ -1,0 +1,226 @@
+#include "core/worker/record/ModuleWatcher.h"
+
+#include "core/worker/Compat.h"
+#include "core/worker/record/GlobalSnapshot.h"
+#include "core/worker/record/Hasher.h"
+
+#include <llvm/IR/ValueSymbolTable.h>
+
+namespace irscope::worker {
+namespace {
+
+using protocol::PartKind;
+
+/// Longer lists, with an operand for each of thousands of functions, wait for the next module pass.
+constexpr unsigned kMaxOperandsToScanOften = 256;
+
+std::string quotedLine(llvm::StringRef prefix, llvm::StringRef value) {
+    if (value.empty())
+        return {};
+    std::string line;
+    llvm::raw_string_ostream out(line);
+    out << prefix << '"';
+    llvm::printEscapedString(value, out);
+    out << "\"\n";
+    return line;
+}
+
+bool hasBody(const llvm::GlobalValue& global) {
+    return llvm::isa<llvm::Function>(global) && !global.isDeclaration();
+}
+
+} // namespace
+
+void ModuleWatcher::watch(const llvm::Module& module) {
+    module_ = &module;
+    numbering_.watch(module);
+    globals_.clear();
+    namedMetadata_.clear();
+    unnamed_.clear();
+    types_.clear();
+    typeNames_.clear();
+}
+
+Fingerprint ModuleWatcher::roster() const {
+    Hasher hasher;
+    hasher.add(module_->getValueSymbolTable().size(), globals_.size());
+    if (!module_->empty())
+        hasher.add(&module_->getFunctionList().front(), &module_->getFunctionList().back());
+    if (!module_->global_empty())
+        hasher.add(&*module_->global_begin(), &*std::prev(module_->global_end()));
+    for (const llvm::NamedMDNode& list : module_->named_metadata())
+        hasher.add(&list);
+    return hasher.result();
+}
+
+void ModuleWatcher::scanEverything() {
+    survey(/*bodies=*/true);
+    scanAlteredNodes();
+}
+
+void ModuleWatcher::scanAround(llvm::ArrayRef<const llvm::Function*> functions) {
+    if (roster() != roster_) {
+        const bool somethingWent = globals_.size() < globalCount_;
+        survey(/*bodies=*/false);
+        if (somethingWent)
+            scanAlteredNodes();
+    }
+    for (const llvm::Function* function : functions)
+        scanGlobal(*function);
+    for (const llvm::NamedMDNode& list : module_->named_metadata())
+        if (list.getNumOperands() <= kMaxOperandsToScanOften)
+            scanNamedMetadata(list);
+}
+
+void ModuleWatcher::survey(bool bodies) {
+    scanUnnamedGlobals();
+    scanHeader();
+
+    llvm::SetVector<const llvm::GlobalValue*> wanted;
+    for (const llvm::GlobalValue& global : module_->global_values()) {
+        const bool isNew = globals_.count(&global) == 0;
+        if (bodies || isNew)
+            wanted.insert(&global);
+        if (bodies || !isNew || !hasBody(global))
+            continue;
+        // A function that stands in for another, as after argument promotion, has had its callers rewritten.
+        for (const llvm::User* user : global.users())
+            if (const auto* call = llvm::dyn_cast<llvm::Instruction>(user);
+                call != nullptr && call->getParent())
+                wanted.insert(call->getFunction());
+    }
+    for (const llvm::GlobalValue* global : wanted)
+        if (global != nullptr && global->getParent() == module_)
+            scanGlobal(*global);
+    for (const llvm::NamedMDNode& list : module_->named_metadata())
+        scanNamedMetadata(list);
+
+    removeMissingParts();
+    globalCount_ = globals_.size();
+    roster_ = roster();
+}
+
+void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
+    const Fingerprint now = fingerprint(global);
+    if (std::exchange(globals_[&global].fingerprint, now) == now && !force && !exhaustive_)
+        return;
+
+    GlobalSnapshot snapshot = takeSnapshot(global, numbering_);
+    globals_[&global].nodes = {snapshot.nodes.begin(), snapshot.nodes.end()};
+    for (llvm::Type* type : snapshot.types)
+        noteType(type);
+
+    const bool report = force || changes_.differs(snapshot.change);
+    if (hasBody(global)) {
+        const auto& function = llvm::cast<llvm::Function>(global);
+        std::vector<std::uint32_t>& lineIds = lineIds_[snapshot.change.name];
+        if (report)
+            lineIds = snapshot.change.layout.emplace(layoutOf(function, snapshot.change.text, ids_)).lineIds;
+        else
+            inheritIds(function, lineIds, ids_);
+    }
+    if (report)
+        changes_.report(std::move(snapshot.change));
+
+    // Function passes raise the alignment of variables, and put attributes on declarations.
+    if (hasBody(global) && !exhaustive_)
+        for (const llvm::GlobalValue* used : snapshot.globals)
+            if (!hasBody(*used) && used->getParent() == module_)
+                scanGlobal(*used);
+}
+
+void ModuleWatcher::scanNamedMetadata(const llvm::NamedMDNode& list, bool force) {
+    const Fingerprint now = fingerprint(list);
+    if (std::exchange(namedMetadata_[list.getName()], now) == now && !force && !exhaustive_)
+        return;
+
+    for (const llvm::MDNode* node : list.operands())
+        numbering_.introduce(node);
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    list.print(out, numbering_.slots());
+    protocol::Change change{
+        .kind = PartKind::NamedMetadata, .name = list.getName().str(), .text = numbering_.translate(text)};
+    if (force || changes_.differs(change))
+        changes_.report(std::move(change));
+}
+
+void ModuleWatcher::scanHeader() {
+    std::string text = quotedLine("target datalayout = ", module_->getDataLayoutStr()) +
+                       quotedLine("target triple = ", compat::tripleOf(*module_));
+    llvm::SmallVector<llvm::StringRef> assembly;
+    llvm::StringRef(module_->getModuleInlineAsm()).split(assembly, '\n');
+    for (const llvm::StringRef line : assembly)
+        text += quotedLine("module asm ", line);
+
+    if (text.empty())
+        changes_.removeMissing(PartKind::Header, [](const std::string&) { return false; });
+    else
+        changes_.reportIfDifferent({.kind = PartKind::Header, .text = std::move(text)});
+}
+
+/// A part whose text is the same has changed all the same if a node that it refers to was altered.
+void ModuleWatcher::scanAlteredNodes() {
+    const llvm::DenseSet<const llvm::MDNode*> altered = numbering_.findAltered();
+    if (altered.empty())
+        return;
+    const auto isAltered = [&](const llvm::MDNode* node) { return altered.contains(node); };
+    for (const llvm::GlobalValue& global : module_->global_values())
+        if (llvm::any_of(globals_[&global].nodes, isAltered))
+            scanGlobal(global, /*force=*/true);
+    for (const llvm::NamedMDNode& list : module_->named_metadata())
+        if (llvm::any_of(list.operands(), isAltered))
+            scanNamedMetadata(list, /*force=*/true);
+}
+
+/// When unnamed globals come or go, the others get new numbers, and any text may be out of date.
+void ModuleWatcher::scanUnnamedGlobals() {
+    std::vector<const llvm::GlobalValue*> unnamed;
+    for (const llvm::GlobalValue& global : module_->global_values())
+        if (!global.hasName())
+            unnamed.push_back(&global);
+    if (unnamed == unnamed_)
+        return;
+    unnamed_ = std::move(unnamed);
+    numbering_.restartSlots();
+    globals_.clear();
+}
+
+void ModuleWatcher::removeMissingParts() {
+    llvm::StringMap<const llvm::GlobalValue*> unnamed;
+    for (const llvm::GlobalValue* global : unnamed_)
+        unnamed[nameOf(*global)] = global;
+    for (const PartKind kind : {PartKind::Global, PartKind::Function}) {
+        changes_.removeMissing(kind, [&](const std::string& name) {
+            const llvm::GlobalValue* global = module_->getNamedValue(name);
+            if (global == nullptr)
+                global = unnamed.lookup(name);
+            return global != nullptr && llvm::isa<llvm::Function>(global) == (kind == PartKind::Function);
+        });
+    }
+    changes_.removeMissing(PartKind::NamedMetadata, [this](const std::string& name) {
+        const bool exists = module_->getNamedMetadata(name) != nullptr;
+        if (!exists)
+            namedMetadata_.erase(name);
+        return exists;
+    });
+    changes_.removeMissing(PartKind::Type,
+                           [this](const std::string& name) { return typeNames_.contains(name); });
+}
+
+/// A named struct becomes a part when it is first used, and stays one. To learn that nothing uses it any more
+/// would take a walk over the whole module.
+void ModuleWatcher::noteType(llvm::Type* type) {
+    if (!types_.insert(type).second)
+        return;
+    for (llvm::Type* inner : type->subtypes())
+        noteType(inner);
+    if (const auto* record = llvm::dyn_cast<llvm::StructType>(type); record != nullptr && record->hasName()) {
+        protocol::Change change{.kind = PartKind::Type, .name = record->getName().str()};
+        llvm::raw_string_ostream(change.text) << *record << '\n';
+        typeNames_.insert(change.name);
+        changes_.reportIfDifferent(std::move(change));
+    }
+}
+
+} // namespace irscope::worker

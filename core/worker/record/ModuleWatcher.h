@@ -1,0 +1,64 @@
+// Finds out what has changed in a module's IR since it last looked, and prints only that.
+#pragma once
+
+#include "core/worker/record/ChangeList.h"
+#include "core/worker/record/Numbering.h"
+#include "core/worker/record/ValueIds.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace irscope::worker {
+
+class ModuleWatcher {
+public:
+    /// An `exhaustive` watcher trusts no fingerprint.
+    ModuleWatcher(ChangeList& changes, Numbering& numbering, ValueIds& ids, bool exhaustive)
+        : changes_(changes), numbering_(numbering), ids_(ids), exhaustive_(exhaustive) {}
+
+    /// Turns to another module. The next scan compares it with the last one, part by part.
+    void watch(const llvm::Module& module);
+
+    void scanEverything();
+
+    /// Scans these functions and what a pass on them can reach: the globals that they use, globals that came
+    /// or went, the callers of new functions, and named metadata.
+    void scanAround(llvm::ArrayRef<const llvm::Function*> functions);
+
+private:
+    struct Seen {
+        Fingerprint fingerprint = 0;
+        std::vector<const llvm::MDNode*> nodes;
+    };
+    struct SeenGlobals : llvm::ValueMapConfig<const llvm::GlobalValue*> {
+        enum : bool { FollowRAUW = false };
+    };
+
+    /// Differs when globals or named metadata come or go, and takes constant time.
+    Fingerprint roster() const;
+
+    void survey(bool bodies);
+    void scanGlobal(const llvm::GlobalValue& global, bool force = false);
+    void scanNamedMetadata(const llvm::NamedMDNode& list, bool force = false);
+    void scanHeader();
+    void scanAlteredNodes();
+    void scanUnnamedGlobals();
+    void removeMissingParts();
+    void noteType(llvm::Type* type);
+
+    ChangeList& changes_;
+    Numbering& numbering_;
+    ValueIds& ids_;
+    bool exhaustive_;
+
+    const llvm::Module* module_ = nullptr;
+    Fingerprint roster_ = 0;
+    std::size_t globalCount_ = 0;
+    llvm::ValueMap<const llvm::GlobalValue*, Seen, SeenGlobals> globals_;
+    llvm::StringMap<std::vector<std::uint32_t>> lineIds_;
+    llvm::StringMap<Fingerprint> namedMetadata_;
+    std::vector<const llvm::GlobalValue*> unnamed_;
+    llvm::DenseSet<llvm::Type*> types_;
+    llvm::StringSet<> typeNames_;
+};
+
+} // namespace irscope::worker

@@ -1,0 +1,52 @@
+// The places of the pipeline that are known so far, and which of them the user wants left out.
+#pragma once
+
+#include "core/worker/Channel.h"
+
+#include <map>
+#include <set>
+
+namespace irscope::worker {
+
+using PassId = std::uint32_t;
+
+class Pipeline {
+public:
+    explicit Pipeline(Channel& channel) : channel_(channel) {}
+
+    /// The stage of the passes that are declared from now on.
+    void enterStage(std::string stage) { stage_ = std::move(stage); }
+
+    /// Counts one more occurrence of the pass. Apart from `declare`, because IGC's passes must be skipped as
+    /// they are added, and their stage is known only when they run.
+    protocol::PassDeclared place(protocol::PassDeclared pass);
+    PassId declare(protocol::PassDeclared placed);
+    PassId add(protocol::PassDeclared pass) { return declare(place(std::move(pass))); }
+
+    const protocol::PassDeclared& operator[](PassId pass) const { return passes_[pass]; }
+
+    /// The place of what happens outside passes in the current stage.
+    PassId betweenPasses();
+
+    bool wantsSkipped(const protocol::PassDeclared& pass) const;
+
+    /// Tells of a pass that the pipeline has, although it may never run, as a loop pass without loops.
+    void mention(std::string name) { mentioned_.insert(std::move(name)); }
+
+    void noteStep(PassId pass, protocol::Status status);
+
+    /// Rejects the request if it asked to skip a pass that is not there, or one that ran regardless.
+    void checkSkips() const;
+
+private:
+    Channel& channel_;
+    std::string stage_;
+    std::vector<protocol::PassDeclared> passes_;
+    std::map<std::string, std::uint32_t> occurrences_;
+    std::map<std::string, PassId> betweenPasses_;
+    std::set<std::string> mentioned_;
+    std::set<PassId> ran_;
+    std::set<PassId> skipped_;
+};
+
+} // namespace irscope::worker

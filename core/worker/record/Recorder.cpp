@@ -1,0 +1,167 @@
+#include "core/worker/record/Recorder.h"
+
+#include "core/worker/Compat.h"
+#include "core/worker/record/GlobalSnapshot.h"
+
+#include <llvm/Support/ErrorHandling.h>
+
+namespace irscope::worker {
+namespace {
+
+using protocol::Status;
+using protocol::UnitKind;
+
+void onFatalError(void* recorder, const char* reason, bool /*crashDiagnostics*/) {
+    llvm::errs() << "LLVM ERROR: " << reason << '\n';
+    static_cast<Recorder*>(recorder)->abandon(Status::Error, reason);
+}
+
+} // namespace
+
+Recorder::Recorder(Channel& channel)
+    : channel_(channel), pipeline_(channel),
+      moduleWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
+      machineWatcher_(changes_, numbering_, ids_, channel.request().exhaustive) {
+    llvm::install_fatal_error_handler(onFatalError, this);
+}
+
+void Recorder::recordInput(const llvm::Module& module) {
+    pipeline_.enterStage("Input");
+    begin(pipeline_.add({.name = "Input", .argument = "input"}));
+    watch(module);
+    finish();
+}
+
+void Recorder::recordSource() {
+    const protocol::Request& request = channel_.request();
+    pipeline_.enterStage("Input");
+    begin(pipeline_.add({.name = "Input", .argument = "input", .unitKind = UnitKind::None}));
+    changes_.report(
+        {.kind = protocol::PartKind::Source, .name = request.input.name, .text = request.sourceText});
+    finish();
+}
+
+void Recorder::watch(const llvm::Module& module) {
+    module_ = &module;
+    moduleWatcher_.watch(module);
+    lastScanned_.reset();
+    changes_.removeMissing(protocol::PartKind::Source, [](const std::string&) { return false; });
+}
+
+/// The unit of the last step was scanned a moment ago, and after a module pass everything was.
+bool Recorder::needsScanBefore(const Unit& unit) const {
+    return !lastScanned_ || (!lastScanned_->empty() && *lastScanned_ != unit.survivors());
+}
+
+void Recorder::catchUp(const Unit& unit) {
+    finish();
+    if (module_ == nullptr || !needsScanBefore(unit))
+        return;
+    scan(unit);
+    if (!changes_.empty()) {
+        announce(pipeline_.betweenPasses(), unit);
+        finish();
+    }
+}
+
+void Recorder::begin(PassId pass, Unit unit) {
+    catchUp(unit);
+    announce(pass, std::move(unit));
+}
+
+void Recorder::announce(PassId pass, Unit unit) {
+    protocol::StepStarted started{.pass = pass, .loop = unit.loop};
+    for (const llvm::Function* function : unit.survivors())
+        started.functions.push_back(nameOf(*function));
+    channel_.send(std::move(started));
+    channel_.flush();
+    step_ = OpenStep{.pass = pass, .unit = std::move(unit), .start = Clock::now()};
+}
+
+void Recorder::scan(const Unit& unit) {
+    lastScanned_ = unit.survivors();
+    // Machine passes leave the IR alone, but for instruction selection, which may split edges in it.
+    const bool irIsFinal = unit.machineCode != nullptr && machineWatcher_.hasSeen(*unit.machineCode);
+    if (unit.functions.empty() || channel_.request().exhaustive)
+        moduleWatcher_.scanEverything();
+    else if (!irIsFinal)
+        moduleWatcher_.scanAround(*lastScanned_);
+    if (unit.machineCode != nullptr)
+        machineWatcher_.scan(*unit.machineCode);
+}
+
+void Recorder::finish() {
+    if (!step_)
+        return;
+    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_->start).count();
+    if (module_ != nullptr) {
+        scan(step_->unit);
+        result_.definitions = numbering_.takeDefinitions();
+    }
+    result_.changes = changes_.take();
+
+    const protocol::Request& request = channel_.request();
+    const bool wanted = request.task == protocol::Task::ShowModule && request.step == stepCount_;
+    const bool failed = protocol::isFailure(result_.status);
+    send();
+    if (wanted && module_ != nullptr)
+        showModule(step_->unit);
+    if (wanted || failed)
+        channel_.done();
+    step_.reset();
+}
+
+void Recorder::send() {
+    pipeline_.noteStep(step_->pass, result_.status);
+    result_.log.output = channel_.takeOutput();
+    result_.outputEnd = channel_.outputTaken();
+    channel_.send(std::exchange(result_, {}));
+    ++stepCount_;
+}
+
+void Recorder::markSkipped() {
+    result_.status = Status::Skipped;
+}
+
+void Recorder::addRemark(protocol::Remark remark) {
+    result_.log.remarks.push_back(std::move(remark));
+}
+
+void Recorder::markFailed(Status status, const std::string& message) {
+    if (!step_)
+        announce(pipeline_.betweenPasses(), {});
+    if (!protocol::isFailure(result_.status)) {
+        result_.status = status;
+        result_.log.failure = llvm::StringRef(message).trim().str();
+    }
+}
+
+void Recorder::abandon(Status status, const std::string& message) {
+    markFailed(status, message);
+    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_->start).count();
+    send();
+    channel_.done();
+}
+
+void Recorder::complete() {
+    finish();
+    pipeline_.checkSkips();
+    channel_.done();
+}
+
+void Recorder::showModule(const Unit& unit) {
+    protocol::ModulePrinted printed;
+    llvm::raw_string_ostream out(printed.text);
+    if (unit.machineCode == nullptr) {
+        module_->print(out, nullptr);
+    } else {
+        llvm::printMIR(out, *module_);
+        for (const llvm::Function& function : *module_)
+            if (const llvm::MachineFunction* code = machineModule_->getMachineFunction(function))
+                compat::printMir(out, *machineModule_, *code);
+    }
+    channel_.send(std::move(printed));
+    channel_.done();
+}
+
+} // namespace irscope::worker

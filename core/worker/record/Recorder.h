@@ -1,0 +1,91 @@
+// Turns "this pass starts" and "it has ended" into steps. Both engines and both pass managers come here.
+#pragma once
+
+#include "core/worker/record/MachineWatcher.h"
+#include "core/worker/record/ModuleWatcher.h"
+#include "core/worker/record/Pipeline.h"
+#include "core/worker/record/Unit.h"
+
+#include <chrono>
+
+namespace llvm {
+class MachineModuleInfo;
+}
+
+namespace irscope::worker {
+
+class Recorder {
+public:
+    /// Also takes over LLVM's fatal errors, which become failed steps.
+    explicit Recorder(Channel& channel);
+
+    Channel& channel() { return channel_; }
+    Pipeline& pipeline() { return pipeline_; }
+
+    /// Step 0, for LLVM IR and for other languages.
+    void recordInput(const llvm::Module& module);
+    void recordSource();
+
+    /// The module that passes run on from now on; `forget` it before it may be destroyed.
+    void watch(const llvm::Module& module);
+    void forget() { module_ = nullptr; }
+    void watch(const llvm::MachineModuleInfo& machineCode) { machineModule_ = &machineCode; }
+
+    /// Says that the compiler may have changed the module since the last step, wherever that step ran.
+    void expectChanges() { lastScanned_.reset(); }
+
+    /// Finishes the step that is still open, if any. What changed since the last step becomes a step too.
+    void begin(PassId pass, Unit unit = {});
+
+    /// Ends the worker if the step failed, or if it is the one that a replay asks for.
+    void finish();
+
+    /// After a pass manager has returned: what it changed outside its passes becomes a step.
+    void finishStage() { catchUp({}); }
+
+    std::optional<PassId> running() const { return step_ ? std::optional(step_->pass) : std::nullopt; }
+    void markSkipped();
+    void addRemark(protocol::Remark remark);
+
+    /// The step will count as failed once it has finished.
+    void markFailed(protocol::Status status, const std::string& message);
+
+    /// Fails the step without a look at the module, which may be half rewritten.
+    [[noreturn]] void abandon(protocol::Status status, const std::string& message);
+
+    /// The compilation is over.
+    [[noreturn]] void complete();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    struct OpenStep {
+        PassId pass;
+        Unit unit;
+        Clock::time_point start;
+    };
+
+    void catchUp(const Unit& unit);
+    void announce(PassId pass, Unit unit);
+    void scan(const Unit& unit);
+    bool needsScanBefore(const Unit& unit) const;
+    void send();
+    [[noreturn]] void showModule(const Unit& unit);
+
+    Channel& channel_;
+    Pipeline pipeline_;
+    ChangeList changes_;
+    Numbering numbering_;
+    ValueIds ids_;
+    ModuleWatcher moduleWatcher_;
+    MachineWatcher machineWatcher_;
+
+    const llvm::Module* module_ = nullptr;
+    const llvm::MachineModuleInfo* machineModule_ = nullptr;
+    std::optional<OpenStep> step_;
+    protocol::StepFinished result_;
+    std::uint32_t stepCount_ = 0;
+    std::optional<llvm::SmallVector<const llvm::Function*>> lastScanned_;
+};
+
+} // namespace irscope::worker
