@@ -1,6 +1,6 @@
 add_subdirectory(cli)
 add_subdirectory(worker)
 
-add_executable(irscope main.cpp)
-target_link_libraries(irscope PRIVATE irscope_cli)
+add_executable(irscope main.cpp gui/Window.cpp)
+target_link_libraries(irscope PRIVATE irscope_cli irscope_views)
 add_dependencies(irscope irscope_workers)

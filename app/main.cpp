@@ -1,7 +1,9 @@
 // irscope: one program for the command line and the window.
-#include "app/cli/CommandLine.h"
+#include "app/gui/Window.h"
 
 int main(int argc, char** argv) {
     const std::variant<int, irscope::cli::WindowRequest> outcome = irscope::cli::run(argc, argv);
-    return std::get<int>(outcome);
+    if (const int* status = std::get_if<int>(&outcome))
+        return *status;
+    return irscope::gui::run(argv[0], *std::get_if<irscope::cli::WindowRequest>(&outcome));
 }

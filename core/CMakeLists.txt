@@ -1,14 +1,18 @@
 # core/protocol and core/worker are targets of their own: they must not see Qt.
 add_library(irscope_core STATIC
   Result.cpp
+  analysis/Outline.cpp
   analysis/StepReport.cpp
+  assembly/Compact.cpp
   assembly/Listings.cpp
   diff/Comparison.cpp
   diff/Diff.cpp
   diff/Document.cpp
   diff/Excerpt.cpp
+  diff/Folding.cpp
   diff/Footnotes.cpp
   diff/LineMatcher.cpp
+  diff/Names.cpp
   diff/Renaming.cpp
   diff/Resemblance.cpp
   diff/Tokenizer.cpp
@@ -24,6 +28,7 @@ add_library(irscope_core STATIC
   engine/Recording.cpp
   engine/Replay.cpp
   engine/Worker.cpp
+  input/Examples.cpp
   input/Input.cpp
   input/IrFacts.cpp
   input/Job.cpp
@@ -41,7 +46,7 @@ add_library(irscope_core STATIC
 target_link_libraries(irscope_core
   PUBLIC irscope_protocol Qt6::Core tl::expected
   PRIVATE SQLite::SQLite3 PkgConfig::Zstd PkgConfig::Xxhash PkgConfig::Git2 SPIRV-Tools-static)
-target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSION}" QT_NO_KEYWORDS)
+target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)

@@ -38,4 +38,14 @@ QString toString(const Error& error) {
     return error.remedy.isEmpty() ? text : text + error.remedy + u'\n';
 }
 
+QString toSentences(const Error& error) {
+    const QString cause = error.cause.left(1).toUpper() + error.cause.mid(1);
+    return (cause +
+            (cause.contains(u'\n')  ? "\n"
+             : cause.endsWith(u'.') ? " "
+                                    : ". ") +
+            error.remedy)
+        .trimmed();
+}
+
 } // namespace irscope

@@ -39,6 +39,9 @@ QString toString(const Place& place);
 /// As compilers print errors: place and cause, the line with a caret under it, and the remedy.
 QString toString(const Error& error);
 
+/// For the window: cause and remedy, without the place.
+QString toSentences(const Error& error);
+
 namespace detail {
 template <typename T>
 T valueOf(Result<T>&& result) {

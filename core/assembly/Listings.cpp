@@ -58,7 +58,7 @@ Result<ListingKind> parseListingKind(const Job& job, const QString& name) {
 
 bool hasAssembly(const Trace& trace) {
     const std::vector<ListingKind> kinds = listingKindsOf(trace.job());
-    return !kinds.empty() && trace.hasArtifacts(toString(kinds.front()));
+    return !kinds.empty() && trace.hasArtifact(toString(kinds.front()));
 }
 
 Error explainMissingAssembly(const Trace& trace) {
@@ -88,7 +88,7 @@ Result<std::vector<Artifact>> listingsByKernel(const Trace& trace, ListingKind k
 }
 
 Result<Artifact> listingOf(const Trace& trace, ListingKind kind, const QString& kernel) {
-    if (!trace.hasArtifacts(toString(kind)))
+    if (!trace.hasArtifact(toString(kind)))
         return fail(explainMissingAssembly(trace));
     if (kernel.isEmpty()) {
         Artifact all{.kind = toString(kind)};

@@ -70,12 +70,23 @@ private:
     std::map<std::pair<PartKind, QString>, std::string> hashes_;
 };
 
+int stepWithModule(const Timeline& timeline, int step) {
+    while (step > 0 && (timeline.steps()[step].failed() || timeline.passOf(step).unitKind == UnitKind::None))
+        --step;
+    return step;
+}
+
 } // namespace
+
+bool lacksModule(const Trace& trace, int step) {
+    step = stepWithModule(trace.timeline(), step);
+    const bool isSource = trace.timeline().passOf(step).unitKind == UnitKind::None;
+    return !isSource && !trace.hasArtifact(kModuleArtifact, QString::number(step));
+}
 
 Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
-    while (step > 0 && (timeline.steps()[step].failed() || timeline.passOf(step).unitKind == UnitKind::None))
-        --step;
+    step = stepWithModule(timeline, step);
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
     if (const Change* source = timeline.versionAt(PartKind::Source, trace.job().input.fileName(), step)) {
         module.text = TRY(trace.text(*source));
@@ -104,7 +115,7 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
 }
 
 bool lacksVisa(const Trace& trace) {
-    const auto has = [&](ListingKind kind) { return trace.hasArtifacts(toString(kind)); };
+    const auto has = [&](ListingKind kind) { return trace.hasArtifact(toString(kind)); };
     return trace.job().target.usesIgc() && has(ListingKind::Isa) && !has(ListingKind::Visa);
 }
 

@@ -16,6 +16,9 @@ struct ReplayOptions {
 /// works on no module, it is the module of the step before.
 Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& options = {});
 
+/// Whether `moduleAt` would have to replay.
+bool lacksModule(const Trace& trace, int step);
+
 /// Whether `fetchVisa` has anything left to do.
 bool lacksVisa(const Trace& trace);
 

@@ -44,6 +44,11 @@ Result<> checkVersion(Database& database) {
     return {};
 }
 
+auto isArtifact(const QString& kind, const std::optional<QString>& name) {
+    return
+        [=](const Artifact& artifact) { return artifact.kind == kind && (!name || artifact.name == *name); };
+}
+
 Result<> writeArtifacts(Database& database, const std::vector<Artifact>& artifacts) {
     ContentWriter contents(database);
     database.runScript("BEGIN IMMEDIATE");
@@ -102,9 +107,7 @@ Result<std::vector<Artifact>> Trace::File::artifacts(const QString& kind,
         found.push_back({.kind = kind, .name = row.text(0), .text = std::move(text), .warning = row.text(2)});
     }
     TRY(database.status());
-    std::ranges::copy_if(unsaved, std::back_inserter(found), [&](const Artifact& artifact) {
-        return artifact.kind == kind && name.value_or(artifact.name) == artifact.name;
-    });
+    std::ranges::copy_if(unsaved, std::back_inserter(found), isArtifact(kind, name));
     return found;
 }
 
@@ -192,10 +195,11 @@ Result<Trace::Lookup> Trace::definitionsAt(int step) const {
     };
 }
 
-bool Trace::hasArtifacts(const QString& kind) const {
+bool Trace::hasArtifact(const QString& kind, const std::optional<QString>& name) const {
     const std::scoped_lock lock(file_->mutex);
-    return file_->database.query("SELECT 1 FROM artifacts WHERE kind = ?", kind).next() ||
-           std::ranges::count(file_->unsaved, kind, &Artifact::kind) > 0;
+    const char* const sql = "SELECT 1 FROM artifacts WHERE kind = ? AND (? OR name = ?)";
+    return file_->database.query(sql, kind, !name, name.value_or(QString())).next() ||
+           std::ranges::any_of(file_->unsaved, isArtifact(kind, name));
 }
 
 Result<std::vector<Artifact>> Trace::artifacts(const QString& kind) const {

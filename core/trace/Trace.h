@@ -41,7 +41,8 @@ public:
     using Lookup = std::function<std::string_view(Reference)>;
     Result<Lookup> definitionsAt(int step) const;
 
-    bool hasArtifacts(const QString& kind) const;
+    /// Without a name, any of that kind.
+    bool hasArtifact(const QString& kind, const std::optional<QString>& name = {}) const;
     /// In the order in which they were made.
     Result<std::vector<Artifact>> artifacts(const QString& kind) const;
     Result<std::optional<Artifact>> artifact(const QString& kind, const QString& name) const;

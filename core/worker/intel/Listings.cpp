@@ -18,7 +18,9 @@ fs::path dumpFolder(const protocol::Request& request) {
 
 std::string readFile(const fs::path& path) {
     const auto file = llvm::MemoryBuffer::getFile(path.string());
-    return file ? (*file)->getBuffer().str() : std::string();
+    const std::string text = file ? (*file)->getBuffer().str() : std::string();
+    return text.empty() || text.ends_with('\n') ? text
+                                                : text + '\n'; // listings are printed one after another
 }
 
 /// One try at compiling a kernel, known from a name like OCL_asm<hash>_1_simd8_entry_0003.asm.

@@ -41,7 +41,7 @@ protected:
             return false;
         Recorder& recorder = *site_.recorder;
         if (side_ == Side::Opening && requiresTransformation())
-            recorder.expectChanges();
+            recorder.catchUpOnRequirements(*site_.id, unit());
         // A loop pass can end up in another manager than its opening probe. Then it opens late.
         if (side_ == Side::Opening || recorder.running() != site_.id)
             recorder.begin(*site_.id, unit());

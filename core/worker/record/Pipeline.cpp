@@ -30,6 +30,12 @@ PassId Pipeline::betweenPasses() {
     return betweenPasses_[stage_];
 }
 
+PassId Pipeline::requirementsOf(PassId pass) {
+    if (!requirements_.contains(pass))
+        requirements_[pass] = add({.name = "(required by " + passes_[pass].key() + ')', .unitKind = passes_[pass].unitKind});
+    return requirements_[pass];
+}
+
 bool Pipeline::wantsSkipped(const protocol::PassDeclared& pass) const {
     return std::ranges::any_of(channel_.request().skips,
                                [&](const auto& skip) { return matches(skip, pass); });

@@ -28,6 +28,9 @@ public:
     /// The place of what happens outside passes in the current stage.
     PassId betweenPasses();
 
+    /// The place of the passes, such as loop-simplify, that the legacy manager runs unasked before this one.
+    PassId requirementsOf(PassId pass);
+
     bool wantsSkipped(const protocol::PassDeclared& pass) const;
 
     /// Tells of a pass that the pipeline has, although it may never run, as a loop pass without loops.
@@ -44,6 +47,7 @@ private:
     std::vector<protocol::PassDeclared> passes_;
     std::map<std::string, std::uint32_t> occurrences_;
     std::map<std::string, PassId> betweenPasses_;
+    std::map<PassId, PassId> requirements_;
     std::set<std::string> mentioned_;
     std::set<PassId> ran_;
     std::set<PassId> skipped_;

@@ -53,13 +53,19 @@ bool Recorder::needsScanBefore(const Unit& unit) const {
     return !lastScanned_ || (!lastScanned_->empty() && *lastScanned_ != unit.survivors());
 }
 
-void Recorder::catchUp(const Unit& unit) {
+void Recorder::catchUpOnRequirements(PassId pass, const Unit& unit) {
+    finish();
+    expectChanges();
+    catchUp(unit, pass);
+}
+
+void Recorder::catchUp(const Unit& unit, std::optional<PassId> requiredBy) {
     finish();
     if (module_ == nullptr || !needsScanBefore(unit))
         return;
     scan(unit);
     if (!changes_.empty()) {
-        announce(pipeline_.betweenPasses(), unit);
+        announce(requiredBy ? pipeline_.requirementsOf(*requiredBy) : pipeline_.betweenPasses(), unit);
         finish();
     }
 }

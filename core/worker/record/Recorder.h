@@ -34,6 +34,9 @@ public:
     /// Says that the compiler may have changed the module since the last step, wherever that step ran.
     void expectChanges() { lastScanned_.reset(); }
 
+    /// Makes a step of what the passes that `pass` requires have done to the unit, if anything.
+    void catchUpOnRequirements(PassId pass, const Unit& unit);
+
     /// Finishes the step that is still open, if any. What changed since the last step becomes a step too.
     void begin(PassId pass, Unit unit = {});
 
@@ -65,7 +68,7 @@ private:
         Clock::time_point start;
     };
 
-    void catchUp(const Unit& unit);
+    void catchUp(const Unit& unit, std::optional<PassId> requiredBy = {});
     void announce(PassId pass, Unit unit);
     void scan(const Unit& unit);
     bool needsScanBefore(const Unit& unit) const;

@@ -1,0 +1,140 @@
+#include "core/analysis/Outline.h"
+
+#include <ranges>
+
+namespace irscope {
+namespace {
+
+bool isNotable(const Timeline& timeline, int step, const QString& function) {
+    return step == 0 || timeline.changes(step, function) || timeline.steps()[step].failed();
+}
+
+bool isNotable(const Outline::Row& row) {
+    return row.changed || protocol::isFailure(row.status);
+}
+
+/// Every word must occur in the pass's names, its stage or the step's unit.
+bool matches(const Timeline& timeline, int step, const QStringList& words) {
+    const Pass& pass = timeline.passOf(step);
+    return std::ranges::all_of(words, [&](const QString& word) {
+        const auto has = [&](const QString& text) { return text.contains(word, Qt::CaseInsensitive); };
+        return has(pass.argument) || has(pass.name) || has(pass.stage) ||
+               std::ranges::any_of(timeline.unitOf(step).functions, has);
+    });
+}
+
+} // namespace
+
+std::vector<int> stepsOf(const Timeline& timeline, const Selection& selection) {
+    if (!selection.wholePass || selection.base)
+        return {selection.step};
+    std::vector<int> steps;
+    for (int step = 0; step < timeline.stepCount(); ++step)
+        if (timeline.steps()[step].pass == timeline.steps()[selection.step].pass)
+            steps.push_back(step);
+    return steps;
+}
+
+QString focusOf(const Timeline& timeline, const Selection& selection) {
+    if (!selection.function.isEmpty())
+        return selection.function;
+    if (const QStringList& functions = timeline.unitOf(selection.step).functions; !functions.empty())
+        return functions.front();
+    for (const Change& change : timeline.changesOf(selection.step))
+        if (change.layout != 0)
+            return timeline.parts()[change.part].name;
+    return {};
+}
+
+Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
+    : filter(std::move(wanted)), firstStepOfPass_(timeline.passes().size(), -1) {
+    const QString& function = filter.function;
+    const QStringList words = filter.text.split(u' ', Qt::SkipEmptyParts);
+    std::vector<Row> all;
+    std::vector<std::size_t> rowOfPass(timeline.passes().size());
+    for (int index = 0; index < timeline.stepCount(); ++index) {
+        const Step& step = timeline.steps()[index];
+        if (index > 0 && !step.failed() && !timeline.concerns(index, function))
+            continue;
+        const bool isFirstRun = firstStepOfPass_[step.pass] < 0;
+        if (isFirstRun)
+            firstStepOfPass_[step.pass] = index;
+        if (isFirstRun || !function.isEmpty()) {
+            rowOfPass[step.pass] = all.size();
+            all.push_back({.order = index, .status = step.status});
+        }
+
+        Row& row = all[rowOfPass[step.pass]];
+        row.delta += timeline.deltaOf(index, function);
+        row.nanoseconds += step.nanoseconds;
+        const bool notable = isNotable(timeline, index, function);
+        if ((!notable && filter.changedOnly) || !matches(timeline, index, words))
+            continue;
+        if (notable || !isNotable(row)) {
+            row.step = index;
+            row.status = step.status;
+        }
+        row.steps.push_back(index);
+        row.changed |= index == 0 || timeline.changes(index, function);
+    }
+
+    int instructions = 0;
+    for (Row& row : all) {
+        row.instructions = instructions += row.delta;
+        const QString& stage = timeline.passOf(row.order).stage;
+        if (stages.empty() || stages.back().name != stage)
+            stages.push_back({.name = stage, .firstRow = static_cast<int>(rows.size())});
+        stages.back().delta += row.delta;
+        stages.back().nanoseconds += row.nanoseconds;
+        if (row.steps.empty())
+            continue;
+        ++stages.back().rowCount;
+        rows.push_back(std::move(row));
+    }
+    std::erase_if(stages, [](const Stage& stage) { return stage.rowCount == 0; });
+}
+
+int Outline::orderOf(const Timeline& timeline, int step) const {
+    const std::size_t pass = timeline.steps()[step].pass;
+    const bool isKnown = pass < firstStepOfPass_.size() && firstStepOfPass_[pass] >= 0;
+    return filter.function.isEmpty() && isKnown ? firstStepOfPass_[pass] : step;
+}
+
+int Outline::rowAtOrBefore(const Timeline& timeline, int step) const {
+    return static_cast<int>(std::ranges::upper_bound(rows, orderOf(timeline, step), {}, &Row::order) -
+                            rows.begin()) -
+           1;
+}
+
+Selection Outline::select(int row, Selection current) const {
+    current.step = rows[row].step;
+    current.wholePass = rows[row].isGroup();
+    return current;
+}
+
+std::optional<Selection> Outline::move(const Timeline& timeline, const Selection& current, Move where) const {
+    const int direction = where == Move::First || where == Move::Next ? 1 : -1;
+    const int count = static_cast<int>(rows.size());
+    int row = where == Move::First ? 0 : count - 1;
+    if (where == Move::Next || where == Move::Previous) {
+        row = rowAtOrBefore(timeline, current.step);
+        const bool isOwnRow = row >= 0 && rows[row].order == orderOf(timeline, current.step);
+        if (isOwnRow && !current.wholePass) {
+            std::optional<int> nearest;
+            for (const int step : rows[row].steps)
+                if ((step - current.step) * direction > 0 && isNotable(timeline, step, filter.function) &&
+                    (!nearest || direction < 0))
+                    nearest = step;
+            if (nearest)
+                return Selection{.step = *nearest, .base = current.base, .function = current.function};
+        }
+        if (isOwnRow || direction > 0)
+            row += direction;
+    }
+    for (; row >= 0 && row < count; row += direction)
+        if (isNotable(rows[row]))
+            return select(row, current);
+    return std::nullopt;
+}
+
+} // namespace irscope

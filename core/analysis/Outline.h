@@ -1,0 +1,80 @@
+// A run as a tree of stages, passes and steps, for one function or for the whole module.
+#pragma once
+
+#include "core/trace/Timeline.h"
+
+namespace irscope {
+
+/// What the user is looking at. It drives every pane.
+struct Selection {
+    int step = 0;
+    bool wholePass =
+        false; ///< all runs of the step's pass, of which `step` is the last that changed anything
+    std::optional<int> base; ///< compare with this step, and not with the one before
+    QString function;        ///< empty for the whole module
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// The steps whose work the selection shows.
+std::vector<int> stepsOf(const Timeline& timeline, const Selection& selection);
+
+/// The selected function, else one that the step ran on or changed; empty if there is none.
+QString focusOf(const Timeline& timeline, const Selection& selection);
+
+struct OutlineFilter {
+    QString function;
+    QString text;
+    bool changedOnly = true;
+
+    bool operator==(const OutlineFilter&) const = default;
+};
+
+/// A pass runs on one function after another, with other passes in between. So for the whole module a row
+/// is a pass with all its runs, and for one function a row is a step.
+struct Outline {
+    struct Row {
+        int step = 0;           ///< what a click selects
+        std::vector<int> steps; ///< the listed ones; a row with several is a group
+        int order = 0;
+        int delta = 0;
+        int instructions = 0; ///< after it, as if each pass had run on all functions before the next
+        std::int64_t nanoseconds = 0;
+        bool changed = false;
+        Status status = Status::Ok;
+
+        bool isGroup() const { return steps.size() > 1; }
+    };
+
+    struct Stage {
+        QString name;
+        int firstRow = 0;
+        int rowCount = 0;
+        int delta = 0; ///< these two count unlisted steps too
+        std::int64_t nanoseconds = 0;
+    };
+
+    enum class Move : std::uint8_t { First, Previous, Next, Last };
+
+    Outline() = default;
+    Outline(const Timeline& timeline, OutlineFilter filter);
+
+    /// The row that holds the step, or else the last one before it; -1 if there is none.
+    int rowAtOrBefore(const Timeline& timeline, int step) const;
+
+    Selection select(int row, Selection current) const;
+
+    /// The first, previous, next or last change. Inside a group that was entered, it goes step by step.
+    std::optional<Selection> move(const Timeline& timeline, const Selection& current, Move where) const;
+
+    OutlineFilter filter;
+    std::vector<Row> rows;
+    std::vector<Stage> stages;
+
+private:
+    int orderOf(const Timeline& timeline, int step) const;
+
+    std::vector<int> firstStepOfPass_;
+};
+
+} // namespace irscope

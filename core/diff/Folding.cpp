@@ -1,0 +1,50 @@
+#include "core/diff/Folding.h"
+
+namespace irscope {
+namespace {
+
+constexpr int kContext = 3;
+constexpr int kMinFold = 3;
+
+void addRows(std::vector<ShownLine>& lines, const Diff& diff, int section, RowRange rows, bool unified) {
+    for (const RowRange run : runsOf(diff, rows)) {
+        const bool twoSides = unified && diff.rows[run.begin].changed;
+        for (const Side side : {Before, After})
+            for (int row = run.begin; row < run.end; ++row)
+                if (twoSides ? diff.rows[row].line[side] != kNone : side == After)
+                    lines.push_back({.section = section, .row = row, .side = side});
+    }
+}
+
+} // namespace
+
+std::vector<ShownLine> Folding::layOut(const std::vector<Section>& sections) const {
+    std::vector<ShownLine> lines;
+    for (int section = 0; section < std::ssize(sections); ++section) {
+        const Diff& diff = sections[section].diff;
+        if (titles)
+            lines.push_back({.kind = ShownLine::Kind::Title, .section = section});
+
+        const int count = static_cast<int>(diff.rows.size());
+        std::vector<RowRange> hunks = hunksOf(diff, kContext);
+        const bool folds = folded && !hunks.empty();
+        hunks.push_back({.begin = count, .end = count});
+        int next = 0;
+        for (const RowRange hunk : hunks) {
+            const bool isOpened =
+                opened.lower_bound({section, next}) != opened.lower_bound({section, hunk.begin});
+            if (folds && !isOpened && hunk.begin - next >= kMinFold) {
+                lines.push_back({.kind = ShownLine::Kind::Fold,
+                                 .section = section,
+                                 .row = next,
+                                 .rowCount = hunk.begin - next});
+                next = hunk.begin;
+            }
+            addRows(lines, diff, section, {.begin = next, .end = hunk.end}, unified);
+            next = hunk.end;
+        }
+    }
+    return lines;
+}
+
+} // namespace irscope

@@ -1,0 +1,17 @@
+// The examples that come with irscope.
+#pragma once
+
+#include <QString>
+
+#include <vector>
+
+namespace irscope {
+
+struct Example {
+    QString path;
+    QString summary; ///< the comment in its first line
+};
+
+std::vector<Example> bundledExamples();
+
+} // namespace irscope

@@ -1,0 +1,6 @@
+# irscope finds its examples relative to itself.
+file(GLOB examples CONFIGURE_DEPENDS examples/*)
+foreach(example IN LISTS examples)
+  cmake_path(GET example FILENAME name)
+  configure_file("${example}" "${PROJECT_BINARY_DIR}/share/irscope/examples/${name}" COPYONLY)
+endforeach()

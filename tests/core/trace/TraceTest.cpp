@@ -1,0 +1,121 @@
+#include "core/engine/Planner.h"
+#include "core/engine/Replay.h"
+#include "core/trace/Database.h"
+#include "core/trace/StepNames.h"
+#include "tests/support/Fixtures.h"
+
+namespace irscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class TraceTest : public WithFiles {
+protected:
+    void SetUp() override { REQUIRE_ENGINES(22); }
+
+    Trace recordSmall(const QString& compilerOptions = {}) {
+        return record(example("polynomial-amdgpu.ll"),
+                      {.passes = "sroa,instcombine", .codegen = false, .compilerOptions = compilerOptions});
+    }
+
+    static void alter(const Trace& trace, const char* sql) {
+        Database database(trace.path(), Database::Mode::Existing);
+        database.runScript(sql);
+        must(database.status());
+    }
+};
+
+TEST_F(TraceTest, ASavedCopyHasTheJobTheStepsAndWhatWasFetched) {
+    const Trace original = recordSmall();
+    const std::string module = must(moduleAt(original, 3)).text;
+    must(original.saveAs(write("copy.irscope", "an older file")));
+
+    const Trace copy = must(Trace::open(path("copy.irscope")));
+    EXPECT_EQ(toJson(copy.job()), toJson(original.job()));
+    EXPECT_EQ(copy.job().input.bytes, readFile(example("polynomial-amdgpu.ll")));
+    EXPECT_EQ(copy.run().tools, original.run().tools);
+    EXPECT_EQ(copy.timeline().stepCount(), original.timeline().stepCount());
+    EXPECT_FALSE(lacksModule(copy, 3));
+    EXPECT_EQ(must(moduleAt(copy, 3)).text, module);
+    EXPECT_THAT(errorOf(original.saveAs(path("absent/copy.irscope"))), HasSubstr("cannot save"));
+}
+
+TEST_F(TraceTest, LongChainsOfVersionsReadBack) {
+    std::vector<std::pair<ContentId, std::string>> stored;
+    Database database(recordSmall().path(), Database::Mode::Existing);
+    ContentWriter writer(database);
+    ContentWriter::Chain chain;
+    for (int version = 0; version < 100; ++version) {
+        const std::string text = std::string(500, 'x') + std::to_string(version % 70);
+        stored.emplace_back(writer.store(text, chain), text);
+    }
+    EXPECT_EQ(stored[0].first, stored[70].first);
+    for (const auto& [id, text] : stored)
+        EXPECT_EQ(must(ContentReader(database).load(id)), text);
+}
+
+TEST_F(TraceTest, RefusesWhatItCannotReadAndLeavesItAlone) {
+    const Trace trace = recordSmall();
+    const std::string bytes = readFile(trace.path());
+    EXPECT_THAT(errorOf(Trace::open(write("cut.irscope", bytes.substr(0, bytes.size() / 2)))),
+                HasSubstr("damaged"));
+    EXPECT_EQ(readFile(path("cut.irscope")), bytes.substr(0, bytes.size() / 2));
+    EXPECT_THAT(errorOf(Trace::open(example("blur.cl"))), HasSubstr("not an irscope trace"));
+
+    alter(trace, "UPDATE steps SET pass = 999 WHERE id = 2");
+    EXPECT_THAT(errorOf(Trace::open(trace.path())), HasSubstr("damaged"));
+    alter(trace, "PRAGMA user_version = 99");
+    EXPECT_THAT(errorOf(Trace::open(trace.path())), HasSubstr("newer irscope"));
+}
+
+TEST_F(TraceTest, NoticesDamagedContent) {
+    const Trace trace = recordSmall();
+    alter(trace, "UPDATE contents SET data = (SELECT data FROM contents WHERE id = 1)");
+    const Trace damaged = must(Trace::open(trace.path()));
+    EXPECT_THAT(errorOf(damaged.text(*damaged.timeline().codeAt("horner", 0))), HasSubstr("damaged"));
+}
+
+TEST_F(TraceTest, AnEarlierTraceSurvivesARunThatIsRefused) {
+    const QString file = recordSmall().path();
+    const std::string bytes = readFile(file);
+    const Job job =
+        must(planJob(must(loadInput(example("polynomial-amdgpu.ll"))), {.skips = {"no-such-pass"}}));
+    EXPECT_FALSE(irscope::record(job, file));
+    EXPECT_EQ(readFile(file), bytes);
+    EXPECT_FALSE(QFile::exists(file + ".partial"));
+}
+
+TEST_F(TraceTest, AReplayThatDiffersSaysSo) {
+    const Trace trace = recordSmall();
+    alter(trace,
+          "UPDATE properties SET value = replace(value, 'sroa,instcombine', 'dce,dce') WHERE name = 'job'");
+    const Trace altered = must(Trace::open(trace.path()));
+    EXPECT_THAT(must(moduleAt(altered, 4)).warning.toStdString(), HasSubstr("differs from the recording"));
+    EXPECT_TRUE(lacksModule(altered, 4));
+}
+
+TEST_F(TraceTest, SomeoneElsesOptionsAreReplayedOnlyWithConsent) {
+    const Trace own = recordSmall("-inline-threshold=1");
+    must(moduleAt(own, 1));
+    alter(own,
+          "UPDATE properties SET value = replace(value, 'threshold=1', 'threshold=2') WHERE name = 'job'");
+    const Trace foreign = must(Trace::open(own.path()));
+    EXPECT_THAT(errorOf(moduleAt(foreign, 2)),
+                testing::AllOf(HasSubstr("-inline-threshold=2"), HasSubstr("--trust")));
+    EXPECT_EQ(must(moduleAt(foreign, 2, {.trusted = true})).warning, "");
+}
+
+TEST_F(TraceTest, ExplainsStepsAndFunctionsThatAreNotThere) {
+    const Trace trace = recordSmall();
+    const Timeline& timeline = trace.timeline();
+    EXPECT_EQ(must(findStep(timeline, "last")), 6);
+    EXPECT_EQ(must(findStep(timeline, "SROAPass")), 5);
+    EXPECT_THAT(errorOf(findStep(timeline, "7")), HasSubstr("from 0 to 6"));
+    EXPECT_THAT(errorOf(findStep(timeline, "sora")), HasSubstr("Did you mean 'sroa'?"));
+    EXPECT_THAT(errorOf(findStep(timeline, "sroa#2")), HasSubstr("the last occurrence is #1"));
+    EXPECT_EQ(must(findFunction(timeline, "@horner")), "horner");
+    EXPECT_THAT(errorOf(findFunction(timeline, "honer")), HasSubstr("Did you mean 'horner'?"));
+}
+
+} // namespace
+} // namespace irscope::test

@@ -1,0 +1,72 @@
+#include "tests/support/Fixtures.h"
+
+#include "core/engine/Installation.h"
+#include "core/engine/Planner.h"
+
+#include <QProcess>
+
+namespace irscope::test {
+
+std::string missingEngines(std::initializer_list<int> engines) {
+    for (const int llvm : engines) {
+        const Result<Engine> engine = findEngine(llvm);
+        if (engine)
+            continue;
+        if (qEnvironmentVariableIsSet("CI"))
+            ADD_FAILURE() << errorOf(engine);
+        return errorOf(engine);
+    }
+    return {};
+}
+
+QString example(const QString& name) {
+    return IRSCOPE_SOURCE_DIR "/resources/examples/" + name;
+}
+
+QString testInput(const QString& name) {
+    return IRSCOPE_SOURCE_DIR "/tests/inputs/" + name;
+}
+
+std::string readFile(const QString& path) {
+    QFile file(path);
+    return file.open(QFile::ReadOnly) ? file.readAll().toStdString() : std::string();
+}
+
+QString WithFiles::write(const QString& name, std::string_view bytes) const {
+    QDir().mkpath(QFileInfo(path(name)).path());
+    QFile file(path(name));
+    EXPECT_TRUE(file.open(QFile::WriteOnly));
+    file.write(bytes.data(), std::ssize(bytes));
+    return path(name);
+}
+
+Result<Trace> WithFiles::tryRecord(const QString& input, const JobOptions& options,
+                                   const RecordingOptions& how) {
+    const QString trace = path(QString("run%1.irscope").arg(++traces_));
+    TRY(irscope::record(TRY(planJob(TRY(loadInput(input)), options)), trace, how));
+    return Trace::open(trace);
+}
+
+Finished WithFiles::execute(const QString& program, const QStringList& arguments) const {
+    QProcess process;
+    process.setWorkingDirectory(folder_.path());
+    process.start(program, arguments);
+    process.closeWriteChannel();
+    if (!process.waitForFinished(120'000))
+        return {.err = (program + ": " + process.errorString()).toStdString()};
+    return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            .out = process.readAllStandardOutput().toStdString(),
+            .err = process.readAllStandardError().toStdString()};
+}
+
+std::vector<qint64> childrenOf(qint64 parent) {
+    std::vector<qint64> children;
+    for (const QString& process : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs)) {
+        const QString afterName = toQString(readFile("/proc/" + process + "/stat")).section(u')', -1);
+        if (afterName.section(u' ', 2, 2).toLongLong() == parent)
+            children.push_back(process.toLongLong());
+    }
+    return children;
+}
+
+} // namespace irscope::test

@@ -1,0 +1,76 @@
+// What tests of all layers share: scratch files, real recordings, and other programs.
+#pragma once
+
+#include "core/Text.h"
+#include "core/engine/Recording.h"
+#include "core/trace/Trace.h"
+
+#include <QTemporaryDir>
+
+#include <gmock/gmock.h>
+
+// GoogleTest looks for this name.
+inline void PrintTo(const QString& text, std::ostream* out) {
+    *out << '"' << text.toStdString() << '"';
+}
+
+namespace irscope::test {
+
+constexpr int kIntel = 0;
+
+/// Empty if all these engines are installed. In CI, where each is a package, a missing one fails the test.
+std::string missingEngines(std::initializer_list<int> engines);
+
+/// Throws the error, which fails the test.
+template <typename T>
+T must(Result<T> result) {
+    if (!result)
+        throw std::runtime_error(toString(result.error()).toStdString());
+    return detail::valueOf(std::move(result));
+}
+
+/// The error, as the user would read it.
+template <typename T>
+std::string errorOf(const Result<T>& result) {
+    return result ? "no error" : toString(result.error()).toStdString();
+}
+
+QString example(const QString& name);
+QString testInput(const QString& name);
+std::string readFile(const QString& path);
+
+struct Finished {
+    int status = -1;
+    std::string out;
+    std::string err;
+};
+
+/// A test with a folder of its own.
+class WithFiles : public testing::Test {
+protected:
+    QString path(const QString& name) const { return folder_.filePath(name); }
+    QString write(const QString& name, std::string_view bytes) const;
+
+    Result<Trace> tryRecord(const QString& input, const JobOptions& options = {},
+                            const RecordingOptions& how = {});
+    Trace record(const QString& input, const JobOptions& options = {}, const RecordingOptions& how = {}) {
+        return must(tryRecord(input, options, how));
+    }
+
+    /// In the test's folder.
+    Finished execute(const QString& program, const QStringList& arguments) const;
+    Finished shell(const QString& command) const { return execute("sh", {"-c", command}); }
+
+private:
+    QTemporaryDir folder_;
+    int traces_ = 0;
+};
+
+/// The processes that `parent` has started and that are still there.
+std::vector<qint64> childrenOf(qint64 parent);
+
+} // namespace irscope::test
+
+#define REQUIRE_ENGINES(...)                                                                                 \
+    if (const std::string missing = ::irscope::test::missingEngines({__VA_ARGS__}); !missing.empty())        \
+    GTEST_SKIP() << missing

@@ -1,0 +1,34 @@
+add_library(irscope_views STATIC
+  assembly/AssemblyPane.cpp
+  diff/DiffPane.cpp
+  diff/DiffView.cpp
+  log/LogPane.cpp
+  module/ModulePane.cpp
+  pipeline/InstructionPlot.cpp
+  pipeline/PipelineModel.cpp
+  pipeline/PipelinePane.cpp
+  session/LatestJob.cpp
+  session/Notice.cpp
+  session/Pane.cpp
+  session/Saving.cpp
+  session/Session.cpp
+  start/ProblemPage.cpp
+  start/WelcomePage.cpp
+  text/CodeView.cpp
+  text/FindBar.cpp
+  text/Lexer.cpp
+  theme/Theme.cpp
+  window/JobBar.cpp
+  window/JobDialog.cpp
+  window/MainWindow.cpp
+  window/StatusBar.cpp
+  window/StepBar.cpp
+  window/Workspace.cpp)
+set_target_properties(irscope_views PROPERTIES AUTOMOC ON)
+target_link_libraries(irscope_views PUBLIC irscope_core Qt6::Widgets QScintilla::QScintilla PRIVATE Qt6::Svg)
+target_precompile_headers(irscope_views PRIVATE
+  <QCache> <QComboBox> <QLabel> <QLineEdit> <QMenu> <QPainter> <QToolBar> <QTreeView> <QVBoxLayout>
+  <Qsci/qsciscintilla.h> <ranges> <set> <span> <stop_token> <tl/expected.hpp> <variant>)
+
+file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
+qt_add_resources(irscope_views icons PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${icons})

@@ -1,0 +1,137 @@
+#include "views/diff/DiffPane.h"
+
+#include "core/Text.h"
+#include "core/diff/Unified.h"
+#include "core/trace/StepNames.h"
+#include "views/diff/DiffView.h"
+#include "views/session/Notice.h"
+#include "views/text/FindBar.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QToolBar>
+#include <QVBoxLayout>
+
+namespace irscope {
+
+DiffPane::DiffPane(Session& session)
+    : Pane(session), view_(new DiffView), findBar_(new FindBar(view_->editors())),
+      unified_(addSwitch("diff/unified", tr("Unified"), tr("One column instead of two"), false)),
+      folded_(addSwitch("diff/folded", tr("Fold"), tr("Fold unchanged stretches; a click opens one"), true)),
+      debugInfo_(addSwitch("diff/debugInfo", tr("Debug info"), tr("Show debug locations and records"), true)),
+      attachments_(addSwitch("diff/attachments", tr("Attachments"),
+                             tr("Show metadata attachments, such as !tbaa"), true)),
+      raw_(addSwitch("diff/raw", tr("Raw"), tr("Count new numbers of values, blocks and metadata as changes"),
+                     false)) {
+    controls().insertSeparator(debugInfo_);
+    column().addWidget(view_, 1);
+    column().addWidget(findBar_);
+    setFocusProxy(view_);
+    addViewActions();
+
+    connect(findBar_, &FindBar::aboutToSearch, this, &DiffPane::unfoldMatches);
+    connect(view_, &DiffView::globalRequested, this, [&session](const QString& name) {
+        if (session.trace() && session.trace()->timeline().findPart(PartKind::Function, name))
+            session.selectFunction(name);
+    });
+}
+
+void DiffPane::addViewActions() {
+    QAction* definition = view_->addAction(tr("Go to &Definition"), view_, &DiffView::goToDefinition);
+    definition->setShortcuts({Qt::Key_F12, Qt::Key_Return});
+    definition->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    view_->addAction(tr("Copy as &Unified Diff"), this, [this] {
+        QGuiApplication::clipboard()->setText(toQString(toUnified(view_->sections())));
+    });
+    for (CodeView* editor : view_->editors())
+        connect(editor, &CodeView::menuRequested, this,
+                [this](QMenu& menu) { menu.addActions(view_->actions()); });
+}
+
+void DiffPane::startFind() {
+    findBar_->open();
+}
+
+void DiffPane::refresh(const Trace& trace, const Selection& selection) {
+    view_->setLayoutOptions(unified_->isChecked(), folded_->isChecked());
+    const Request request{.selection = selection,
+                          .options = {.raw = raw_->isChecked(),
+                                      .debugInfo = debugInfo_->isChecked(),
+                                      .attachments = attachments_->isChecked()},
+                          .runs = stepsOf(trace.timeline(), selection).size()};
+    if (std::exchange(shown_, request) == request)
+        return;
+    loading_.start([=](const std::stop_token& stop) { return load(trace, request, stop); },
+                   [=, this](Result<Content> content) {
+                       present(trace, selection,
+                               content ? *std::move(content)
+                                       : Content{.notice = toSentences(content.error())});
+                   });
+}
+
+Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& request,
+                                         const std::stop_token& stop) {
+    const Timeline& timeline = trace.timeline();
+    const auto& [step, wholePass, base, function] = request.selection;
+    std::vector<Subject> subjects;
+    if (base)
+        subjects = changedBetween(timeline, std::min(*base, step), std::max(*base, step), function);
+    else if (step > 0) // the input is no change
+        subjects = changedBy(timeline, stepsOf(timeline, request.selection), function);
+
+    Content content;
+    const bool changed = !subjects.empty();
+    content.sections = TRY(compareParts(trace, changed ? subjects : unchangedAt(timeline, step, function),
+                                        request.options, stop));
+    const auto isEmpty = [](const Section& section) { return section.diff.empty(); };
+    if (timeline.steps()[step].failed())
+        content.notice =
+            tr("%1 failed: %2")
+                .arg(describeStep(timeline, step), toQString(TRY(trace.log(step)).failure).left(600));
+    else if (content.sections.empty() && !function.isEmpty() && !changed)
+        content.notice = tr("%1 does not exist at this step.").arg(function);
+    else if (!changed && timeline.steps()[step].status == Status::Skipped && !base)
+        content.notice = tr("This pass was skipped.");
+    else if (!changed && (step > 0 || base))
+        content.notice =
+            function.isEmpty() ? tr("Nothing changed.") : tr("Nothing changed in %1.").arg(function);
+    else if (changed && std::ranges::all_of(content.sections, isEmpty))
+        content.notice = tr("Only numbering changed, or what the switches above hide.");
+    if (changed && !std::ranges::all_of(content.sections, isEmpty))
+        std::erase_if(content.sections, isEmpty);
+    return content;
+}
+
+void DiffPane::present(const Trace& trace, const Selection& selection, Content content) {
+    const Timeline& timeline = trace.timeline();
+    const auto caption = [&](int step) {
+        return tr("After step %1: %2").arg(QString::number(step), describeStep(timeline, step));
+    };
+    const QString& pass = timeline.passOf(selection.step).key();
+    if (selection.base)
+        view_->setCaptions(caption(std::min(*selection.base, selection.step)),
+                           caption(std::max(*selection.base, selection.step)));
+    else if (selection.step == 0)
+        view_->setCaptions({}, tr("The input"));
+    else if (timeline.steps()[selection.step].failed() && !timeline.steps()[selection.step].changed())
+        view_->setCaptions(tr("Before %1").arg(pass), tr("What %1 was given").arg(pass));
+    else
+        view_->setCaptions(tr("Before %1").arg(pass),
+                           selection.wholePass ? tr("After %1").arg(pass) : caption(selection.step));
+
+    if (timeline.steps()[selection.step].failed())
+        notice().warn(content.notice);
+    else
+        notice().inform(content.notice);
+    const bool titles = selection.function.isEmpty() || content.sections.size() > 1;
+    view_->setSections(std::make_shared<const std::vector<Section>>(std::move(content.sections)), titles);
+    unfoldMatches();
+}
+
+void DiffPane::unfoldMatches() {
+    if (findBar_->isVisible())
+        view_->unfold([this](std::string_view line) { return !findBar_->matchesIn(line).empty(); });
+}
+
+} // namespace irscope

@@ -1,0 +1,55 @@
+// What the selected step, pass or range of steps did to the IR.
+#pragma once
+
+#include "core/diff/Comparison.h"
+#include "views/session/Pane.h"
+
+namespace irscope {
+
+class DiffView;
+class FindBar;
+
+class DiffPane : public Pane {
+    Q_OBJECT
+
+public:
+    explicit DiffPane(Session& session);
+
+    void startFind() override;
+
+protected:
+    void refresh(const Trace& trace, const Selection& selection) override;
+    void reset() override { shown_.reset(); }
+
+private:
+    /// All that decides what the pane shows.
+    struct Request {
+        Selection selection;
+        DiffOptions options;
+        std::size_t runs = 0; ///< of a whole pass, which grow while recording
+
+        bool operator==(const Request&) const = default;
+    };
+
+    struct Content {
+        std::vector<Section> sections;
+        QString notice;
+    };
+
+    static Result<Content> load(const Trace& trace, const Request& request, const std::stop_token& stop);
+    void present(const Trace& trace, const Selection& selection, Content content);
+    void addViewActions();
+    void unfoldMatches();
+
+    DiffView* view_;
+    FindBar* findBar_;
+    QAction* unified_;
+    QAction* folded_;
+    QAction* debugInfo_;
+    QAction* attachments_;
+    QAction* raw_;
+    std::optional<Request> shown_;
+    LatestJob loading_;
+};
+
+} // namespace irscope

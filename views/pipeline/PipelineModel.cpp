@@ -1,0 +1,190 @@
+#include "views/pipeline/PipelineModel.h"
+
+#include "core/analysis/StepReport.h"
+#include "core/trace/StepNames.h"
+#include "views/theme/Theme.h"
+
+namespace irscope {
+namespace {
+
+QIcon markOf(const Outline::Row& row) {
+    if (protocol::isFailure(row.status))
+        return theme::icon("failed", &theme::Colors::removed);
+    if (row.status == Status::Skipped)
+        return theme::icon("skipped", &theme::Colors::faint);
+    return row.changed ? theme::icon("changed", &theme::Colors::accent)
+                       : theme::icon("unchanged", &theme::Colors::faint);
+}
+
+QColor colorOf(const Outline::Row& row, int column) {
+    const theme::Colors& colors = theme::colors();
+    if (protocol::isFailure(row.status))
+        return colors.removed;
+    if (column == PipelineModel::Delta)
+        return row.delta < 0 ? colors.removed : colors.added;
+    return column == PipelineModel::Name && row.changed ? colors.text : colors.faint;
+}
+
+} // namespace
+
+void PipelineModel::setOverview(std::shared_ptr<const Session::Overview> overview) {
+    beginResetModel();
+    overview_ = std::move(overview);
+    labels_ = overview_ ? passLabels(timeline()) : QStringList();
+    endResetModel();
+}
+
+void PipelineModel::setBase(std::optional<int> step) {
+    for (const std::optional<int> affected : {std::exchange(base_, step), step})
+        if (const QModelIndex index = affected ? indexOf({.step = *affected}) : QModelIndex();
+            index.isValid())
+            Q_EMIT dataChanged(index, index);
+}
+
+int PipelineModel::rowOf(const QModelIndex& index) const {
+    return levelOf(index) == Level::Step ? parentOf(index)
+                                         : outline().stages[parentOf(index)].firstRow + index.row();
+}
+
+QModelIndex PipelineModel::indexOfRow(int row) const {
+    const auto stage =
+        std::prev(std::ranges::upper_bound(outline().stages, row, {}, &Outline::Stage::firstRow));
+    return createIndex(row - stage->firstRow, 0,
+                       idOf(Level::Row, static_cast<int>(stage - outline().stages.begin())));
+}
+
+QModelIndex PipelineModel::indexOf(const Selection& selection) const {
+    const int row = overview_ && selection.step < timeline().stepCount()
+                        ? outline().rowAtOrBefore(timeline(), selection.step)
+                        : -1;
+    if (row < 0)
+        return {};
+    const std::vector<int>& steps = outline().rows[row].steps;
+    const auto step = std::ranges::find(steps, selection.step);
+    if (step == steps.end())
+        return {};
+    return selection.wholePass || steps.size() == 1
+               ? indexOfRow(row)
+               : index(static_cast<int>(step - steps.begin()), 0, indexOfRow(row));
+}
+
+std::optional<Selection> PipelineModel::selectionAt(const QModelIndex& index,
+                                                    const Selection& current) const {
+    if (!index.isValid() || levelOf(index) == Level::Stage)
+        return std::nullopt;
+    if (levelOf(index) == Level::Row)
+        return outline().select(rowOf(index), current);
+    return Selection{.step = summaryOf(index).step, .base = current.base, .function = current.function};
+}
+
+QModelIndex PipelineModel::index(int row, int column, const QModelIndex& parent) const {
+    if (!hasIndex(row, column, parent))
+        return {};
+    if (!parent.isValid())
+        return createIndex(row, column, idOf(Level::Stage, 0));
+    return createIndex(row, column,
+                       levelOf(parent) == Level::Stage ? idOf(Level::Row, parent.row())
+                                                       : idOf(Level::Step, rowOf(parent)));
+}
+
+QModelIndex PipelineModel::parent(const QModelIndex& child) const {
+    if (!child.isValid() || levelOf(child) == Level::Stage)
+        return {};
+    return levelOf(child) == Level::Row ? createIndex(parentOf(child), 0, idOf(Level::Stage, 0))
+                                        : indexOfRow(parentOf(child));
+}
+
+int PipelineModel::rowCount(const QModelIndex& parent) const {
+    if (!overview_ || parent.column() > 0)
+        return 0;
+    if (!parent.isValid())
+        return static_cast<int>(outline().stages.size());
+    if (levelOf(parent) == Level::Stage)
+        return outline().stages[parent.row()].rowCount;
+    const Outline::Row& row = outline().rows[rowOf(parent)];
+    return levelOf(parent) == Level::Row && row.isGroup() ? static_cast<int>(row.steps.size()) : 0;
+}
+
+Outline::Row PipelineModel::summaryOf(const QModelIndex& index) const {
+    if (levelOf(index) == Level::Row)
+        return outline().rows[rowOf(index)];
+    if (levelOf(index) == Level::Step) {
+        const int number = outline().rows[rowOf(index)].steps[index.row()];
+        const Step& step = timeline().steps()[number];
+        return {.step = number,
+                .delta = step.delta,
+                .nanoseconds = step.nanoseconds,
+                .changed = step.changed(),
+                .status = step.status};
+    }
+    const Outline::Stage& stage = outline().stages[index.row()];
+    return {.step = -1, .delta = stage.delta, .nanoseconds = stage.nanoseconds, .changed = true};
+}
+
+QString PipelineModel::nameOf(const QModelIndex& index, const Outline::Row& summary) const {
+    if (levelOf(index) == Level::Stage)
+        return outline().stages[index.row()].name;
+    const Unit& unit = timeline().unitOf(summary.step);
+    const QString loop = unit.loop.isEmpty() ? "" : ", " + unit.loop;
+    if (levelOf(index) == Level::Step)
+        return unit.name() + loop;
+    const QString& label = labels_[timeline().steps()[summary.step].pass];
+    if (summary.isGroup())
+        return label + " ×" + QString::number(summary.steps.size());
+    return outline().filter.function.isEmpty() ? label : label + loop;
+}
+
+QString PipelineModel::toolTipOf(const QModelIndex& index, const Outline::Row& summary) const {
+    if (levelOf(index) == Level::Stage)
+        return {};
+    const QString what =
+        summary.isGroup()
+            ? tr("%1 runs").arg(summary.steps.size())
+            : tr("Step %1: %2").arg(QString::number(summary.step), describeStep(timeline(), summary.step));
+    return theme::plainToolTip(timeline().passOf(summary.step).name + u'\n' + what +
+                               (summary.status != Status::Ok ? u'\n' + toString(summary.status) : QString()));
+}
+
+QVariant PipelineModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Outline::Row summary = summaryOf(index);
+    const bool isStage = levelOf(index) == Level::Stage;
+    switch (role) {
+    case Qt::DisplayRole:
+        if (index.column() == Name)
+            return nameOf(index, summary);
+        if (index.column() == Time)
+            return formatDuration(summary.nanoseconds);
+        return summary.delta == 0
+                   ? QString()
+                   : (summary.delta < 0 ? "−" : "+") + QString::number(std::abs(summary.delta));
+    case Qt::DecorationRole:
+        if (index.column() != Name || isStage)
+            return {};
+        return summary.step == base_ ? theme::icon("pin", &theme::Colors::changed) : markOf(summary);
+    case Qt::ForegroundRole: return colorOf(summary, index.column());
+    case Qt::TextAlignmentRole:
+        return static_cast<int>(Qt::AlignVCenter | (index.column() == Name ? Qt::AlignLeft : Qt::AlignRight));
+    case Qt::ToolTipRole: return toolTipOf(index, summary);
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(isStage && index.column() == Name);
+        return font;
+    }
+    default: return {};
+    }
+}
+
+QVariant PipelineModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::ToolTipRole && section == Delta)
+        return tr("Change in the number of instructions");
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>(Qt::AlignVCenter | (section == Name ? Qt::AlignLeft : Qt::AlignRight));
+    return role == Qt::DisplayRole ? QStringList{tr("Pass"), tr("Instr."), tr("Time")}.value(section)
+                                   : QVariant();
+}
+
+} // namespace irscope

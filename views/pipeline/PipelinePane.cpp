@@ -1,0 +1,144 @@
+#include "views/pipeline/PipelinePane.h"
+
+#include "views/pipeline/InstructionPlot.h"
+#include "views/pipeline/PipelineModel.h"
+#include "views/session/Notice.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace irscope {
+
+PipelinePane::PipelinePane(Session& session)
+    : Pane(session), model_(new PipelineModel(this)), tree_(new QTreeView), filter_(new QLineEdit),
+      changedOnly_(new QCheckBox(tr("Changed only"))) {
+    filter_->setPlaceholderText(tr("Filter"));
+    filter_->setAccessibleName(tr("Filter passes"));
+    filter_->setToolTip(tr("Words to find in the names of passes, stages and functions"));
+    filter_->setClearButtonEnabled(true);
+    changedOnly_->setChecked(true);
+    controls().addWidget(filter_);
+    controls().addWidget(changedOnly_);
+    const auto applyFilter = [this, &session] {
+        session.setFilter(filter_->text(), changedOnly_->isChecked());
+    };
+    connect(filter_, &QLineEdit::textChanged, this, applyFilter);
+    connect(filter_, &QLineEdit::returnPressed, tree_, [this] { tree_->setFocus(); });
+    connect(changedOnly_, &QCheckBox::toggled, this, applyFilter);
+    connect(&session, &Session::overviewChanged, this, &PipelinePane::invalidate);
+
+    setUpTree();
+    column().addWidget(tree_, 1);
+    column().addWidget(new InstructionPlot(session));
+    setFocusProxy(tree_);
+}
+
+void PipelinePane::setUpTree() {
+    tree_->setAccessibleName(tr("Pipeline"));
+    tree_->setModel(model_);
+    tree_->setUniformRowHeights(true);
+    tree_->setAllColumnsShowFocus(true);
+    tree_->setFrameShape(QFrame::NoFrame);
+    tree_->setIndentation(10);
+    tree_->setIconSize({10, 10});
+    tree_->setTextElideMode(Qt::ElideMiddle);
+    tree_->setContextMenuPolicy(Qt::CustomContextMenu);
+
+    QHeaderView& header = *tree_->header();
+    header.setStretchLastSection(false);
+    header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
+    header.resizeSection(PipelineModel::Delta, fontMetrics().horizontalAdvance("+99999") + 7);
+    header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);
+
+    connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            [this](const QModelIndex& index) {
+                // For a moment after another run was opened, the tree still shows the last.
+                if (following_ || !session().overview())
+                    return;
+                if (const std::optional<Selection> selection =
+                        model_->selectionAt(index, session().selection()))
+                    session().select(*selection);
+            });
+    connect(tree_, &QTreeView::customContextMenuRequested, this, &PipelinePane::showMenu);
+}
+
+void PipelinePane::startFind() {
+    filter_->selectAll();
+    filter_->setFocus();
+}
+
+void PipelinePane::refresh(const Trace& /*trace*/, const Selection& selection) {
+    const QScopedValueRollback guard(following_, true);
+    if (overview_ != session().overview())
+        showOverview();
+    model_->setBase(selection.base);
+
+    const QModelIndex index = model_->indexOf(selection);
+    const int scrolled = tree_->verticalScrollBar()->value();
+    tree_->setCurrentIndex(index);
+    // New steps while recording must not pull the view back to the selection.
+    if (std::exchange(revealed_, selection) == selection)
+        tree_->verticalScrollBar()->setValue(scrolled);
+    else
+        tree_->scrollTo(index);
+}
+
+/// As steps come in, what the user has opened, closed and scrolled to stays.
+void PipelinePane::showOverview() {
+    const std::shared_ptr<const Session::Overview> next = session().overview();
+    const bool grows = overview_ && next && overview_->trace.isSameRun(next->trace) &&
+                       overview_->outline.filter == next->outline.filter;
+    const auto forEachExpandable = [this](auto visit) {
+        for (int stage = 0; stage < model_->rowCount(); ++stage) {
+            const QModelIndex parent = model_->index(stage, 0);
+            visit(parent, parent.data().toString(), true);
+            for (int row = 0; row < model_->rowCount(parent); ++row)
+                if (const QModelIndex index = model_->index(row, 0, parent); model_->hasChildren(index))
+                    visit(index, index.data().toString().section(" ×", 0, 0), false);
+        }
+    };
+    QSet<QString> toggled;
+    if (grows)
+        forEachExpandable([&](const QModelIndex& index, const QString& name, bool usually) {
+            if (tree_->isExpanded(index) != usually)
+                toggled << name;
+        });
+
+    const int scrolled = tree_->verticalScrollBar()->value();
+    overview_ = next;
+    model_->setOverview(next);
+    forEachExpandable([&](const QModelIndex& index, const QString& name, bool usually) {
+        if (usually != toggled.contains(name))
+            tree_->expand(index);
+    });
+    tree_->doItemsLayout();
+    tree_->verticalScrollBar()->setValue(grows ? scrolled : 0);
+    if (!grows)
+        revealed_.reset();
+    notice().inform(next && next->outline.rows.empty() ? tr("No step matches the filter.") : QString());
+}
+
+void PipelinePane::showMenu(const QPoint& position) {
+    Selection selection = session().selection();
+    QMenu menu;
+    if (!model_->selectionAt(tree_->indexAt(position), selection))
+        return;
+    const auto setBase = [&](std::optional<int> base) {
+        selection.base = base;
+        session().select(selection);
+    };
+    menu.addAction(tr("Compare Other Steps with This One"), [&] { setBase(selection.step); });
+    menu.addAction(tr("Compare with the Input"), [&] { setBase(0); });
+    menu.addAction(tr("Compare with the Step Before"), [&] { setBase(std::nullopt); })
+        ->setEnabled(selection.base.has_value());
+    menu.exec(tree_->viewport()->mapToGlobal(position));
+}
+
+} // namespace irscope

@@ -1,0 +1,39 @@
+// The run's stages, passes and steps, and a plot of the instruction count.
+#pragma once
+
+#include "views/session/Pane.h"
+
+class QCheckBox;
+class QLineEdit;
+class QTreeView;
+
+namespace irscope {
+
+class PipelineModel;
+
+class PipelinePane : public Pane {
+    Q_OBJECT
+
+public:
+    explicit PipelinePane(Session& session);
+
+    void startFind() override;
+
+protected:
+    void refresh(const Trace& trace, const Selection& selection) override;
+
+private:
+    void setUpTree();
+    void showOverview();
+    void showMenu(const QPoint& position);
+
+    PipelineModel* model_;
+    QTreeView* tree_;
+    QLineEdit* filter_;
+    QCheckBox* changedOnly_;
+    std::shared_ptr<const Session::Overview> overview_;
+    std::optional<Selection> revealed_;
+    bool following_ = false; ///< the tree is being made to follow the session, not the other way round
+};
+
+} // namespace irscope

@@ -1,0 +1,62 @@
+// A view of the session. While it is hidden it does no work, and it catches up when it is shown.
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QWidget>
+
+class QToolBar;
+class QVBoxLayout;
+
+namespace irscope {
+
+class Notice;
+
+class Pane : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Pane(Session& session);
+
+    /// Ctrl+F, while the pane has the focus.
+    virtual void startFind() {}
+
+protected:
+    /// The trace or the selection may have changed.
+    virtual void refresh(const Trace& trace, const Selection& selection) = 0;
+
+    /// Another run is open: forget what is known of the last.
+    virtual void reset() {}
+
+    /// Has `refresh` called soon, once for any number of calls.
+    void invalidate();
+
+    Session& session() const { return session_; }
+
+    /// From the top: controls, a notice while there is one, and then whatever the pane adds.
+    QToolBar& controls() const { return *controls_; }
+    Notice& notice() const { return *notice_; }
+    QVBoxLayout& column() const { return *column_; }
+
+    /// A checkable action that invalidates the pane. Its state is remembered under `key`.
+    QAction* addSwitch(const QString& key, const QString& text, const QString& tip, bool initially);
+
+    /// Shows a notice with a button that allows replays, after asking for consent where that is needed.
+    void offerReplay(const QString& text);
+
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void refreshIfStale();
+
+    Session& session_;
+    QVBoxLayout* column_;
+    QToolBar* controls_;
+    Notice* notice_;
+    bool stale_ = true;
+};
+
+/// True at once if the job needs no consent.
+bool askForConsent(QWidget* parent, const Session& session);
+
+} // namespace irscope

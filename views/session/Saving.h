@@ -1,0 +1,13 @@
+// Saves what a pane exports.
+#pragma once
+
+#include "core/Result.h"
+
+class QWidget;
+
+namespace irscope {
+
+/// Asks for a path, starting from `name`, and writes the file whole or not at all. Cancelling is no error.
+Result<> askAndSave(QWidget* parent, const QString& name, const QByteArray& bytes);
+
+} // namespace irscope

@@ -1,0 +1,98 @@
+// What a window has open: a trace, perhaps still being recorded, and the one selection that drives all panes.
+#pragma once
+
+#include "core/analysis/Outline.h"
+#include "core/engine/Replay.h"
+#include "views/session/LatestJob.h"
+
+#include <QObject>
+
+class QTemporaryDir;
+
+namespace irscope {
+
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// An outline, with the snapshot that it was made from.
+    struct Overview {
+        Trace trace;
+        Outline outline;
+    };
+
+    using QObject::QObject;
+    ~Session() override;
+
+    /// Records an input, or opens a trace. What was open stays until the new one has its first step.
+    /// `step` is selected once it is known.
+    void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
+
+    /// Compiles the same input again: from its file, or, for a trace that was opened, from the stored bytes.
+    void rerun(const JobOptions& options);
+    bool canRerun() const { return !inputPath_.isEmpty() || trace_; }
+    /// After an input could not be opened: makes `rerun` mean the run that is still open.
+    void forgetFailedInput() { inputPath_ = shownInputPath_; }
+
+    /// Keeps the steps so far.
+    void cancel() { recordingStop_.request_stop(); }
+
+    /// First fetches what would need a replay, where that is allowed.
+    void save(const QString& path);
+
+    bool isRecording() const { return recording_; }
+    const std::optional<Trace>& trace() const { return trace_; }
+    const std::shared_ptr<const Overview>& overview() const { return overview_; }
+
+    const Selection& selection() const { return selection_; }
+    void select(const Selection& selection);
+    void selectStep(int step);
+    void selectFunction(const QString& function);
+    void move(Outline::Move where);
+    void setFilter(const QString& text, bool changedOnly);
+
+    /// True for a run made here. Opening a trace starts no compiler until the user has asked for that.
+    bool mayReplay() const { return mayReplay_; }
+    void allowReplays();
+
+Q_SIGNALS:
+    /// Another run, more steps, or leave to replay.
+    void traceChanged();
+    /// Before `traceChanged`, for another run.
+    void runReplaced();
+    void overviewChanged();
+    void selectionChanged();
+    /// What is going on in the background; empty when that has ended.
+    void activityChanged(const QString& activity);
+    void saved(const QString& path);
+    void openingFailed(const irscope::Error& error);
+    void savingFailed(const irscope::Error& error);
+
+private:
+    using Folder = std::shared_ptr<QTemporaryDir>;
+
+    void startRecording(std::function<Result<Input>()> load, const JobOptions& options);
+    void finishOpening(Result<Trace> trace, const Folder& folder);
+    void show(Trace trace, const Folder& folder);
+    void rebuildOverview();
+    void selectByItself();
+
+    QString inputPath_; ///< empty if the input comes from a trace
+    QString shownInputPath_;
+    std::optional<Trace> trace_;
+    Folder folder_; ///< holds the trace of a run made here
+    std::shared_ptr<const Overview> overview_;
+    OutlineFilter filter_;
+    Selection selection_;
+    QString wantedStep_;
+    bool userHasSelected_ = false;
+    bool recording_ = false;
+    bool mayReplay_ = false;
+
+    std::stop_source recordingStop_;
+    LatestJob opening_;
+    LatestJob outlining_;
+    LatestJob saving_;
+};
+
+} // namespace irscope

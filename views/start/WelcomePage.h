@@ -1,0 +1,30 @@
+// What the window shows with no file: the examples and the recent files.
+#pragma once
+
+#include <QWidget>
+
+class QTreeWidget;
+
+namespace irscope {
+
+QStringList recentFiles();
+void addRecentFile(const QString& path);
+
+class WelcomePage : public QWidget {
+    Q_OBJECT
+
+public:
+    WelcomePage();
+
+Q_SIGNALS:
+    void fileChosen(const QString& path);
+    void browseRequested();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QTreeWidget* files_;
+};
+
+} // namespace irscope

@@ -1,0 +1,200 @@
+#include "views/text/CodeView.h"
+
+#include "views/theme/Theme.h"
+
+#include <QContextMenuEvent>
+#include <QMenu>
+
+namespace irscope {
+namespace {
+
+int indicatorOf(CodeView::Mark mark) {
+    return QsciScintillaBase::INDIC_CONTAINER + static_cast<int>(mark);
+}
+
+} // namespace
+
+CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
+    setAccessibleName(name);
+    setUtf8(true);
+    setReadOnly(true);
+    setLexer(lexer_);
+    setFrameShape(QFrame::NoFrame);
+    setAcceptDrops(false); // so that files dropped here reach the window
+    setTabWidth(8);
+    setScrollWidthTracking(true);
+    setMarginWidth(1, 4);
+    setMarginMarkerMask(1, 0);
+    setCaretLineVisible(true);
+    setCaretLineFrameWidth(1);
+    SendScintilla(SCI_SETUNDOCOLLECTION, false);
+    SendScintilla(SCI_SETMODEVENTMASK, 0);
+    SendScintilla(SCI_CLEARCMDKEY, SCK_TAB); // moves the focus instead
+    for (int shade = 0; shade <= static_cast<int>(Shade::Linked); ++shade)
+        markerDefine(Background, shade);
+    for (const Mark mark : {Mark::Added, Mark::Removed, Mark::Use, Mark::Match}) {
+        indicatorDefine(FullBoxIndicator, indicatorOf(mark));
+        setIndicatorDrawUnder(true, indicatorOf(mark));
+    }
+    applyTheme();
+}
+
+void CodeView::applyTheme() {
+    const theme::Colors& colors = theme::colors();
+    lexer_->applyTheme();
+    SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, colors.paper);
+    setMarginsFont(theme::codeFont());
+    setMarginsBackgroundColor(colors.paper);
+    setMarginsForegroundColor(colors.faint);
+    setCaretForegroundColor(colors.text);
+    setCaretLineBackgroundColor(colors.border);
+    setSelectionBackgroundColor(colors.selection);
+    resetSelectionForegroundColor();
+
+    using enum Shade;
+    for (const auto& [shade, color] : {std::pair(Heading, colors.heading),
+                                       {Filler, colors.filler},
+                                       {Added, colors.addedLine},
+                                       {Removed, colors.removedLine},
+                                       {Changed, colors.changedLine},
+                                       {Linked, colors.selection}})
+        setMarkerBackgroundColor(color, static_cast<int>(shade));
+    for (const auto& [mark, color] : {std::pair(Mark::Added, colors.addedWord),
+                                      {Mark::Removed, colors.removedWord},
+                                      {Mark::Use, colors.selection},
+                                      {Mark::Match, colors.match}}) {
+        setIndicatorForegroundColor(color, indicatorOf(mark));
+        setIndicatorOutlineColor(mark == Mark::Use ? colors.accent : color, indicatorOf(mark));
+    }
+}
+
+void CodeView::setContent(std::string_view text, Syntax syntax) {
+    setContent(text, [syntax](int) { return syntax; });
+}
+
+void CodeView::setContent(std::string_view text, Lexer::SyntaxOfLine syntax) {
+    // Scintilla would end a line at a carriage return too, and count lines differently from everyone else.
+    std::string bytes(text.ends_with('\n') ? text.substr(0, text.size() - 1) : text);
+    std::ranges::replace(bytes, '\r', ' ');
+
+    labelOf_ = {};
+    lexer_->setSyntax(std::move(syntax));
+    setReadOnly(false);
+    SendScintilla(SCI_CLEARALL);
+    markerDeleteAll();
+    clearMarginText();
+    SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(bytes.size()), bytes.c_str());
+    setReadOnly(true);
+    setScrollWidth(1);
+    setMarginType(0, NumberMargin);
+    fitMargin(static_cast<int>(std::to_string(lines()).size()));
+    Q_EMIT contentChanged();
+}
+
+void CodeView::setMarginLabels(std::function<std::string(int)> labelOf, int columns) {
+    labelOf_ = std::move(labelOf);
+    labelled_.assign(lines(), false);
+    setMarginType(0, TextMarginRightJustified);
+    fitMargin(columns);
+}
+
+void CodeView::fitMargin(int columns) {
+    setMarginWidth(0, QString(std::max(columns, 2) + 1, u'9'));
+}
+
+void CodeView::hideMargin() {
+    setMarginWidth(0, 0);
+}
+
+void CodeView::paintEvent(QPaintEvent* event) {
+    // Labels are made for the lines in sight only; there may be 100,000 others.
+    const int end = labelOf_ ? std::min(firstVisibleLine() + visibleLineCount() + 2, lines()) : 0;
+    for (int line = firstVisibleLine(); line < end; ++line) {
+        if (labelled_[line])
+            continue;
+        labelled_[line] = true;
+        SendScintilla(SCI_MARGINSETTEXT, static_cast<uintptr_t>(line), labelOf_(line).c_str());
+        SendScintilla(SCI_MARGINSETSTYLE, line, STYLE_LINENUMBER);
+    }
+    QsciScintilla::paintEvent(event);
+}
+
+void CodeView::shade(int line, Shade shade) {
+    SendScintilla(SCI_MARKERADD, line, static_cast<int>(shade));
+}
+
+void CodeView::clear(Shade shade) {
+    markerDeleteAll(static_cast<int>(shade));
+}
+
+bool CodeView::hasShade(int line, Shade shade) const {
+    return (markersAtLine(line) >> static_cast<int>(shade) & 1) != 0;
+}
+
+void CodeView::mark(int line, Span span, Mark mark) {
+    SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(mark));
+    SendScintilla(SCI_INDICATORFILLRANGE, startOf(line) + span.begin,
+                  static_cast<long>(span.end - span.begin));
+}
+
+void CodeView::clear(Mark mark) {
+    SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(mark));
+    SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+}
+
+long CodeView::startOf(int line) const {
+    return SendScintilla(SCI_POSITIONFROMLINE, line);
+}
+
+std::string_view CodeView::content() const {
+    return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+std::string_view CodeView::lineText(int line) const {
+    return content().substr(startOf(line), SendScintilla(SCI_GETLINEENDPOSITION, line) - startOf(line));
+}
+
+CodeView::Position CodeView::toPosition(long offset) const {
+    const int line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, offset));
+    return {.line = line, .column = static_cast<int>(offset - startOf(line))};
+}
+
+CodeView::Position CodeView::cursor() const {
+    return toPosition(SendScintilla(SCI_GETCURRENTPOS));
+}
+
+int CodeView::visibleLineCount() const {
+    return static_cast<int>(SendScintilla(SCI_LINESONSCREEN));
+}
+
+void CodeView::reveal(int line, Span span) {
+    if (line < firstVisibleLine() || line >= firstVisibleLine() + visibleLineCount())
+        setFirstVisibleLine(std::max(line - visibleLineCount() / 2, 0));
+    SendScintilla(SCI_SETSEL, startOf(line) + span.begin, startOf(line) + span.end);
+}
+
+void CodeView::changeEvent(QEvent* event) {
+    QsciScintilla::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        applyTheme();
+}
+
+void CodeView::contextMenuEvent(QContextMenuEvent* event) {
+    if (!hasSelectedText() && event->reason() == QContextMenuEvent::Mouse)
+        SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_POSITIONFROMPOINT, event->x(), event->y()));
+    QMenu menu;
+    menu.addAction(tr("&Copy"), this, &CodeView::copy)->setEnabled(hasSelectedText());
+    menu.addAction(tr("Select &All"), this, [this] { selectAll(); });
+    menu.addSeparator();
+    Q_EMIT menuRequested(menu);
+    menu.exec(event->globalPos());
+}
+
+void CodeView::mouseReleaseEvent(QMouseEvent* event) {
+    QsciScintilla::mouseReleaseEvent(event);
+    if (event->button() == Qt::LeftButton && !hasSelectedText())
+        Q_EMIT clicked(cursor(), event->modifiers());
+}
+
+} // namespace irscope

@@ -1,0 +1,71 @@
+// The read-only editor behind every text pane. Lines count from 0, and columns are bytes.
+#pragma once
+
+#include "core/diff/Diff.h"
+#include "views/text/Lexer.h"
+
+#include <Qsci/qsciscintilla.h>
+
+namespace irscope {
+
+class CodeView : public QsciScintilla {
+    Q_OBJECT
+
+public:
+    /// Backgrounds of whole lines.
+    enum class Shade : std::uint8_t { Heading, Filler, Added, Removed, Changed, Linked };
+    /// Backgrounds of words.
+    enum class Mark : std::uint8_t { Added, Removed, Use, Match };
+
+    struct Position {
+        int line = 0;
+        int column = 0;
+    };
+
+    explicit CodeView(const QString& name);
+
+    /// Drops all shades and marks, and numbers the lines.
+    void setContent(std::string_view text, Syntax syntax);
+    void setContent(std::string_view text, Lexer::SyntaxOfLine syntax);
+
+    /// In place of the lines' own numbers, until the next `setContent`.
+    void setMarginLabels(std::function<std::string(int line)> labelOf, int columns);
+    void hideMargin();
+
+    void shade(int line, Shade shade);
+    void clear(Shade shade);
+    void mark(int line, Span span, Mark mark);
+    void clear(Mark mark);
+    bool hasShade(int line, Shade shade) const;
+
+    std::string_view content() const;
+    std::string_view lineText(int line) const;
+    Position cursor() const;
+    int visibleLineCount() const;
+
+    /// Selects the span, and scrolls it to the middle unless it is in sight.
+    void reveal(int line, Span span = {});
+
+Q_SIGNALS:
+    void contentChanged();
+    void clicked(irscope::CodeView::Position position, Qt::KeyboardModifiers modifiers);
+    void menuRequested(QMenu& menu);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void applyTheme();
+    void fitMargin(int columns);
+    long startOf(int line) const;
+    Position toPosition(long offset) const;
+
+    Lexer* lexer_;
+    std::function<std::string(int)> labelOf_;
+    std::vector<bool> labelled_;
+};
+
+} // namespace irscope

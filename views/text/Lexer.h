@@ -1,0 +1,57 @@
+// Syntax colours for LLVM IR, machine code, the assembly languages and OpenCL C.
+#pragma once
+
+#include <Qsci/qscilexercustom.h>
+
+#include <string_view>
+
+namespace irscope {
+
+enum class Syntax : std::uint8_t {
+    None,
+    Ir,
+    Mir,
+    SlashAssembly,     ///< with // comments: Xe ISA, vISA and PTX
+    SemicolonAssembly, ///< with ; comments: AMDGPU ISA and SPIR-V
+    OpenClC,
+};
+
+enum class Style : char {
+    Plain,
+    Opcode,
+    Keyword,
+    Type,
+    Value,
+    Global,
+    Label,
+    Number,
+    String,
+    Metadata,
+    Comment,
+    Heading
+};
+
+/// A style for each byte of the line.
+std::string styleLine(std::string_view line, Syntax syntax);
+
+/// Styles only what comes into view. Each line can have a syntax of its own, as a unified diff needs.
+class Lexer : public QsciLexerCustom {
+public:
+    /// Nothing stands for a heading.
+    using SyntaxOfLine = std::function<std::optional<Syntax>(int line)>;
+
+    using QsciLexerCustom::QsciLexerCustom;
+
+    void setSyntax(SyntaxOfLine syntaxOfLine) { syntaxOfLine_ = std::move(syntaxOfLine); }
+    void applyTheme();
+
+    const char* language() const override { return "irscope"; }
+    QString description(int style) const override;
+    const char* wordCharacters() const override;
+    void styleText(int start, int end) override;
+
+private:
+    SyntaxOfLine syntaxOfLine_ = [](int) { return Syntax::None; };
+};
+
+} // namespace irscope

@@ -1,0 +1,124 @@
+#include "views/window/JobBar.h"
+
+#include "core/engine/Installation.h"
+#include "views/session/Pane.h"
+#include "views/theme/Theme.h"
+#include "views/window/JobDialog.h"
+
+#include <QCollator>
+#include <QComboBox>
+#include <QCompleter>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace irscope {
+namespace {
+
+QStringList allTargets(const std::stop_token& stop) {
+    QStringList targets;
+    for (const Engine& engine : installedEngines())
+        if (const Result<EngineDescription> description = stop.stop_requested() ? fail("") : describe(engine))
+            targets << description->targets;
+    targets.removeDuplicates();
+    QCollator collator(QLocale::English);
+    collator.setNumericMode(true);
+    std::ranges::sort(targets, collator);
+    return targets;
+}
+
+} // namespace
+
+JobBar::JobBar(Session& session, QAction* open)
+    : QToolBar(tr("Job")), session_(session), target_(new QComboBox), level_(new QComboBox),
+      run_(new QAction(theme::icon("run", &theme::Colors::added), tr("&Run"), this)),
+      cancel_(new QAction(theme::icon("stop", &theme::Colors::removed), tr("&Cancel"), this)),
+      more_(new QAction(theme::icon("options"), tr("Job &Options…"), this)) {
+    target_->setAccessibleName(tr("Target"));
+    target_->setEditable(true);
+    target_->setInsertPolicy(QComboBox::NoInsert);
+    target_->lineEdit()->setPlaceholderText(tr("from the input"));
+    target_->setMinimumContentsLength(15);
+    target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    target_->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    target_->completer()->setFilterMode(Qt::MatchContains);
+    level_->setAccessibleName(tr("Optimisation level"));
+    level_->addItems({"-O0", "-O1", "-O2", "-O3"});
+    auto* label = new QLabel(tr("&Target"));
+    label->setBuddy(target_);
+    label->setContentsMargins(6, 0, 4, 0);
+
+    run_->setShortcut(Qt::Key_F5);
+    run_->setToolTip(tr("Compile the input again (F5)"));
+    cancel_->setShortcut(Qt::SHIFT | Qt::Key_F5);
+    cancel_->setToolTip(tr("Stop the compiler, and keep the steps so far (Shift+F5)"));
+    more_->setShortcut(Qt::CTRL | Qt::Key_J);
+    more_->setIconText(tr("Options"));
+    connect(run_, &QAction::triggered, this, &JobBar::run);
+    connect(target_->lineEdit(), &QLineEdit::returnPressed, run_, &QAction::trigger);
+    connect(cancel_, &QAction::triggered, &session, &Session::cancel);
+    connect(more_, &QAction::triggered, this, [this] {
+        if (const std::optional<JobOptions> edited = editJobOptions(this, options())) {
+            setOptions(*edited);
+            run();
+        }
+    });
+
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addAction(open);
+    addSeparator();
+    addWidget(label);
+    addWidget(target_);
+    addWidget(level_);
+    addActions({more_, run_, cancel_});
+
+    connect(&session, &Session::runReplaced, this, [this] {
+        if (const std::optional<Trace>& trace = session_.trace()) {
+            setOptions(trace->job().options);
+            target_->lineEdit()->setPlaceholderText(
+                trace->job().target.vendor != nullptr ? trace->job().target.toString() : tr("none"));
+        }
+    });
+    connect(&session, &Session::activityChanged, this, &JobBar::updateActions);
+    connect(&session, &Session::traceChanged, this, &JobBar::updateActions);
+    setOptions({});
+    updateActions();
+    listTargets();
+}
+
+void JobBar::listTargets() {
+    listing_.start(allTargets, [this](const QStringList& targets) {
+        const QString typed = target_->currentText();
+        target_->addItems(targets);
+        target_->setCurrentIndex(target_->findText(typed));
+        target_->setEditText(typed);
+    });
+}
+
+void JobBar::setOptions(const JobOptions& options) {
+    options_ = options;
+    target_->setCurrentIndex(target_->findText(options.target));
+    target_->setEditText(options.target);
+    level_->setCurrentIndex(options.optLevel);
+}
+
+JobOptions JobBar::options() const {
+    JobOptions options = options_;
+    options.target = target_->currentText().trimmed();
+    options.optLevel = level_->currentIndex();
+    return options;
+}
+
+void JobBar::run() {
+    const JobOptions wanted = options();
+    const bool isHarmless = wanted.compilerOptions.isEmpty() && wanted.environment.empty();
+    if (isHarmless || askForConsent(this, session_))
+        session_.rerun(wanted);
+}
+
+void JobBar::updateActions() {
+    run_->setEnabled(session_.canRerun());
+    more_->setEnabled(session_.canRerun());
+    cancel_->setEnabled(session_.isRecording());
+}
+
+} // namespace irscope

@@ -1,0 +1,39 @@
+// The tool bar that says what to compile for, and runs or cancels the job.
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QToolBar>
+
+class QComboBox;
+
+namespace irscope {
+
+class JobBar : public QToolBar {
+    Q_OBJECT
+
+public:
+    JobBar(Session& session, QAction* open);
+
+    /// Run, Cancel and Job Options, for a menu.
+    QList<QAction*> commands() const { return {run_, cancel_, more_}; }
+
+    void setOptions(const JobOptions& options);
+    void run();
+
+private:
+    JobOptions options() const;
+    void listTargets();
+    void updateActions();
+
+    Session& session_;
+    JobOptions options_;
+    QComboBox* target_;
+    QComboBox* level_;
+    QAction* run_;
+    QAction* cancel_;
+    QAction* more_;
+    LatestJob listing_;
+};
+
+} // namespace irscope

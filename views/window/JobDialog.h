@@ -1,0 +1,13 @@
+// The job options that have no room in the tool bar.
+#pragma once
+
+#include "core/input/Job.h"
+
+class QWidget;
+
+namespace irscope {
+
+/// Nothing if the user cancels.
+std::optional<JobOptions> editJobOptions(QWidget* parent, JobOptions options);
+
+} // namespace irscope

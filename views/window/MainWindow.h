@@ -1,0 +1,47 @@
+// The window: menus and tool bars around the welcome page, a problem with the input, or the panes.
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace irscope {
+
+class JobBar;
+class ProblemPage;
+class WelcomePage;
+class Workspace;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow();
+
+    void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
+    Session& session() { return *session_; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addMenus(QAction* open, const QList<QAction*>& stepCommands);
+    void addViewMenu();
+    void followSession();
+    void showPage(QWidget* page);
+    void browse();
+    void save();
+
+    Session* session_;
+    QStackedWidget* pages_;
+    WelcomePage* welcome_;
+    ProblemPage* problem_;
+    Workspace* workspace_;
+    JobBar* jobBar_ = nullptr;
+};
+
+} // namespace irscope

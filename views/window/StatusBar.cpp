@@ -1,0 +1,53 @@
+#include "views/window/StatusBar.h"
+
+#include "core/analysis/StepReport.h"
+#include "core/trace/StepNames.h"
+
+#include <QLabel>
+#include <QProgressBar>
+
+namespace irscope {
+
+StatusBar::StatusBar(Session& session)
+    : session_(session), position_(new QLabel), busy_(new QProgressBar), choice_(new QLabel) {
+    for (QLabel* label : {position_, choice_}) {
+        label->setTextFormat(Qt::PlainText);
+        label->setContentsMargins(4, 0, 4, 0);
+        label->setMinimumWidth(1);
+    }
+    position_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    choice_->setObjectName("choice");
+    busy_->setRange(0, 0);
+    busy_->setFixedSize(70, fontMetrics().height() * 2 / 3);
+    addWidget(position_, 1);
+    addPermanentWidget(busy_);
+    addPermanentWidget(choice_);
+
+    connect(&session, &Session::traceChanged, this, &StatusBar::follow);
+    connect(&session, &Session::selectionChanged, this, &StatusBar::follow);
+    connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
+        activity_ = activity;
+        follow();
+    });
+    follow();
+}
+
+void StatusBar::follow() {
+    QStringList position;
+    if (const std::optional<Trace>& trace = session_.trace()) {
+        const Timeline& timeline = trace->timeline();
+        const Selection& selection = session_.selection();
+        position << tr("step %L1 of %L2").arg(selection.step).arg(timeline.stepCount() - 1)
+                 << timeline.passOf(selection.step).stage
+                 << (selection.wholePass ? tr("all runs of %1").arg(timeline.passOf(selection.step).key())
+                                         : describeStep(timeline, selection.step));
+        const QString choice = describeChoice(*trace) + " (" + trace->job().reason + ")";
+        choice_->setText(session_.isRecording() ? choice : choice + " · " + describeOutcome(trace->run()));
+    }
+    if (!activity_.isEmpty())
+        position << activity_;
+    position_->setText(position.join(" · "));
+    busy_->setVisible(!activity_.isEmpty());
+}
+
+} // namespace irscope

@@ -1,0 +1,29 @@
+// Where the user is in the run, and what was chosen for it.
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QStatusBar>
+
+class QLabel;
+class QProgressBar;
+
+namespace irscope {
+
+class StatusBar : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusBar(Session& session);
+
+private:
+    void follow();
+
+    Session& session_;
+    QLabel* position_;
+    QProgressBar* busy_;
+    QLabel* choice_;
+    QString activity_;
+};
+
+} // namespace irscope

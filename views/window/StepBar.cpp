@@ -1,0 +1,125 @@
+#include "views/window/StepBar.h"
+
+#include "core/trace/StepNames.h"
+#include "views/theme/Theme.h"
+
+#include <QComboBox>
+#include <QCompleter>
+#include <QInputDialog>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace irscope {
+
+StepBar::StepBar(Session& session) : QToolBar(tr("Steps")), session_(session), functions_(new QComboBox) {
+    using enum Outline::Move;
+    moves_ = {
+        {addCommand("first", tr("&First Change"), {Qt::SHIFT | Qt::Key_F7, Qt::ALT | Qt::Key_Home}), First},
+        {addCommand("previous", tr("&Previous Change"), {Qt::Key_F7, Qt::ALT | Qt::Key_Up}), Previous},
+        {addCommand("next", tr("&Next Change"), {Qt::Key_F8, Qt::ALT | Qt::Key_Down}), Next},
+        {addCommand("last", tr("&Last Change"), {Qt::SHIFT | Qt::Key_F8, Qt::ALT | Qt::Key_End}), Last}};
+    for (const auto& [action, where] : moves_) {
+        connect(action, &QAction::triggered, this, [&session, move = where] { session.move(move); });
+        addAction(action);
+    }
+
+    pin_ = addCommand("pin", tr("&Compare Other Steps with This One"), {Qt::CTRL | Qt::Key_B});
+    pin_->setCheckable(true);
+    connect(pin_, &QAction::triggered, this, [&session](bool pinned) {
+        Selection selection = session.selection();
+        selection.base = pinned ? std::optional(selection.step) : std::nullopt;
+        session.select(selection);
+    });
+    addAction(pin_);
+    connect(addCommand({}, tr("&Go to Step…"), {Qt::CTRL | Qt::Key_G}), &QAction::triggered, this,
+            &StepBar::askForStep);
+    addSeparator();
+    addFunctionPicker();
+
+    connect(&session, &Session::traceChanged, this, &StepBar::listFunctions);
+    connect(&session, &Session::overviewChanged, this, &StepBar::follow);
+    connect(&session, &Session::selectionChanged, this, &StepBar::follow);
+    follow();
+}
+
+QAction* StepBar::addCommand(const QString& name, const QString& text, const QList<QKeySequence>& keys) {
+    auto* action = new QAction(name.isEmpty() ? QIcon() : theme::icon(name), text, this);
+    action->setObjectName(name);
+    action->setShortcuts(keys);
+    action->setToolTip(action->iconText() + " (" + keys.front().toString() + ")");
+    commands_ << action;
+    return action;
+}
+
+void StepBar::addFunctionPicker() {
+    functions_->setAccessibleName(tr("Function"));
+    functions_->setEditable(true);
+    functions_->setInsertPolicy(QComboBox::NoInsert);
+    functions_->setMinimumContentsLength(26);
+    functions_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    functions_->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    functions_->completer()->setFilterMode(Qt::MatchContains);
+    functions_->addItem(tr("(whole module)"));
+    connect(functions_, &QComboBox::activated, this,
+            [this](int index) { session_.selectFunction(functions_->itemData(index).toString()); });
+
+    auto* label = new QLabel(tr("F&unction"));
+    label->setBuddy(functions_);
+    label->setContentsMargins(6, 0, 4, 0);
+    addWidget(label);
+    addWidget(functions_);
+}
+
+void StepBar::askForStep() {
+    QString problem;
+    for (QString name; session_.trace();) {
+        bool accepted = false;
+        name = QInputDialog::getText(this, tr("Go to Step"),
+                                     "<p>" + problem.toHtmlEscaped() + "</p>" +
+                                         tr("A number, last, or PASS[#N]:"),
+                                     QLineEdit::Normal, name, &accepted);
+        const std::optional<Trace>& trace = session_.trace();
+        if (!accepted || !trace)
+            return;
+        const Result<int> step = findStep(trace->timeline(), name.trimmed(), session_.selection().function);
+        if (step) {
+            session_.selectStep(*step);
+            return;
+        }
+        problem = toSentences(step.error());
+    }
+}
+
+void StepBar::listFunctions() {
+    const std::optional<Trace>& trace = session_.trace();
+    const QStringList functions = trace ? trace->timeline().definedFunctions() : QStringList();
+    if (functions != listed_) {
+        listed_ = functions;
+        functions_->model()->removeRows(1, functions_->count() - 1);
+        for (const QString& function : functions)
+            functions_->addItem(function, function);
+    }
+    follow();
+}
+
+void StepBar::follow() {
+    const Selection& selection = session_.selection();
+    const std::optional<Trace>& trace = session_.trace();
+    const auto& overview = session_.overview();
+    for (QAction* command : commands_)
+        command->setEnabled(trace.has_value());
+    for (const auto& [action, where] : moves_)
+        action->setEnabled(trace && overview &&
+                           overview->outline.move(trace->timeline(), selection, where).value_or(selection) !=
+                               selection);
+    pin_->setChecked(selection.base.has_value());
+
+    functions_->setEnabled(trace.has_value());
+    const int index = selection.function.isEmpty() ? 0 : functions_->findData(selection.function);
+    if (index != functions_->currentIndex())
+        functions_->setCurrentIndex(index);
+    if (index < 0) // a declaration
+        functions_->setEditText(selection.function);
+}
+
+} // namespace irscope

@@ -1,0 +1,106 @@
+#include "views/window/Workspace.h"
+
+#include "views/assembly/AssemblyPane.h"
+#include "views/diff/DiffPane.h"
+#include "views/log/LogPane.h"
+#include "views/module/ModulePane.h"
+#include "views/pipeline/PipelinePane.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QSettings>
+
+namespace irscope {
+namespace {
+
+constexpr const char* kLayoutKey = "window/layout";
+
+} // namespace
+
+Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCentralWidget(diff_);
+    addPaneAction(tr("Diff"), diff_, nullptr);
+
+    addPane("pipeline", tr("Pipeline"), Place::Left, new PipelinePane(session));
+    addPane("assembly", tr("Assembly"), Place::Right, new AssemblyPane(session));
+    addPane("log", tr("Log"), Place::BottomRight, new LogPane(session));
+    addPane("module", tr("Module"), Place::BottomRight, new ModulePane(session));
+
+    setFocusProxy(docks_.front().first->widget());
+    connect(&session, &Session::traceChanged, this, [this, &session] {
+        // The output and the backtrace of a failure are what the user needs next.
+        if (session.trace() && session.trace()->timeline().failedStep() && !session.isRecording())
+            findChild<QDockWidget*>("log")->raise();
+    });
+}
+
+void Workspace::addPane(const QString& id, const QString& title, Place place, Pane* pane) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(id);
+    dock->setWidget(pane);
+    docks_.emplace_back(dock, place);
+    addPaneAction(title, pane, dock);
+}
+
+void Workspace::addPaneAction(const QString& title, Pane* pane, QDockWidget* dock) {
+    auto* action = new QAction(title, this);
+    action->setObjectName("show-" + (dock != nullptr ? dock->objectName() : "diff"));
+    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg((paneActions_.size() + 1) % 10)));
+    connect(action, &QAction::triggered, this, [pane, dock] {
+        if (dock != nullptr) {
+            dock->show();
+            dock->raise();
+        }
+        pane->setFocus();
+    });
+    paneActions_ << action;
+}
+
+void Workspace::resetLayout() {
+    std::map<Place, QDockWidget*> front;
+    for (const auto& [dock, place] : docks_) {
+        removeDockWidget(dock);
+        dock->setFloating(false);
+    }
+    for (const auto& [dock, place] : docks_) {
+        if (front.try_emplace(place, dock).second)
+            addDockWidget(place == Place::Left    ? Qt::LeftDockWidgetArea
+                          : place == Place::Right ? Qt::RightDockWidgetArea
+                                                  : Qt::BottomDockWidgetArea,
+                          dock, Qt::Horizontal);
+        else
+            tabifyDockWidget(front[place], dock);
+        dock->show();
+    }
+    for (const auto& [place, dock] : front)
+        dock->raise();
+    resizeDocks({front[Place::Left], front[Place::Right]}, {width() * 23 / 100, width() * 23 / 100},
+                Qt::Horizontal);
+    resizeDocks({front[Place::BottomRight]}, {height() * 26 / 100}, Qt::Vertical);
+}
+
+/// Only now is the size known that the first layout divides up.
+void Workspace::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    if (std::exchange(laidOut_, true))
+        return;
+    resetLayout();
+    restoreState(QSettings().value(kLayoutKey).toByteArray());
+}
+
+void Workspace::saveLayout() const {
+    if (laidOut_)
+        QSettings().setValue(kLayoutKey, saveState());
+}
+
+void Workspace::startFind() {
+    QWidget* widget = QApplication::focusWidget();
+    while (widget != nullptr && qobject_cast<Pane*>(widget) == nullptr)
+        widget = widget->parentWidget();
+    (widget != nullptr ? qobject_cast<Pane*>(widget) : diff_)->startFind();
+}
+
+} // namespace irscope
