@@ -29,7 +29,9 @@ ListingView compactView(std::string_view listing) {
         if (line.empty() || isComment || (!isLabel && line.starts_with('.')))
             continue;
         // Intel's lines end in the number of their vISA line, or in an empty comment.
-        if (const std::size_t last = line.rfind("//"); last != std::string_view::npos && line.find_first_not_of("/ $0123456789", last) == std::string_view::npos)
+        if (const std::size_t last = line.rfind("//");
+            last != std::string_view::npos &&
+            line.find_first_not_of("/ $0123456789", last) == std::string_view::npos)
             line = trimmed(line.substr(0, line.find_last_not_of('/', last) + 1));
         view.text.append(isLabel ? "" : "  ").append(squeezed(line)).push_back('\n');
         view.origins.push_back(origin);

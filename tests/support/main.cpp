@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
     qputenv("XDG_DATA_HOME", QFile::encodeName(home.filePath("data")));
     qputenv("XDG_RUNTIME_DIR", QFile::encodeName(home.path()));
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (!qEnvironmentVariableIsSet("RC_PARAMS")) // set it to try the properties on other cases
+        qputenv("RC_PARAMS", "seed=1 max_success=500");
 
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("irscope");

@@ -116,7 +116,7 @@ protected:
     void openLongFunction() {
         std::string ir = "define i32 @f(i32 %0) {\n  %2 = mul i32 %0, 7\n  %3 = add i32 %0, 1000, !note !0\n";
         for (int value = 4; value < 200; ++value)
-            ir += '%' + std::to_string(value) + " = xor i32 %" + std::to_string(value - 1) + ", " +
+            ir += '%' + std::to_string(value) + " = add i32 %" + std::to_string(value - 1) + ", " +
                   std::to_string(value == 150 ? 0 : value) + '\n';
         open(write("a.ll", ir + "%dead = mul i32 %0, 9\nret i32 %199\n}\n!0 = !{}\n"),
              {.passes = "dce,instsimplify"});
@@ -165,7 +165,7 @@ TEST_F(DiffPaneTest, MarksUsesAndGoesToTheDefinition) {
     EXPECT_EQ(after().cursor().line, use - 2);
 
     clickOn(after(), "%195, ", Qt::ControlModifier); // its definition is folded away
-    EXPECT_THAT(after().lineText(after().cursor().line), HasSubstr("%195 = xor"));
+    EXPECT_THAT(after().lineText(after().cursor().line), HasSubstr("%195 = add"));
 }
 
 TEST_F(DiffPaneTest, KeepsItsPlaceFromStepToStep) {
@@ -174,7 +174,8 @@ TEST_F(DiffPaneTest, KeepsItsPlaceFromStepToStep) {
     const auto topLine = [&] {
         return toQString(after().lineText(after().firstVisibleLine())).section(u',', 1);
     };
-    after().setFirstVisibleLine(160);
+    after().setFirstVisibleLine(140);
+    settle();
     const QString top = topLine();
     ASSERT_FALSE(top.isEmpty());
     press(Qt::Key_F8);

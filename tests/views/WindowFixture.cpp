@@ -19,8 +19,9 @@ void WindowTest::SetUp() {
     window_->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get()));
     for (const QTreeView* tree : window_->findChildren<QTreeView*>())
-        new QAbstractItemModelTester(tree->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
-                                     window_.get());
+        if (!tree->inherits("QTreeWidget")) // its model is not ours
+            new QAbstractItemModelTester(tree->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
+                                         window_.get());
 }
 
 void WindowTest::TearDown() {

@@ -63,6 +63,8 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& selection) {
         load(trace, kind);
         return;
     }
+    if (listings_.empty())
+        return;
     const QString focus = focusOf(trace.timeline(), selection);
     if (const int index = kernels_->findText(focus); std::exchange(followed_, focus) != focus && index >= 0)
         kernels_->setCurrentIndex(index);
@@ -122,7 +124,7 @@ void AssemblyPane::load(const Trace& trace, ListingKind kind) {
 
 void AssemblyPane::showKernel(const Job& job, ListingKind kind) {
     const std::pair wanted(kernels_->currentIndex(), compact_->isChecked());
-    if (listings_.empty() || std::exchange(shown_, wanted) == wanted)
+    if (std::exchange(shown_, wanted) == wanted)
         return;
     const Artifact& listing = listings_[wanted.first];
     notice().warn(listing.warning);

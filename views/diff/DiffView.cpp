@@ -4,7 +4,6 @@
 #include "core/diff/Names.h"
 
 #include <QLabel>
-#include <QScrollBar>
 #include <QSplitter>
 #include <QVBoxLayout>
 
@@ -51,11 +50,10 @@ DiffView::DiffView()
 
         // With a scroll bar under only one of them, the two would not end at the same line.
         editor->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-        const CodeView* other = editors_[side == Before ? After : Before];
-        connect(editor->verticalScrollBar(), &QScrollBar::valueChanged, other->verticalScrollBar(),
-                &QScrollBar::setValue);
-        connect(editor->horizontalScrollBar(), &QScrollBar::valueChanged, other->horizontalScrollBar(),
-                &QScrollBar::setValue);
+        connect(editor, &CodeView::SCN_UPDATEUI, this, [this, side](int what) {
+            if ((what & (CodeView::SC_UPDATE_V_SCROLL | CodeView::SC_UPDATE_H_SCROLL)) != 0)
+                alignTo(side);
+        });
         connect(editor, &CodeView::cursorPositionChanged, this, [this, side] { highlightUses(side); });
         connect(editor, &CodeView::clicked, this,
                 [this, side](CodeView::Position position, Qt::KeyboardModifiers modifiers) {
@@ -68,6 +66,21 @@ DiffView::DiffView()
     layout->setContentsMargins({});
     layout->addWidget(splitter);
     setFocusProxy(editors_[After]);
+}
+
+void DiffView::alignTo(Side leader) {
+    if (isSingleColumn())
+        return;
+    CodeView& follower = *editors_[leader == Before ? After : Before];
+    follower.setFirstVisibleLine(editors_[leader]->firstVisibleLine());
+    const long offset = editors_[leader]->SendScintilla(CodeView::SCI_GETXOFFSET);
+    if (offset != follower.SendScintilla(CodeView::SCI_GETXOFFSET))
+        follower.SendScintilla(CodeView::SCI_SETXOFFSET, offset);
+}
+
+void DiffView::scrollTo(int top) {
+    for (CodeView* editor : editors_)
+        editor->setFirstVisibleLine(std::max(top, 0));
 }
 
 void DiffView::setCaptions(const QString& before, const QString& after) {
@@ -107,7 +120,7 @@ void DiffView::layOut() {
         numberWidth_ =
             std::max(numberWidth_, static_cast<int>(std::to_string(section.diff.rows.size()).size()));
 
-    const int scrolledRight = editors_[After]->horizontalScrollBar()->value();
+    const long scrolledRight = editors_[After]->SendScintilla(CodeView::SCI_GETXOFFSET);
     if (isSingleColumn() && editors_[Before]->hasFocus())
         editors_[After]->setFocus();
     columns_[Before]->setHidden(isSingleColumn());
@@ -213,7 +226,7 @@ void DiffView::restore(const std::vector<Anchor>& anchors) {
                 continue;
             const int line = lineShowing(static_cast<int>(section - sections_->begin()),
                                          static_cast<int>(row - diff.rows.begin()), After);
-            editors_[After]->setFirstVisibleLine(std::max(line - anchor.offset, 0));
+            scrollTo(line - anchor.offset);
             return;
         }
     }
@@ -259,6 +272,7 @@ void DiffView::reveal(int section, Side side, int line, Span span) {
     // One column shows an unchanged line as it is afterwards, where the span may not fit.
     const bool spanFits = !isSingleColumn() || lines_[shown].side == side;
     editors_[isSingleColumn() ? After : side]->reveal(shown, spanFits ? span : Span());
+    alignTo(side);
 }
 
 void DiffView::onClick(Side editor, CodeView::Position position, Qt::KeyboardModifiers modifiers) {
@@ -278,7 +292,7 @@ void DiffView::goToDefinition() {
         const int top = editors_[After]->firstVisibleLine();
         folding_.opened.emplace(shown.section, shown.row);
         layOut();
-        editors_[After]->setFirstVisibleLine(top);
+        scrollTo(top);
         editors_[editor]->reveal(cursor.line);
         return;
     }

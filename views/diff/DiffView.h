@@ -49,6 +49,8 @@ private:
     std::string textAt(Side editor, int line) const;
     std::string labelAt(Side editor, int line) const;
 
+    void alignTo(Side leader);
+    void scrollTo(int top);
     void layOut();
     void relayOut();
     void fill(Side editor);

@@ -119,6 +119,8 @@ void FindBar::go(int direction) {
     current_ = (current_ + direction + count) % count;
     const Found& match = found_[current_];
     views_[match.view]->reveal(match.line, match.span);
+    for (CodeView* view : views_)
+        view->setFirstVisibleLine(views_[match.view]->firstVisibleLine());
     count_->setText(tr("%1 of %2").arg(current_ + 1).arg(count));
 }
 

@@ -43,7 +43,8 @@ void ModuleWatcher::watch(const llvm::Module& module) {
 
 Fingerprint ModuleWatcher::roster() const {
     Hasher hasher;
-    hasher.add(module_->getValueSymbolTable().size(), globals_.size());
+    hasher.add(module_->getValueSymbolTable().size(), globals_.size(), module_->getDataLayoutStr(),
+               compat::tripleOf(*module_));
     if (!module_->empty())
         hasher.add(&module_->getFunctionList().front(), &module_->getFunctionList().back());
     if (!module_->global_empty())
@@ -121,12 +122,25 @@ void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
     }
     if (report)
         changes_.report(std::move(snapshot.change));
+    if (hasBody(global))
+        scanNeighbours(global, snapshot.globals.getArrayRef());
+}
 
-    // Function passes raise the alignment of variables, and put attributes on declarations.
-    if (hasBody(global) && !exhaustive_)
-        for (const llvm::GlobalValue* used : snapshot.globals)
-            if (!hasBody(*used) && used->getParent() == module_)
-                scanGlobal(*used);
+/// A pass that changes a function may raise the alignment of a variable that it uses, put attributes on a
+/// declaration, or, as the inliner does, empty a callee that nothing calls any more.
+void ModuleWatcher::scanNeighbours(const llvm::GlobalValue& function,
+                                   llvm::ArrayRef<const llvm::GlobalValue*> used) {
+    std::vector<llvm::WeakVH> bodies;
+    for (const llvm::GlobalValue* global : used) {
+        if (hasBody(*global))
+            bodies.emplace_back(const_cast<llvm::GlobalValue*>(global));
+        else if (global->getParent() == module_)
+            scanGlobal(*global);
+    }
+    for (const llvm::Value* former : std::exchange(globals_[&function].usedBodies, std::move(bodies)))
+        if (const auto* callee = llvm::cast_or_null<llvm::GlobalValue>(former);
+            callee != nullptr && callee->use_empty() && callee->getParent() == module_)
+            scanGlobal(*callee);
 }
 
 void ModuleWatcher::scanNamedMetadata(const llvm::NamedMDNode& list, bool force) {

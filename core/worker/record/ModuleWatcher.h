@@ -28,17 +28,19 @@ private:
     struct Seen {
         Fingerprint fingerprint = 0;
         std::vector<const llvm::MDNode*> nodes;
+        std::vector<llvm::WeakVH> usedBodies;
     };
     struct SeenGlobals : llvm::ValueMapConfig<const llvm::GlobalValue*> {
         enum : bool { FollowRAUW = false };
     };
 
-    /// Differs when globals or named metadata come or go, and takes constant time.
+    /// Differs when globals or named metadata come or go, or the target changes. Takes constant time.
     Fingerprint roster() const;
 
     void survey(bool bodies);
     void scanGlobal(const llvm::GlobalValue& global, bool force = false);
     void scanNamedMetadata(const llvm::NamedMDNode& list, bool force = false);
+    void scanNeighbours(const llvm::GlobalValue& function, llvm::ArrayRef<const llvm::GlobalValue*> used);
     void scanHeader();
     void scanAlteredNodes();
     void scanUnnamedGlobals();

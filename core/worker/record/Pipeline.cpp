@@ -32,7 +32,8 @@ PassId Pipeline::betweenPasses() {
 
 PassId Pipeline::requirementsOf(PassId pass) {
     if (!requirements_.contains(pass))
-        requirements_[pass] = add({.name = "(required by " + passes_[pass].key() + ')', .unitKind = passes_[pass].unitKind});
+        requirements_[pass] =
+            add({.name = "(required by " + passes_[pass].key() + ')', .unitKind = passes_[pass].unitKind});
     return requirements_[pass];
 }
 

@@ -1,6 +1,7 @@
 // Watching changes nothing, and what is recorded is what the compiler had.
 #include "core/assembly/Listings.h"
-#include "core/diff/Diff.h"
+#include "core/diff/Footnotes.h"
+#include "core/diff/Unified.h"
 #include "core/engine/PlainCommand.h"
 #include "core/engine/Replay.h"
 #include "core/trace/StepNames.h"
@@ -104,16 +105,14 @@ protected:
         return kernels;
     }
 
-    /// Leaves out the lists of predecessors, whose order no fingerprint covers.
-    static std::map<QString, std::string> stateAt(const Trace& trace, int step) {
-        std::map<QString, std::string> state;
-        for (const int part : trace.timeline().partsAt(step)) {
-            const std::string text = must(trace.text(*trace.timeline().versionAt(part, step)));
-            std::string& kept = state[trace.timeline().parts()[part].name];
-            for (const std::string_view line : splitLines(text))
-                kept.append(line.substr(0, line.find("; preds = "))).push_back('\n');
-        }
-        return state;
+    static Excerpt stateAt(const Trace& trace, int step) {
+        const Timeline& timeline = trace.timeline();
+        std::vector<int> parts = timeline.partsAt(step);
+        std::ranges::stable_sort(parts, {}, [&](int part) { return timeline.parts()[part].name; });
+        std::string state;
+        for (const int part : parts)
+            state += must(trace.text(*timeline.versionAt(part, step)));
+        return Excerpt::of(state);
     }
 };
 
@@ -134,13 +133,19 @@ TEST_P(Fidelity, TheAssemblyIsThatOfThePlainCompiler) {
 TEST_P(Fidelity, FingerprintsMissNoChange) {
     const Trace fast = record(GetParam().input, GetParam().options);
     const Trace thorough = record(GetParam().input, GetParam().options, {.exhaustive = true});
-    ASSERT_EQ(fast.timeline().stepCount(), thorough.timeline().stepCount());
-    for (int step = 0; step < fast.timeline().stepCount(); ++step) {
+    for (int step = 0; step < std::min(fast.timeline().stepCount(), thorough.timeline().stepCount());
+         ++step) {
         if (!fast.timeline().steps()[step].changed() && !thorough.timeline().steps()[step].changed())
             continue;
-        ASSERT_EQ(stateAt(fast, step), stateAt(thorough, step))
-            << describeStep(fast.timeline(), step).toStdString();
+        std::array states{stateAt(fast, step), stateAt(thorough, step)};
+        addFootnotes(states, {must(fast.definitionsAt(step)), must(thorough.definitionsAt(step))},
+                     Order::AsReached);
+        const std::vector<Section> missed{{.diff = compare(states[0], states[1])}};
+        ASSERT_TRUE(missed.front().diff.empty())
+            << describeStep(thorough.timeline(), step).toStdString() << '\n'
+            << toUnified(missed);
     }
+    EXPECT_EQ(fast.timeline().stepCount(), thorough.timeline().stepCount());
 }
 
 TEST_P(Fidelity, AReplayGivesAModuleThatAgreesWithTheRecordingAndParses) {
