@@ -1,10 +1,22 @@
 # core/protocol and core/worker are targets of their own: they must not see Qt.
 add_library(irscope_core STATIC
   Result.cpp
+  analysis/CallGraph.cpp
+  analysis/DebugInfo.cpp
+  analysis/Explanation.cpp
   analysis/Outline.cpp
   analysis/StepReport.cpp
+  analysis/graph/Graph.cpp
+  analysis/graph/Placement.cpp
+  analysis/graph/StepGraphs.cpp
+  analysis/metadata/Decoding.cpp
+  analysis/metadata/IdTable.cpp
+  analysis/metadata/Nodes.cpp
+  analysis/metadata/Tree.cpp
   assembly/Compact.cpp
+  assembly/Links.cpp
   assembly/Listings.cpp
+  assembly/Statistics.cpp
   diff/Comparison.cpp
   diff/Diff.cpp
   diff/Document.cpp
@@ -27,6 +39,8 @@ add_library(irscope_core STATIC
   engine/Postmortem.cpp
   engine/Recording.cpp
   engine/Replay.cpp
+  engine/Rerun.cpp
+  engine/TrueModules.cpp
   engine/Worker.cpp
   input/Examples.cpp
   input/Input.cpp

@@ -9,7 +9,10 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 # It lies beside irscope, because that is where workers are looked for.
 add_executable(irscope-tests
   app/CommandLineTest.cpp
+  core/analysis/GraphsTest.cpp
+  core/analysis/MetadataTest.cpp
   core/analysis/OutlineTest.cpp
+  core/assembly/AssemblyTest.cpp
   core/diff/DiffPropertyTest.cpp
   core/diff/DiffTest.cpp
   core/engine/FailureTest.cpp
@@ -22,6 +25,7 @@ add_executable(irscope-tests
   support/Fixtures.cpp
   support/main.cpp
   views/LexerTest.cpp
+  views/LinkedPanesTest.cpp
   views/MainWindowTest.cpp
   views/WindowFixture.cpp)
 target_link_libraries(irscope-tests PRIVATE irscope_views GTest::gmock rapidcheck Qt6::Test)

@@ -1,8 +1,16 @@
 add_library(irscope_views STATIC
   assembly/AssemblyPane.cpp
+  assembly/ListingEditor.cpp
+  callgraph/CallGraphPane.cpp
+  cfg/ControlFlowPane.cpp
+  debuginfo/DebugInfoPane.cpp
   diff/DiffPane.cpp
   diff/DiffView.cpp
+  graph/GraphPane.cpp
+  graph/GraphView.cpp
   log/LogPane.cpp
+  metadata/MetadataModel.cpp
+  metadata/MetadataPane.cpp
   module/ModulePane.cpp
   pipeline/InstructionPlot.cpp
   pipeline/PipelineModel.cpp
@@ -12,6 +20,7 @@ add_library(irscope_views STATIC
   session/Pane.cpp
   session/Saving.cpp
   session/Session.cpp
+  source/SourcePane.cpp
   start/ProblemPage.cpp
   start/WelcomePage.cpp
   text/CodeView.cpp

@@ -1,7 +1,7 @@
 // irscope asm
 #include "app/cli/Output.h"
 #include "core/Text.h"
-#include "core/assembly/Listings.h"
+#include "core/assembly/Statistics.h"
 #include "core/engine/Replay.h"
 
 #include <QJsonArray>
@@ -22,6 +22,7 @@ public:
         syntax.required("TRACE", path_, kTraceHelp);
         syntax.optional("--kernel", kernel_, "only this kernel");
         syntax.optional("--kind", kind_, "isa, visa, ptx or spirv; default: the target's final code");
+        syntax.flag("--stats", statistics_, "print each kernel's figures instead");
         syntax.flag("--json", json_, kJsonHelp);
         syntax.flag("--trust", replay_.trusted, kTrustHelp);
     }
@@ -37,6 +38,8 @@ public:
             TRY(fetchVisa(trace, replay_));
 
         const Artifact listing = TRY(listingOf(trace, kind, kernel_));
+        if (statistics_)
+            return printStatistics(trace);
         printWarning(listing.warning);
         if (!json_) {
             print(listing.text);
@@ -52,9 +55,35 @@ public:
     }
 
 private:
+    Result<ExitStatus> printStatistics(const Trace& trace) const {
+        QJsonArray kernels;
+        for (const KernelStatistics& kernel : TRY(statisticsOf(trace, /*usePtxas=*/true))) {
+            if (!kernel_.isEmpty() && kernel.kernel != kernel_)
+                continue;
+            if (kernels.empty())
+                printWarning(kernel.note);
+            QJsonObject mix;
+            for (const auto& [name, count] : kernel.mix)
+                mix.insert(name, count);
+            QJsonObject json{{"kernel", kernel.kernel},
+                             {"instructions", kernel.instructions},
+                             {"mix", mix},
+                             {"spills", kernel.spills()},
+                             {"spillInstructions", kernel.spillInstructions}};
+            for (const auto& [name, value] : kernel.figures)
+                json.insert(name, value);
+            kernels.append(json);
+            if (!json_)
+                printLine(kernel.kernel + ": " + kernel.phrases().join(", ") + "\n  " + kernel.describeMix());
+        }
+        if (json_)
+            print(QJsonDocument(kernels));
+        return Success;
+    }
     QString path_;
     QString kernel_;
     QString kind_;
+    bool statistics_ = false;
     bool json_ = false;
     ReplayOptions replay_;
 };

@@ -3,6 +3,8 @@ add_library(irscope_cli STATIC
   CommandLine.cpp
   DiffCommand.cpp
   DoctorCommand.cpp
+  EntriesCommand.cpp
+  MetadataCommand.cpp
   Output.cpp
   RunCommand.cpp
   ShowCommand.cpp

@@ -48,6 +48,8 @@ std::unique_ptr<Command> stepsCommand();
 std::unique_ptr<Command> showCommand();
 std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> asmCommand();
+std::unique_ptr<Command> metadataCommand();
+std::unique_ptr<Command> entriesCommand();
 std::unique_ptr<Command> doctorCommand();
 
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";

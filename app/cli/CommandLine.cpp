@@ -53,6 +53,8 @@ public:
                 "replaces the optimiser's pipeline; '' leaves only code generation"),
             app_.add_flag_callback(
                 "--no-codegen", [&] { options.codegen = false; }, "stop after the optimiser"),
+            app_.add_flag("--debugify", options.debugify,
+                          "add synthetic debug info to an input that has none"),
             app_.add_option_function("--options", into(options.compilerOptions),
                                      "the compiler's own options"),
             repeatable("--env", options.environment, "a variable for the compiler; repeatable")
@@ -116,8 +118,8 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
 
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     QStringList names;
-    for (const auto create :
-         {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, doctorCommand}) {
+    for (const auto create : {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand,
+                              entriesCommand, doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");

@@ -44,7 +44,9 @@ public:
 
         const Trace trace = TRY(Trace::open(output_));
         if (complete_ && outcome != Outcome::Cancelled)
-            TRY(completeTrace(trace, {.trusted = true, .stop = stop.get_token()}));
+            if (const Result<> completed = completeTrace(trace, {.trusted = true, .stop = stop.get_token()});
+                !completed)
+                printWarning("the trace is not complete: " + completed.error().cause);
         if (const std::optional<int> failed = trace.timeline().failedStep())
             printNote(TRY(describeFailure(trace, *failed)));
         printNote(output_ + ": " + describeRun(trace));

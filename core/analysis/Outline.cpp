@@ -35,6 +35,27 @@ std::vector<int> stepsOf(const Timeline& timeline, const Selection& selection) {
     return steps;
 }
 
+std::vector<Subject> subjectsOf(const Timeline& timeline, const Selection& selection) {
+    if (!selection.base && selection.step > 0)
+        return changedBy(timeline, stepsOf(timeline, selection), selection.function);
+    const StepRange range = rangeOf(timeline, selection);
+    return changedBetween(timeline, range.from, range.to, selection.function);
+}
+
+StepRange rangeOf(const Timeline& timeline, const Selection& selection) {
+    if (selection.base)
+        return {.from = std::min(*selection.base, selection.step),
+                .to = std::max(*selection.base, selection.step)};
+    int first = selection.step;
+    for (const int step : stepsOf(timeline, selection) | std::views::reverse) {
+        const auto changedByOthers = [&](int between) { return timeline.steps()[between].changed(); };
+        if (step < first && std::ranges::any_of(std::views::iota(step + 1, first), changedByOthers))
+            break;
+        first = std::min(first, step);
+    }
+    return {.from = std::max(first - 1, 0), .to = selection.step};
+}
+
 QString focusOf(const Timeline& timeline, const Selection& selection) {
     if (!selection.function.isEmpty())
         return selection.function;

@@ -1,7 +1,7 @@
 // A run as a tree of stages, passes and steps, for one function or for the whole module.
 #pragma once
 
-#include "core/trace/Timeline.h"
+#include "core/diff/Comparison.h"
 
 namespace irscope {
 
@@ -18,6 +18,21 @@ struct Selection {
 
 /// The steps whose work the selection shows.
 std::vector<int> stepsOf(const Timeline& timeline, const Selection& selection);
+
+/// What the selection shows changed, part by part. The input is no change.
+std::vector<Subject> subjectsOf(const Timeline& timeline, const Selection& selection);
+
+/// Two states of the whole module: after `from`, and after `to`.
+struct StepRange {
+    int from = 0;
+    int to = 0;
+
+    auto operator<=>(const StepRange&) const = default;
+};
+
+/// For panes that compare whole modules. Of a whole pass, only the last runs count, back to where another
+/// pass changed something in between: that must not be put down to this one.
+StepRange rangeOf(const Timeline& timeline, const Selection& selection);
 
 /// The selected function, else one that the step ran on or changed; empty if there is none.
 QString focusOf(const Timeline& timeline, const Selection& selection);
@@ -57,7 +72,7 @@ struct Outline {
     enum class Move : std::uint8_t { First, Previous, Next, Last };
 
     Outline() = default;
-    Outline(const Timeline& timeline, OutlineFilter filter);
+    Outline(const Timeline& timeline, OutlineFilter wanted);
 
     /// The row that holds the step, or else the last one before it; -1 if there is none.
     int rowAtOrBefore(const Timeline& timeline, int step) const;

@@ -40,9 +40,8 @@ QString titleOf(ListingKind kind, const Job& job) {
     case ListingKind::Visa: return "vISA";
     case ListingKind::Ptx: return "PTX";
     case ListingKind::Spirv: return "SPIR-V";
-    case ListingKind::VisaIr: return "Final IR";
+    default: return toString(kind);
     }
-    return {};
 }
 
 Result<ListingKind> parseListingKind(const Job& job, const QString& name) {

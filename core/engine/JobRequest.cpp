@@ -12,6 +12,8 @@ QString igcOptions(const Job& job) {
         options << "-vc-codegen";
     if (job.options.optLevel == 0)
         options << (job.vectorCompiler ? "-ze-opt-disable" : "-cl-opt-disable");
+    if (job.options.debugify && job.input.format == Format::OpenClC)
+        options << "-g"; // the source is at hand, so its debug info can be real
     if (!job.options.compilerOptions.isEmpty())
         options << job.options.compilerOptions;
     return options.join(u' ');
@@ -27,6 +29,7 @@ Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
                               .device = job.target.device.toStdString(),
                               .retarget = job.retargets,
                               .vectorCompiler = job.vectorCompiler,
+                              .debugify = options.debugify && job.input.isLlvm(),
                               .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
                               .codegen = job.generatesCode()};
     if (options.passes)

@@ -30,10 +30,13 @@ QString oclocCommand(const Job& job, const RunInfo& run) {
     const Input& input = job.input;
     QString file = inputPath(job);
     QStringList commands;
-    if (input.format == Format::LlvmText) {
+    const QString llvm = run.versionOf("LLVM").section(u'.', 0, 0);
+    if (input.isLlvm() && job.options.debugify) {
+        file = "debugified.bc";
+        commands << command({"opt-" + llvm, "-passes=debugify", inputPath(job), "-o", file});
+    } else if (input.format == Format::LlvmText) {
         file = "input.bc";
-        commands << command(
-            {"llvm-as-" + run.versionOf("LLVM").section(u'.', 0, 0), inputPath(job), "-o", file});
+        commands << command({"llvm-as-" + llvm, inputPath(job), "-o", file});
     } else if (input.format == Format::SpirvText) {
         file = "input.spv";
         commands << command(
@@ -73,6 +76,8 @@ QString llvmCommand(const Job& job) {
                                         R"("/; s/ "target-features"="[^"]*"//)"} +
                         source());
     }
+    if (options.debugify)
+        pipe << command(QStringList{tool("opt"), "-passes=debugify"} + common + source());
     const bool optimizes = !options.passes || !options.passes->trimmed().isEmpty();
     if (optimizes || !job.generatesCode()) {
         QStringList opt{tool("opt")};

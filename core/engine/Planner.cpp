@@ -58,6 +58,9 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
     if (job.options.llvm)
         return fail("--llvm does not go with Intel's compiler, which brings its own LLVM",
                     "Leave out --llvm.");
+    if (job.options.debugify && job.input.isSpirv())
+        return fail("--debugify cannot add debug info to SPIR-V",
+                    "Make the SPIR-V with -g, or open its source.");
     if (facts.opaquePointers)
         return fail("Intel's compiler reads LLVM IR only with typed pointers, and this has opaque ones (ptr)",
                     "Give it the program as SPIR-V or OpenCL C, or as IR from LLVM 14.");

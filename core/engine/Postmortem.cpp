@@ -1,23 +1,17 @@
 #include "core/engine/Postmortem.h"
 
 #include "core/Text.h"
+#include "core/analysis/Demangling.h"
 
 #include <QFile>
 #include <QRegularExpression>
 
 #include <cstring>
-#include <cxxabi.h>
 
 namespace irscope {
 namespace {
 
 constexpr qint64 kMaxOutput = 16 << 20;
-
-QString demangled(const QString& symbol) {
-    const std::unique_ptr<char, decltype(&std::free)> name(
-        abi::__cxa_demangle(qPrintable(symbol), nullptr, nullptr, nullptr), &std::free);
-    return name ? QString(name.get()) : symbol;
-}
 
 } // namespace
 

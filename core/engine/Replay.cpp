@@ -2,42 +2,17 @@
 
 #include "core/Text.h"
 #include "core/assembly/Listings.h"
-#include "core/engine/Consent.h"
 #include "core/engine/JobRequest.h"
+#include "core/engine/Rerun.h"
+#include "core/engine/TrueModules.h"
 
 #include <map>
+#include <set>
 
 namespace irscope {
 namespace {
 
 using protocol::ListingKind;
-
-/// Runs the trace's job. The events that every replay treats alike do not reach `onEvent`.
-Result<> replay(const Trace& trace, protocol::Request request, const ReplayOptions& options,
-                const std::function<void(protocol::Event&&)>& onEvent) {
-    const Job& job = trace.job();
-    if (!options.trusted && !mayReplayUnasked(trace))
-        return fail("this needs a replay, but " + describeRisk(job), "If you trust it, add --trust.");
-    const Engine engine = TRY(findEngine(job.llvm).map_error([&](Error error) {
-        error.cause = "this needs a replay with " + trace.run().compiler() + ", but " + error.cause;
-        return error;
-    }));
-
-    const Listener listener{.onEvent = [&](protocol::Event&& event) -> Result<> {
-        if (const auto* rejection = std::get_if<protocol::Rejected>(&event))
-            return fail(toError(*rejection, job.input));
-        onEvent(std::move(event));
-        return {};
-    }};
-    const Ending ending =
-        TRY(runWorker(engine, std::move(request), conditionsFor(job, options.stop), listener));
-    if (ending.kind == Ending::Kind::Cancelled)
-        return fail("the replay was cancelled");
-    if (ending.kind == Ending::Kind::Died)
-        return fail("the replay failed where the recording did not: " + toQString(ending.log.failure),
-                    "Record the job again.");
-    return {};
-}
 
 /// Follows a replay's changes, to compare where it ends up with the recording.
 class ReplayedState {
@@ -70,13 +45,13 @@ private:
     std::map<std::pair<PartKind, QString>, std::string> hashes_;
 };
 
+} // namespace
+
 int stepWithModule(const Timeline& timeline, int step) {
     while (step > 0 && (timeline.steps()[step].failed() || timeline.passOf(step).unitKind == UnitKind::None))
         --step;
     return step;
 }
-
-} // namespace
 
 bool lacksModule(const Trace& trace, int step) {
     step = stepWithModule(trace.timeline(), step);
@@ -95,10 +70,18 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
     if (std::optional<Artifact> kept = TRY(trace.artifact(module.kind, module.name)))
         return *std::move(kept);
 
+    if (hasStaleMetadata(trace, step)) {
+        TRY(replayTrueModules(trace, {step}, options,
+                              [&](Artifact printed) { module = std::move(printed); }));
+        if (module.warning.isEmpty())
+            trace.keep({module});
+        return module;
+    }
+
     protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::ShowModule));
     request.step = step;
     ReplayedState state;
-    TRY(replay(trace, std::move(request), options, [&](protocol::Event&& event) {
+    TRY(rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
         if (const auto* finished = std::get_if<protocol::StepFinished>(&event))
             state.apply(*finished);
         else if (auto* printed = std::get_if<protocol::ModulePrinted>(&event))
@@ -124,14 +107,14 @@ Result<> fetchVisa(const Trace& trace, const ReplayOptions& options) {
         return {};
     std::map<QString, std::string> replayedIsa;
     std::vector<Artifact> fetched;
-    TRY(replay(trace, TRY(requestFor(trace.job(), protocol::Task::DumpVisa)), options,
-               [&](protocol::Event&& event) {
-                   auto* listing = std::get_if<protocol::Listing>(&event);
-                   if (listing != nullptr && listing->kind == ListingKind::Isa)
-                       replayedIsa[toQString(listing->kernel)] = std::move(listing->text);
-                   else if (listing != nullptr)
-                       fetched.push_back(toArtifact(std::move(*listing)));
-               }));
+    TRY(rerun(trace, TRY(requestFor(trace.job(), protocol::Task::DumpVisa)), options,
+              [&](protocol::Event&& event) {
+                  auto* listing = std::get_if<protocol::Listing>(&event);
+                  if (listing != nullptr && listing->kind == ListingKind::Isa)
+                      replayedIsa[toQString(listing->kernel)] = std::move(listing->text);
+                  else if (listing != nullptr)
+                      fetched.push_back(toArtifact(std::move(*listing)));
+              }));
     if (fetched.empty())
         return fail("the replay gave no vISA", "Record the job again.");
 
@@ -146,8 +129,72 @@ Result<> fetchVisa(const Trace& trace, const ReplayOptions& options) {
     return {};
 }
 
+bool hasStaleMetadata(const Trace& trace, int step) {
+    // Until IGC has read it, the module is the input, whose text is all there is.
+    const Pass& pass = trace.timeline().passOf(stepWithModule(trace.timeline(), step));
+    return trace.job().target.usesIgc() && !trace.job().vectorCompiler && pass.argument != "input" &&
+           pass.argument != "debugify";
+}
+
+Result<std::vector<int>> stepsLackingMetadata(const Trace& trace, const std::vector<int>& steps) {
+    const QStringList present = TRY(trace.artifactNames(kMetadataArtifact));
+    std::set<int> lacking;
+    for (const int step : steps)
+        if (step >= 0 && hasStaleMetadata(trace, step) &&
+            !present.contains(QString::number(stepWithModule(trace.timeline(), step))))
+            lacking.insert(stepWithModule(trace.timeline(), step));
+    return std::vector(lacking.begin(), lacking.end());
+}
+
+Result<> fetchTrueMetadata(const Trace& trace, const std::vector<int>& steps, const ReplayOptions& options) {
+    std::vector<Artifact> fetched;
+    const Result<> result =
+        replayTrueModules(trace, TRY(stepsLackingMetadata(trace, steps)), options, [&](Artifact module) {
+            fetched.push_back({.kind = kMetadataArtifact,
+                               .name = module.name,
+                               .text = igcMetadataOf(std::move(module.text)),
+                               .warning = module.warning});
+        });
+    if (!fetched.empty())
+        trace.keep(fetched); // also after a cancellation
+    return result;
+}
+
+bool lacksLinks(const Trace& trace) {
+    if (trace.job().target.usesIgc() || !hasAssembly(trace))
+        return lacksVisa(trace);
+    return listingKindsOf(trace.job()).front() != ListingKind::Spirv &&
+           !trace.hasArtifact(toString(ListingKind::Located));
+}
+
+Result<> fetchLinks(const Trace& trace, const ReplayOptions& options) {
+    if (trace.job().target.usesIgc() || !lacksLinks(trace))
+        return fetchVisa(trace, options);
+    std::vector<Artifact> fetched;
+    TRY(rerun(trace, TRY(requestFor(trace.job(), protocol::Task::LinkAssembly)), options,
+              [&](protocol::Event&& event) {
+                  if (auto* listing = std::get_if<protocol::Listing>(&event))
+                      fetched.push_back(toArtifact(std::move(*listing)));
+              }));
+    if (fetched.empty())
+        return fail("the replay with line numbers gave no assembly");
+    trace.keep(fetched);
+    return {};
+}
+
+std::vector<int> stepsAroundModulePasses(const Timeline& timeline) {
+    std::vector<int> steps;
+    for (int step = 1; step < timeline.stepCount(); ++step)
+        if (timeline.passOf(step).unitKind == UnitKind::Module)
+            steps.insert(steps.end(), {step - 1, step});
+    return steps;
+}
+
 Result<> completeTrace(const Trace& trace, const ReplayOptions& options) {
-    return fetchVisa(trace, options);
+    std::vector<int> steps = stepsAroundModulePasses(trace.timeline());
+    steps.push_back(trace.timeline().stepCount() - 1);
+    TRY(fetchLinks(trace, options));
+    return fetchTrueMetadata(trace, steps, options);
 }
 
 } // namespace irscope

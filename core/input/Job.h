@@ -13,6 +13,7 @@ struct JobOptions {
     int optLevel = 3;
     std::optional<QString> passes;
     bool codegen = true;
+    bool debugify = false;
     QString compilerOptions;
     QStringList environment; ///< K=V
     QStringList skips;       ///< PASS or PASS#N

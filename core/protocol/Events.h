@@ -115,8 +115,9 @@ struct Listing {
 
 struct ModulePrinted {
     std::string text;
+    std::uint32_t pause = 0;
 
-    static auto fields(auto& self) { return std::tie(self.text); }
+    static auto fields(auto& self) { return std::tie(self.text, self.pause); }
 };
 
 /// The worker is about to end of its own accord. Any other end is the compiler's doing.

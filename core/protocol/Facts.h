@@ -34,8 +34,13 @@ enum class ListingKind : std::uint8_t {
     Visa,
     Ptx,
     Spirv,
-    VisaIr, ///< IGC's final IR, each line marked with the first vISA instruction made from it
+    VisaIr,  ///< IGC's final IR, each line marked with the first vISA instruction made from it
+    Located, ///< LLVM's listing, with the ordinal of a final IR instruction in each `.loc`
+    Figures, ///< "name value" lines of what only IGC's file names tell
 };
+
+/// The column of the locations in a `Located` listing that stand for IR instructions.
+inline constexpr unsigned kSyntheticColumn = 60000;
 
 struct Block {
     std::uint32_t firstLine = 0; ///< in the function's text, from 0

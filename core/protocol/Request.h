@@ -10,11 +10,13 @@
 namespace irscope::protocol {
 
 enum class Task : std::uint8_t {
-    Describe,    ///< report versions and devices
-    Disassemble, ///< turn bitcode into text
-    Record,      ///< compile, reporting every step
-    ShowModule,  ///< compile up to `Request::step`, then print the whole module
-    DumpVisa,    ///< compile with IGC's dumps on, and report the listings
+    Describe,        ///< report versions and devices
+    Disassemble,     ///< turn bitcode into text
+    Record,          ///< compile, reporting every step
+    ShowModule,      ///< compile up to `Request::step`, then print the whole module
+    DumpVisa,        ///< compile with IGC's dumps on, and report the listings
+    ShowTrueModules, ///< print IGC's module, with its true metadata, at each of `Request::pauses`
+    LinkAssembly, ///< compile with each final IR instruction's ordinal for its line, and report the listing
 };
 
 enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC };
@@ -48,6 +50,7 @@ struct Request {
     std::string device;
     bool retarget = false; ///< point the functions' attributes at `device`
     bool vectorCompiler = false;
+    bool debugify = false;
     std::uint8_t optLevel = 3;
     std::optional<std::string> passes;
     bool codegen = true;
@@ -55,13 +58,16 @@ struct Request {
     std::vector<Skip> skips;
 
     std::uint32_t step = 0;
+    /// Ascending. Counting only steps that are passes, 2N is just after the Nth, and 2N + 1 just before the
+    /// next.
+    std::vector<std::uint32_t> pauses;
     bool exhaustive = false; ///< print everything after every step, to check the fingerprints against
 
     static auto fields(auto& self) {
         return std::tie(self.task, self.scratchFolder, self.language, self.input, self.headers,
                         self.sourceText, self.typedPointers, self.triple, self.device, self.retarget,
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
-                        self.skips, self.step, self.exhaustive);
+                        self.skips, self.step, self.exhaustive, self.debugify, self.pauses);
     }
 };
 

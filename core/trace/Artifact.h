@@ -15,6 +15,7 @@ struct Artifact {
 };
 
 inline constexpr const char* kModuleArtifact = "module";
+inline constexpr const char* kMetadataArtifact = "metadata"; ///< IGC's true !IGCMetadata after a step
 
 /// The words of `asm --kind`.
 inline QString toString(protocol::ListingKind kind) {
@@ -24,6 +25,8 @@ inline QString toString(protocol::ListingKind kind) {
     case protocol::ListingKind::Ptx: return "ptx";
     case protocol::ListingKind::Spirv: return "spirv";
     case protocol::ListingKind::VisaIr: return "visa-ir";
+    case protocol::ListingKind::Located: return "located";
+    case protocol::ListingKind::Figures: return "figures";
     }
     return {};
 }

@@ -113,7 +113,9 @@ Result<> Database::status() {
         return {};
     if (sqlite3_get_autocommit(connection_) == 0)
         sqlite3_exec(connection_, "ROLLBACK", nullptr, nullptr, nullptr);
-    return fail(*std::exchange(error_, std::nullopt));
+    const Error error = *error_;
+    error_.reset();
+    return fail(error);
 }
 
 tl::unexpected<Error> damagedTrace(const QString& path) {

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 
 #include <charconv>
+#include <memory>
 #include <ranges>
 
 namespace irscope {
@@ -27,8 +28,24 @@ std::vector<Reference> referencesIn(std::string_view text) {
     return references;
 }
 
+std::string withoutReferences(std::string_view line) {
+    std::string result;
+    for (const char c : line)
+        if (c < '0' || c > '9' || (!result.ends_with('!') && !result.ends_with('#')))
+            result.push_back(c);
+    return result;
+}
+
+DefinitionLookup definitionsIn(std::string text) {
+    const auto definitions = std::make_shared<Definitions>();
+    definitions->add(0, std::move(text));
+    return [definitions](Reference reference) { return definitions->find(reference, 0); };
+}
+
 void Definitions::add(int step, std::string lines) {
     for (const std::string_view line : splitLines(texts_.emplace_back(std::move(lines)))) {
+        if (!line.starts_with('!') && !line.starts_with("attributes "))
+            continue;
         const std::vector<Reference> defined = referencesIn(line.substr(0, line.find('=')));
         if (!defined.empty())
             versions_[defined.front().key()].push_back({.step = step, .line = line});

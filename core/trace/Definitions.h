@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,6 +23,15 @@ struct Reference {
 
 /// The references in a text, in its order, with repeats.
 std::vector<Reference> referencesIn(std::string_view text);
+
+/// With the numbers after `!` and `#` taken out, for comparing lines of different prints.
+std::string withoutReferences(std::string_view line);
+
+/// Gives the line that defines a reference, or nothing.
+using DefinitionLookup = std::function<std::string_view(Reference)>;
+
+/// For a text that stands alone, such as a whole module. The lookup keeps the text.
+DefinitionLookup definitionsIn(std::string text);
 
 class Definitions {
 public:

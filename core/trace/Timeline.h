@@ -24,6 +24,9 @@ struct Pass {
     UnitKind unitKind = UnitKind::Module;
     bool builtIn = false;
 
+    /// It stands for what the compiler did around its passes.
+    bool isInterlude() const { return name.startsWith(u'('); }
+
     /// What users call it.
     const QString& key() const { return argument.isEmpty() ? name : argument; }
 };

@@ -202,6 +202,18 @@ bool Trace::hasArtifact(const QString& kind, const std::optional<QString>& name)
            std::ranges::any_of(file_->unsaved, isArtifact(kind, name));
 }
 
+Result<QStringList> Trace::artifactNames(const QString& kind) const {
+    const std::scoped_lock lock(file_->mutex);
+    QStringList names;
+    for (Query row = file_->database.query("SELECT name FROM artifacts WHERE kind = ?", kind); row.next();)
+        names << row.text(0);
+    TRY(file_->database.status());
+    for (const Artifact& artifact : file_->unsaved)
+        if (artifact.kind == kind)
+            names << artifact.name;
+    return names;
+}
+
 Result<std::vector<Artifact>> Trace::artifacts(const QString& kind) const {
     return file_->artifacts(kind, std::nullopt);
 }

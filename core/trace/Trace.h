@@ -38,11 +38,12 @@ public:
     Result<protocol::StepLog> log(int step) const;
 
     /// Gives the line that defines a reference, or nothing. The views stay valid while any snapshot lives.
-    using Lookup = std::function<std::string_view(Reference)>;
+    using Lookup = DefinitionLookup;
     Result<Lookup> definitionsAt(int step) const;
 
     /// Without a name, any of that kind.
     bool hasArtifact(const QString& kind, const std::optional<QString>& name = {}) const;
+    Result<QStringList> artifactNames(const QString& kind) const;
     /// In the order in which they were made.
     Result<std::vector<Artifact>> artifacts(const QString& kind) const;
     Result<std::optional<Artifact>> artifact(const QString& kind, const QString& name) const;

@@ -3,6 +3,7 @@ function(irscope_add_engine name llvm_version)
   add_library(${name} OBJECT
     Backtrace.cpp
     Channel.cpp
+    Debugify.cpp
     IrReader.cpp
     probes/ProbedPipeline.cpp
     probes/Probes.cpp
@@ -35,7 +36,8 @@ if(IRSCOPE_IGC_LLVM)
     intel/Host.cpp
     intel/Interposition.cpp
     intel/Listings.cpp
-    intel/Ocloc.cpp)
+    intel/Ocloc.cpp
+    intel/TrueModule.cpp)
   target_include_directories(irscope_engine_intel SYSTEM PRIVATE "${OCLOC_INCLUDE_DIR}")
   target_link_libraries(irscope_engine_intel PUBLIC "${OCLOC_LIBRARY}" ${CMAKE_DL_LIBS})
 endif()

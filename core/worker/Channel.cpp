@@ -47,7 +47,7 @@ Channel::Channel() {
 }
 
 void Channel::flush() {
-    for (std::string_view rest = queued_; !rest.empty();) {
+    for (std::string_view rest = queued_; !rest.empty() && !muted_;) {
         const ssize_t written = write(events_, rest.data(), rest.size());
         if (written < 0 && errno != EINTR)
             _exit(1); // nobody listens any more
@@ -80,6 +80,14 @@ std::string Channel::takeOutput() {
 
 void Channel::done() {
     send(protocol::Done{});
+    flush();
+    _exit(0);
+}
+
+void Channel::sendLast(const protocol::Event& event) {
+    queued_.clear();
+    muted_ = false;
+    send(event);
     flush();
     _exit(0);
 }

@@ -27,6 +27,10 @@ public:
     [[noreturn]] void done();
     [[noreturn]] void reject(protocol::Rejected rejection);
 
+    /// For a forked child, which shares the line: it says nothing but one last event, and no `Done`.
+    void mute() { muted_ = true; }
+    [[noreturn]] void sendLast(const protocol::Event& event);
+
 private:
     std::string readOutput(std::uint64_t end) const;
 
@@ -35,6 +39,7 @@ private:
     int output_ = -1;
     std::uint64_t outputTaken_ = 0;
     std::string queued_;
+    bool muted_ = false;
 };
 
 } // namespace irscope::worker

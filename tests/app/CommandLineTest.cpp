@@ -136,8 +136,24 @@ TEST_F(CommandLine, ACompleteTraceIsReadWithoutWorkers) {
     EXPECT_THAT(execute(path("irscope"), {"asm", "t", "--kind", "visa"}).out,
                 HasSubstr(".kernel \"histogram\""));
     EXPECT_THAT(execute(path("irscope"), {"diff", "t", "instcombine#1"}).out, HasSubstr("@@"));
+    const Finished metadata =
+        execute(path("irscope"), {"metadata", "t", "igc-resource-allocator", "--changed"});
+    EXPECT_THAT(metadata.out, HasSubstr("argAllocMDList"));
+    EXPECT_EQ(metadata.err, "");
+    EXPECT_THAT(execute(path("irscope"), {"entries", "t", "1"}).out, HasSubstr("bin_of ← histogram"));
+    EXPECT_THAT(execute(path("irscope"), {"asm", "t", "--stats"}).out, HasSubstr("SIMD"));
     EXPECT_THAT(execute(path("irscope"), {"show", "t", "5"}).err, HasSubstr("needs a replay with IGC"));
     EXPECT_THAT(execute(path("irscope"), {"doctor"}).out, HasSubstr("intel-opencl-icd"));
+}
+
+TEST_F(CommandLine, EntriesAsJsonMapEachDefinedFunctionToItsEntries) {
+    output({"run", testInput("calls.ll"), "--passes", "", "-o", "t"});
+    const QJsonObject entries =
+        QJsonDocument::fromJson(QByteArray::fromStdString(output({"entries", "t", "0", "--json"}))).object();
+    EXPECT_EQ(entries["a\"b<i>c"].toArray(), (QJsonArray{"wide", "narrow"}));
+    EXPECT_EQ(entries["wide"].toArray(), QJsonArray{"wide"});
+    EXPECT_TRUE(entries["unused"].isArray() && entries["unused"].toArray().empty());
+    EXPECT_FALSE(entries.contains("external"));
 }
 
 TEST_F(CommandLine, DescribesItself) {

@@ -36,7 +36,7 @@ QString WithFiles::write(const QString& name, std::string_view bytes) const {
     QDir().mkpath(QFileInfo(path(name)).path());
     QFile file(path(name));
     EXPECT_TRUE(file.open(QFile::WriteOnly));
-    file.write(bytes.data(), std::ssize(bytes));
+    file.write(QByteArrayView(bytes).toByteArray());
     return path(name);
 }
 

@@ -36,7 +36,7 @@ TEST_F(Window, OpensRunsStepsAndShowsTheDiffAndTheAssembly) {
     EXPECT_EQ(find<QComboBox>("Kernel").currentText(), "edges");
     EXPECT_THAT(textOf("Assembly"), HasSubstr("send.smpl"));
     choose("Kind of assembly", "vISA");
-    EXPECT_THAT(textOf("Assembly"), HasSubstr("(M1_NM, 1)"));
+    EXPECT_THAT(textOf("vISA"), HasSubstr("(M1_NM, 1)"));
 
     choose("Target", "intel:skl");
     press(Qt::Key_F5);
@@ -79,7 +79,7 @@ TEST_F(Window, BadInputShowsItsPlaceAndCanBeTriedAgain) {
     auto& input = find<CodeView>("Input");
     EXPECT_THAT(notices(), HasSubstr("a.ll:2:7\nExpected type"));
     EXPECT_TRUE(input.hasShade(1, CodeView::Shade::Removed));
-    EXPECT_EQ(input.cursor().column, 6);
+    EXPECT_EQ(input.caret().column, 6);
 
     write("a.ll", "define void @f() {\n  ret void\n}\n");
     clickButton("Try again");
@@ -148,7 +148,7 @@ TEST_F(DiffPaneTest, FindsTextInFolds) {
     press(Qt::CTRL | Qt::Key_F);
     type(", 123");
     press(Qt::Key_Return);
-    EXPECT_THAT(after().lineText(after().cursor().line), testing::EndsWith(", 123"));
+    EXPECT_THAT(after().lineText(after().caret().line), testing::EndsWith(", 123"));
 }
 
 TEST_F(DiffPaneTest, MarksUsesAndGoesToTheDefinition) {
@@ -162,10 +162,10 @@ TEST_F(DiffPaneTest, MarksUsesAndGoesToTheDefinition) {
     EXPECT_FALSE(isMarked(after(), "%197 ="));
     EXPECT_TRUE(isMarked(find<CodeView>("Before"), "%199 ="));
     press(Qt::Key_F12);
-    EXPECT_EQ(after().cursor().line, use - 2);
+    EXPECT_EQ(after().caret().line, use - 2);
 
     clickOn(after(), "%195, ", Qt::ControlModifier); // its definition is folded away
-    EXPECT_THAT(after().lineText(after().cursor().line), HasSubstr("%195 = add"));
+    EXPECT_THAT(after().lineText(after().caret().line), HasSubstr("%195 = add"));
 }
 
 TEST_F(DiffPaneTest, KeepsItsPlaceFromStepToStep) {

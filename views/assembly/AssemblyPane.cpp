@@ -1,74 +1,116 @@
 #include "views/assembly/AssemblyPane.h"
 
-#include "core/assembly/Compact.h"
+#include "views/assembly/ListingEditor.h"
 #include "views/session/Notice.h"
 #include "views/text/FindBar.h"
+#include "views/theme/Theme.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
+#include <QLabel>
+#include <QSplitter>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace irscope {
 
 AssemblyPane::AssemblyPane(Session& session)
-    : Pane(session), kinds_(new QComboBox), kernels_(new QComboBox), view_(new CodeView(tr("Assembly"))),
-      findBar_(new FindBar({view_})) {
+    : Pane(session), kinds_(new QComboBox), kernels_(new QComboBox), figures_(new QLabel),
+      editors_{new ListingEditor(tr("Assembly")), new ListingEditor(tr("vISA")),
+               new ListingEditor(tr("Final IR"))} {
     kinds_->setAccessibleName(tr("Kind of assembly"));
     kinds_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     kernels_->setAccessibleName(tr("Kernel"));
     kernels_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    kernels_->setMinimumContentsLength(8);
+    kernels_->setMinimumContentsLength(5);
     kernels_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    controls().addWidget(kinds_);
+    kindsAction_ = controls().addWidget(kinds_);
     controls().addWidget(kernels_);
     compact_ = addSwitch("assembly/compact", tr("Compact"),
                          tr("Only instructions and labels, without padding"), true);
-    column().addWidget(view_, 1);
-    column().addWidget(findBar_);
-    setFocusProxy(view_);
+    linked_ = addSwitch("assembly/links", tr("Links"),
+                        tr("Show what each line was made from; a click on a line does that too"), false);
+    figures_->setAccessibleName(tr("Kernel figures"));
+    figures_->setTextFormat(Qt::PlainText);
+    figures_->setWordWrap(true);
+    figures_->setContentsMargins(6, 1, 6, 3);
+    column().addWidget(figures_);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    for (const Links::Level level : {Links::Assembly, Links::Visa, Links::Ir}) {
+        panels_[level] = new QWidget;
+        findBars_[level] = new FindBar({editors_[level]});
+        auto* layout = new QVBoxLayout(panels_[level]);
+        layout->setContentsMargins({});
+        layout->setSpacing(0);
+        if (level != Links::Assembly)
+            layout->addWidget(new QLabel("  " + editors_[level]->accessibleName()));
+        layout->addWidget(editors_[level], 1);
+        layout->addWidget(findBars_[level]);
+        splitter->addWidget(panels_[level]);
+        connect(editors_[level], &ListingEditor::linePicked, this,
+                [this, level](int line) { follow(level, line); });
+    }
+    splitter->setSizes({5000, 2500, 2500});
+    column().addWidget(splitter, 1);
+    setFocusProxy(editors_[Links::Assembly]);
+
     connect(kinds_, &QComboBox::currentIndexChanged, this, &AssemblyPane::invalidate);
-    connect(kernels_, &QComboBox::currentIndexChanged, this, &AssemblyPane::invalidate);
+    connect(kernels_, &QComboBox::currentIndexChanged, this, [this] {
+        picked_.reset();
+        invalidate();
+    });
+    connect(editors_[Links::Assembly], &CodeView::clicked, this, [this] { linked_->setChecked(true); });
 }
 
 void AssemblyPane::startFind() {
-    findBar_->open();
+    Links::Level level = kinds_->currentIndex() == 1 ? Links::Visa : Links::Assembly;
+    for (const Links::Level each : {Links::Visa, Links::Ir})
+        level = editors_[each]->hasFocus() ? each : level;
+    findBars_[level]->open();
 }
 
 void AssemblyPane::reset() {
     loading_.cancel();
-    loaded_.reset();
-    listings_.clear();
+    linking_.cancel();
+    requested_ = false;
+    content_ = {};
+    links_.reset();
+    shown_.reset();
     followed_.clear();
     kinds_->clear();
     kernels_->clear();
-    view_->setContent("", Syntax::None);
+    figures_->hide();
+    for (const Links::Level level : {Links::Assembly, Links::Visa, Links::Ir}) {
+        editors_[level]->setListing("", Syntax::None, false);
+        panels_[level]->setVisible(level == Links::Assembly);
+    }
 }
 
 void AssemblyPane::refresh(const Trace& trace, const Selection& selection) {
-    const std::vector<ListingKind> kinds = listingKindsOf(trace.job());
     if (kinds_->count() == 0)
-        for (const ListingKind kind : kinds)
+        for (const ListingKind kind : listingKindsOf(trace.job()))
             kinds_->addItem(titleOf(kind, trace.job()));
-    if (trace.run().outcome == Outcome::Unfinished && session().isRecording()) {
-        notice().inform(tr("The assembly comes when the compiler has finished."));
+    kindsAction_->setVisible(kinds_->count() > 1);
+    if (content_.listings.empty()) {
+        if (trace.run().outcome == Outcome::Unfinished && session().isRecording())
+            notice().inform(tr("The assembly comes when the compiler has finished."));
+        else if (!hasAssembly(trace))
+            explainAbsence(trace);
+        else if (!std::exchange(requested_, true))
+            load(trace);
         return;
     }
-    if (!loaded_ && !hasAssembly(trace)) {
-        explainAbsence(trace);
-        return;
-    }
-
-    const ListingKind kind = kinds[kinds_->currentIndex()];
-    if (loaded_ != kind) {
-        load(trace, kind);
-        return;
-    }
-    if (listings_.empty())
-        return;
     const QString focus = focusOf(trace.timeline(), selection);
     if (const int index = kernels_->findText(focus); std::exchange(followed_, focus) != focus && index >= 0)
         kernels_->setCurrentIndex(index);
-    showKernel(trace.job(), kind);
+    const Shown wanted{.kernel = kernels_->currentIndex(),
+                       .visa = kinds_->currentIndex() == 1,
+                       .compact = compact_->isChecked(),
+                       .linked = linked_->isChecked(),
+                       .mayReplay = session().mayReplay()};
+    if (shown_ != wanted)
+        showKernel(trace, wanted);
 }
 
 void AssemblyPane::explainAbsence(const Trace& trace) {
@@ -86,59 +128,94 @@ void AssemblyPane::explainAbsence(const Trace& trace) {
     }
 }
 
-void AssemblyPane::load(const Trace& trace, ListingKind kind) {
-    listings_.clear();
-    loaded_.reset();
-    loading_.cancel();
-    view_->setContent("", Syntax::None);
-    const bool needsReplay = kind == ListingKind::Visa && lacksVisa(trace);
-    if (needsReplay && !session().mayReplay()) {
-        offerReplay(tr("This trace has no vISA. Running the compiler again gives it."));
-        return;
-    }
-    notice().inform(needsReplay ? tr("Running the compiler again for its vISA…") : QString());
-
-    loaded_ = kind;
+void AssemblyPane::load(const Trace& trace) {
+    notice().clear();
     loading_.start(
-        [=](const std::stop_token& stop) -> Result<std::vector<Artifact>> {
-            if (needsReplay)
-                TRY(fetchVisa(trace, {.trusted = true, .stop = stop}));
-            return listingsByKernel(trace, kind);
+        [trace, usePtxas = session().mayReplay()](const std::stop_token& stop) -> Result<Content> {
+            Content content;
+            content.listings = TRY(listingsByKernel(trace, listingKindsOf(trace.job()).front()));
+            content.statistics = TRY(statisticsOf(trace, usePtxas, stop));
+            return content;
         },
-        [this](Result<std::vector<Artifact>> listings) {
-            if (!listings) {
-                notice().warn(listings.error());
+        [this](Result<Content> content) {
+            if (!content || content->listings.empty()) {
+                notice().warn(content ? Error{.cause = tr("the assembly has no function")} : content.error());
                 return;
             }
-            listings_ = *std::move(listings);
-            const QString kernel = kernels_->currentText();
-            kernels_->clear();
-            for (const Artifact& listing : listings_)
-                kernels_->addItem(listing.name);
-            kernels_->setCurrentIndex(std::max(kernels_->findText(kernel), 0));
-            notice().inform(listings_.empty() ? tr("The assembly has no function.") : QString());
-            shown_.reset();
-            invalidate();
+            content_ = *std::move(content);
+            for (const KernelStatistics& kernel : content_.statistics)
+                kernels_->addItem(kernel.spills() ? theme::icon("spill", &theme::Colors::changed) : QIcon(),
+                                  kernel.kernel);
+            kernels_->view()->setMinimumWidth(std::min(kernels_->view()->sizeHintForColumn(0) + 30, 600));
         });
 }
 
-void AssemblyPane::showKernel(const Job& job, ListingKind kind) {
-    const std::pair wanted(kernels_->currentIndex(), compact_->isChecked());
-    if (std::exchange(shown_, wanted) == wanted)
+void AssemblyPane::showKernel(const Trace& trace, const Shown& wanted) {
+    const Artifact& listing = content_.listings[wanted.kernel];
+    const KernelStatistics& statistics = content_.statistics[wanted.kernel];
+    figures_->setText(statistics.phrases().join(" · ") + u'\n' + statistics.describeMix());
+    figures_->setToolTip(theme::plainToolTip(statistics.note));
+    figures_->show();
+    const bool slashes = trace.job().target.usesIgc() || listing.kind == toString(ListingKind::Ptx);
+    if (!shown_ || shown_->kernel != wanted.kernel || shown_->compact != wanted.compact)
+        editors_[Links::Assembly]->setListing(
+            listing.text, slashes ? Syntax::SlashAssembly : Syntax::SemicolonAssembly, wanted.compact);
+    shown_ = wanted;
+
+    linking_.cancel();
+    showLinks(wanted, {});
+    links_.reset();
+    if (!wanted.linked && !wanted.visa)
         return;
-    const Artifact& listing = listings_[wanted.first];
-    notice().warn(listing.warning);
-    ListingView shown = wanted.second ? compactView(listing.text) : fullView(listing.text);
-    view_->setContent(shown.text, job.target.usesIgc() || kind == ListingKind::Ptx
-                                      ? Syntax::SlashAssembly
-                                      : Syntax::SemicolonAssembly);
-    const int digits =
-        static_cast<int>(std::to_string(shown.origins.empty() ? 0 : shown.origins.back() + 1).size());
-    view_->setMarginLabels(
-        [origins = std::move(shown.origins)](int line) {
-            return line < std::ssize(origins) ? std::to_string(origins[line] + 1) : "";
+    if (lacksLinks(trace) && !wanted.mayReplay) {
+        offerReplay(tr("This trace has nothing that links its assembly to the IR. Running the compiler again "
+                       "gives that."));
+        return;
+    }
+    if (lacksLinks(trace))
+        notice().inform(tr("Running the compiler again, for the links…"));
+    linking_.start(
+        [trace, listing](const std::stop_token& stop) -> Result<Links> {
+            TRY(fetchLinks(trace, {.trusted = true, .stop = stop}));
+            return linksOf(trace, listing);
         },
-        digits);
+        [this, wanted](Result<Links> links) {
+            if (!links) {
+                notice().warn(links.error());
+                return;
+            }
+            const bool linksToIr = !links->ir.empty();
+            showLinks(wanted, *std::move(links));
+            if (wanted.linked && !linksToIr)
+                notice().inform(tr("This compiler does not say which IR its instructions were made from."));
+        });
+}
+
+void AssemblyPane::showLinks(const Shown& wanted, Links links) {
+    notice().warn(links.warning);
+    editors_[Links::Visa]->setListing(links.visa, Syntax::SlashAssembly, wanted.compact);
+    editors_[Links::Ir]->setListing(links.ir, Syntax::Ir, false);
+    panels_[Links::Assembly]->setVisible(!wanted.visa);
+    panels_[Links::Visa]->setVisible(wanted.visa || (wanted.linked && !links.visa.empty()));
+    panels_[Links::Ir]->setVisible(wanted.linked && !links.ir.empty());
+    layout()->activate();
+    links_ = std::move(links);
+    if (picked_)
+        follow(picked_->first, picked_->second);
+}
+
+void AssemblyPane::follow(Links::Level level, int line) {
+    picked_ = {level, line};
+    const std::optional<Trace>& trace = session().trace();
+    if (!links_ || !trace)
+        return;
+    const auto related = links_->relatedTo(level, line);
+    for (const Links::Level each : {Links::Assembly, Links::Visa, Links::Ir})
+        editors_[each]->setLinked(related[each], /*scroll=*/each != level);
+    const int irLine = level == Links::Ir           ? line
+                       : related[Links::Ir].empty() ? -1
+                                                    : related[Links::Ir].front();
+    session().pointAtSourceOf(irLine < 0 ? "" : editors_[Links::Ir]->lineText(irLine), links_->irStep);
 }
 
 } // namespace irscope

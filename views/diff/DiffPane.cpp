@@ -1,6 +1,7 @@
 #include "views/diff/DiffPane.h"
 
 #include "core/Text.h"
+#include "core/analysis/Explanation.h"
 #include "core/diff/Unified.h"
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
@@ -31,6 +32,20 @@ DiffPane::DiffPane(Session& session)
     addViewActions();
 
     connect(findBar_, &FindBar::aboutToSearch, this, &DiffPane::unfoldMatches);
+    connect(view_, &DiffView::linePicked, &session, &Session::pointAtSourceOf);
+    connect(&session, &Session::linePointedAt, this, [this, &session](const LinePointer& pointer) {
+        if (view_->revealOrigin(pointer.function, pointer.side, pointer.line))
+            return;
+        awaited_ = pointer;
+        session.selectFunction(pointer.function);
+    });
+    view_->setExplainer([&session](std::string_view line, std::size_t column, int step) {
+        const std::optional<Trace>& trace = session.trace();
+        if (!trace || step >= trace->timeline().stepCount())
+            return QString();
+        const Result<DefinitionLookup> definitions = trace->definitionsAt(step);
+        return definitions ? explain(line, column, *definitions, trace->job()) : QString();
+    });
     connect(view_, &DiffView::globalRequested, this, [&session](const QString& name) {
         if (session.trace() && session.trace()->timeline().findPart(PartKind::Function, name))
             session.selectFunction(name);
@@ -74,11 +89,7 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& requ
                                          const std::stop_token& stop) {
     const Timeline& timeline = trace.timeline();
     const auto& [step, wholePass, base, function] = request.selection;
-    std::vector<Subject> subjects;
-    if (base)
-        subjects = changedBetween(timeline, std::min(*base, step), std::max(*base, step), function);
-    else if (step > 0) // the input is no change
-        subjects = changedBy(timeline, stepsOf(timeline, request.selection), function);
+    const std::vector<Subject> subjects = subjectsOf(timeline, request.selection);
 
     Content content;
     const bool changed = !subjects.empty();
@@ -127,6 +138,9 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     const bool titles = selection.function.isEmpty() || content.sections.size() > 1;
     view_->setSections(std::make_shared<const std::vector<Section>>(std::move(content.sections)), titles);
     unfoldMatches();
+    if (awaited_)
+        view_->revealOrigin(awaited_->function, awaited_->side, awaited_->line);
+    awaited_.reset();
 }
 
 void DiffPane::unfoldMatches() {

@@ -49,6 +49,7 @@ private:
     QAction* attachments_;
     QAction* raw_;
     std::optional<Request> shown_;
+    std::optional<LinePointer> awaited_; ///< to show once its function is in
     LatestJob loading_;
 };
 

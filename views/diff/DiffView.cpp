@@ -2,10 +2,13 @@
 
 #include "core/Text.h"
 #include "core/diff/Names.h"
+#include "views/theme/Theme.h"
 
 #include <QLabel>
 #include <QSplitter>
 #include <QVBoxLayout>
+
+#include <ranges>
 
 namespace irscope {
 namespace {
@@ -55,6 +58,10 @@ DiffView::DiffView()
                 alignTo(side);
         });
         connect(editor, &CodeView::cursorPositionChanged, this, [this, side] { highlightUses(side); });
+        connect(editor, &CodeView::caretMoved, this, [this, side](int line) {
+            if (line < std::ssize(lines_))
+                Q_EMIT linePicked(textAt(side, line), stepAt(side, line));
+        });
         connect(editor, &CodeView::clicked, this,
                 [this, side](CodeView::Position position, Qt::KeyboardModifiers modifiers) {
                     onClick(side, position, modifiers);
@@ -96,6 +103,64 @@ void DiffView::setSections(Sections sections, bool titles) {
     folding_.opened.clear();
     layOut();
     restore(inSight);
+    scrollToChangedWords();
+}
+
+/// Where all that changed in sight lies beyond the right edge, as in a long header, the lines would look
+/// equal.
+void DiffView::scrollToChangedWords() {
+    CodeView& editor = *editors_[After];
+    const long offset = editor.SendScintilla(CodeView::SCI_GETXOFFSET);
+    if (offset != ownOffset_)
+        return;
+    const double characterWidth = QFontMetricsF(theme::codeFont()).horizontalAdvance(u'x');
+    double leftmost = std::numeric_limits<double>::max();
+    const int end =
+        std::min(editor.firstVisibleLine() + editor.visibleLineCount(), static_cast<int>(lines_.size()));
+    for (int line = editor.firstVisibleLine(); line < end; ++line) {
+        const Diff::Row* row =
+            lines_[line].kind == Kind::Row ? &diffAt(line).rows[lines_[line].row] : nullptr;
+        if (row == nullptr || !row->changed)
+            continue;
+        const std::vector<Span>& marks = row->marks[row->marks[After].empty() ? Before : After];
+        leftmost = std::min(leftmost, marks.empty() ? 0 : marks.front().begin * characterWidth);
+    }
+    const int room = editor.viewport()->width() - editor.marginWidth(0);
+    const bool isHidden = leftmost > room * 0.9 && leftmost < std::numeric_limits<double>::max();
+    ownOffset_ = isHidden ? static_cast<long>(leftmost) - room / 4 : 0;
+    for (CodeView* each : editors_) {
+        each->setScrollWidth(
+            std::max(each->scrollWidth(), static_cast<int>(ownOffset_) + 2 * room * (isHidden ? 1 : 0)));
+        each->SendScintilla(CodeView::SCI_SETXOFFSET, ownOffset_);
+    }
+}
+
+int DiffView::stepAt(Side editor, int line) const {
+    const Subject& subject = (*sections_)[lines_[line].section].subject;
+    return sideAt(editor, line) == Before ? subject.from : subject.to;
+}
+
+void DiffView::setExplainer(const Explainer& explainer) {
+    for (const Side side : {Before, After})
+        editors_[side]->setExplainer([=, this](CodeView::Position at) {
+            return at.line < std::ssize(lines_)
+                       ? explainer(textAt(side, at.line), at.column, stepAt(side, at.line))
+                       : QString();
+        });
+}
+
+bool DiffView::revealOrigin(const QString& function, Side side, int origin) {
+    const auto section = std::ranges::find(*sections_, u'@' + function, &Section::title);
+    if (section == sections_->end())
+        return false;
+    // The line itself may be hidden with the debug info.
+    const std::vector<Excerpt::Line>& lines = section->diff.sides[side].lines;
+    const auto line =
+        std::ranges::find_if(lines, [origin](const Excerpt::Line& each) { return each.origin >= origin; });
+    if (line != lines.end())
+        reveal(static_cast<int>(section - sections_->begin()), side, static_cast<int>(line - lines.begin()),
+               {.end = static_cast<std::uint32_t>(line->text.size())});
+    return true;
 }
 
 void DiffView::setLayoutOptions(bool unified, bool folded) {
@@ -284,7 +349,7 @@ void DiffView::onClick(Side editor, CodeView::Position position, Qt::KeyboardMod
 
 void DiffView::goToDefinition() {
     const Side editor = isSingleColumn() ? After : active_;
-    const CodeView::Position cursor = editors_[editor]->cursor();
+    const CodeView::Position cursor = editors_[editor]->caret();
     if (cursor.line >= std::ssize(lines_))
         return;
     const ShownLine shown = lines_[cursor.line];
@@ -320,7 +385,7 @@ void DiffView::highlightUses(Side editor) {
     active_ = editor;
     for (CodeView* view : editors_)
         view->clear(CodeView::Mark::Use);
-    const CodeView::Position cursor = editors_[editor]->cursor();
+    const CodeView::Position cursor = editors_[editor]->caret();
     if (cursor.line >= std::ssize(lines_) || lines_[cursor.line].kind != Kind::Row)
         return;
 

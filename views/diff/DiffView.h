@@ -24,6 +24,13 @@ public:
     /// Opens the folds that hide a line which `wanted` accepts.
     void unfold(const std::function<bool(std::string_view)>& wanted);
 
+    /// Goes to a line of a function's recorded text. False if no diff is of that function.
+    bool revealOrigin(const QString& function, Side side, int origin);
+
+    /// Gets a line's text, a byte of it, and the step that the line is from.
+    using Explainer = std::function<QString(std::string_view line, std::size_t column, int step)>;
+    void setExplainer(const Explainer& explainer);
+
     /// Of the name under the cursor. On a fold, it opens that.
     void goToDefinition();
 
@@ -33,6 +40,8 @@ public:
 Q_SIGNALS:
     /// The diffs do not have the definition of this `@name`.
     void globalRequested(const QString& name);
+    /// The user has moved to this line, which is from that step.
+    void linePicked(std::string_view line, int step);
 
 private:
     /// A line, by what outlasts a step, and its distance from the top of the pane.
@@ -46,11 +55,13 @@ private:
     bool isSingleColumn() const { return folding_.unified; }
     Side sideAt(Side editor, int line) const { return isSingleColumn() ? lines_[line].side : editor; }
     const Diff& diffAt(int line) const { return (*sections_)[lines_[line].section].diff; }
+    int stepAt(Side editor, int line) const;
     std::string textAt(Side editor, int line) const;
     std::string labelAt(Side editor, int line) const;
 
     void alignTo(Side leader);
     void scrollTo(int top);
+    void scrollToChangedWords();
     void layOut();
     void relayOut();
     void fill(Side editor);
@@ -71,6 +82,7 @@ private:
     Folding folding_;
     std::vector<ShownLine> lines_;
     int numberWidth_ = 1;
+    long ownOffset_ = 0; ///< how far the view has scrolled sideways unasked
 };
 
 } // namespace irscope

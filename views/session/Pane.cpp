@@ -27,7 +27,7 @@ Pane::Pane(Session& session)
 
 void Pane::invalidate() {
     stale_ = true;
-    QTimer::singleShot(0, this, &Pane::refreshIfStale);
+    catchUp();
 }
 
 void Pane::refreshIfStale() {
@@ -39,10 +39,13 @@ void Pane::refreshIfStale() {
     refresh(*trace, session_.selection());
 }
 
-/// Being painted is the one sure sign of having come into sight.
-void Pane::paintEvent(QPaintEvent* /*event*/) {
-    if (stale_)
-        QTimer::singleShot(0, this, &Pane::refreshIfStale);
+void Pane::catchUp() {
+    QTimer::singleShot(0, this, &Pane::refreshIfStale);
+}
+
+void Pane::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    catchUp();
 }
 
 QAction* Pane::addSwitch(const QString& key, const QString& text, const QString& tip, bool initially) {

@@ -21,6 +21,9 @@ public:
     /// Ctrl+F, while the pane has the focus.
     virtual void startFind() {}
 
+    /// The pane may have come into sight, as when its tab is raised.
+    void catchUp();
+
 protected:
     /// The trace or the selection may have changed.
     virtual void refresh(const Trace& trace, const Selection& selection) = 0;
@@ -44,7 +47,7 @@ protected:
     /// Shows a notice with a button that allows replays, after asking for consent where that is needed.
     void offerReplay(const QString& text);
 
-    void paintEvent(QPaintEvent* event) override;
+    void showEvent(QShowEvent* event) override;
 
 private:
     void refreshIfStale();

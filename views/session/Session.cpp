@@ -74,7 +74,7 @@ void Session::finishOpening(Result<Trace> trace, const Folder& folder) {
 void Session::show(Trace trace, const Folder& folder) {
     const bool isNewRun = !trace_ || !trace_->isSameRun(trace);
     const bool sameInput = trace_ && trace_->job().input.path == trace.job().input.path;
-    trace_ = std::move(trace);
+    const Timeline& timeline = trace_.emplace(std::move(trace)).timeline();
     if (isNewRun) {
         folder_ = folder;
         shownInputPath_ = inputPath_;
@@ -84,7 +84,7 @@ void Session::show(Trace trace, const Folder& folder) {
         overview_.reset();
         Q_EMIT runReplaced();
     }
-    if (!recording_ && !findFunction(trace_->timeline(), selection_.function))
+    if (!recording_ && !findFunction(timeline, selection_.function))
         selection_.function.clear();
     Q_EMIT traceChanged();
     rebuildOverview();
@@ -177,6 +177,17 @@ void Session::setFilter(const QString& text, bool changedOnly) {
     rebuildOverview();
 }
 
+void Session::pointAtSourceOf(std::string_view line, int step) {
+    if (!trace_)
+        return;
+    locating_.start(
+        [trace = *trace_, text = std::string(line), step](const std::stop_token&) {
+            const Result<DefinitionLookup> definitions = trace.definitionsAt(step);
+            return definitions ? locationOf(text, metadata::Nodes(*definitions)) : std::nullopt;
+        },
+        [this](const std::optional<SourceLocation>& location) { Q_EMIT sourcePointedAt(location); });
+}
+
 void Session::allowReplays() {
     mayReplay_ = true;
     Q_EMIT traceChanged();
@@ -185,10 +196,10 @@ void Session::allowReplays() {
 void Session::save(const QString& path) {
     if (!trace_)
         return;
+    const Trace trace = *trace_;
     Q_EMIT activityChanged(tr("Saving…"));
     saving_.start(
-        [trace = *trace_, path, completes = mayReplay_ && !recording_,
-         folder = folder_](const std::stop_token& stop) {
+        [trace, path, completes = mayReplay_ && !recording_, folder = folder_](const std::stop_token& stop) {
             // A trace without the results of replays is still worth having.
             if (completes)
                 std::ignore = completeTrace(trace, {.trusted = true, .stop = stop});

@@ -1,6 +1,7 @@
 // What a window has open: a trace, perhaps still being recorded, and the one selection that drives all panes.
 #pragma once
 
+#include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
 #include "core/engine/Replay.h"
 #include "views/session/LatestJob.h"
@@ -51,6 +52,12 @@ public:
     void move(Outline::Move where);
     void setFilter(const QString& text, bool changedOnly);
 
+    /// Shows a line in the diff.
+    void pointAt(const LinePointer& pointer) { Q_EMIT linePointedAt(pointer); }
+
+    /// Shows the source of a line of IR or machine code, as it was after the step.
+    void pointAtSourceOf(std::string_view line, int step);
+
     /// True for a run made here. Opening a trace starts no compiler until the user has asked for that.
     bool mayReplay() const { return mayReplay_; }
     void allowReplays();
@@ -62,6 +69,8 @@ Q_SIGNALS:
     void runReplaced();
     void overviewChanged();
     void selectionChanged();
+    void linePointedAt(const irscope::LinePointer& pointer);
+    void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);
     /// What is going on in the background; empty when that has ended.
     void activityChanged(const QString& activity);
     void saved(const QString& path);
@@ -92,6 +101,7 @@ private:
     std::stop_source recordingStop_;
     LatestJob opening_;
     LatestJob outlining_;
+    LatestJob locating_;
     LatestJob saving_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <QContextMenuEvent>
 #include <QMenu>
+#include <QToolTip>
 
 namespace irscope {
 namespace {
@@ -27,7 +28,7 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
     setMarginMarkerMask(1, 0);
     setCaretLineVisible(true);
     setCaretLineFrameWidth(1);
-    SendScintilla(SCI_SETUNDOCOLLECTION, false);
+    SendScintilla(SCI_SETUNDOCOLLECTION, 0);
     SendScintilla(SCI_SETMODEVENTMASK, 0);
     SendScintilla(SCI_CLEARCMDKEY, SCK_TAB); // moves the focus instead
     for (int shade = 0; shade <= static_cast<int>(Shade::Linked); ++shade)
@@ -160,7 +161,7 @@ CodeView::Position CodeView::toPosition(long offset) const {
     return {.line = line, .column = static_cast<int>(offset - startOf(line))};
 }
 
-CodeView::Position CodeView::cursor() const {
+CodeView::Position CodeView::caret() const {
     return toPosition(SendScintilla(SCI_GETCURRENTPOS));
 }
 
@@ -171,7 +172,8 @@ int CodeView::visibleLineCount() const {
 void CodeView::reveal(int line, Span span) {
     if (line < firstVisibleLine() || line >= firstVisibleLine() + visibleLineCount())
         setFirstVisibleLine(std::max(line - visibleLineCount() / 2, 0));
-    SendScintilla(SCI_SETSEL, startOf(line) + span.begin, startOf(line) + span.end);
+    // With the caret at its start, or a long span would scroll the view to its end.
+    SendScintilla(SCI_SETSEL, startOf(line) + span.end, startOf(line) + span.begin);
 }
 
 void CodeView::changeEvent(QEvent* event) {
@@ -193,8 +195,27 @@ void CodeView::contextMenuEvent(QContextMenuEvent* event) {
 
 void CodeView::mouseReleaseEvent(QMouseEvent* event) {
     QsciScintilla::mouseReleaseEvent(event);
-    if (event->button() == Qt::LeftButton && !hasSelectedText())
-        Q_EMIT clicked(cursor(), event->modifiers());
+    if (event->button() != Qt::LeftButton || hasSelectedText())
+        return;
+    Q_EMIT caretMoved(caret().line);
+    Q_EMIT clicked(caret(), event->modifiers());
+}
+
+void CodeView::keyPressEvent(QKeyEvent* event) {
+    const int line = caret().line;
+    QsciScintilla::keyPressEvent(event);
+    if (caret().line != line)
+        Q_EMIT caretMoved(caret().line);
+}
+
+bool CodeView::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip || !explainer_)
+        return QsciScintilla::viewportEvent(event);
+    const auto& help = *static_cast<QHelpEvent*>(event);
+    const long offset = SendScintilla(SCI_CHARPOSITIONFROMPOINTCLOSE, help.x(), help.y());
+    QToolTip::showText(help.globalPos(),
+                       offset < 0 ? QString() : theme::plainToolTip(explainer_(toPosition(offset))), this);
+    return true;
 }
 
 } // namespace irscope

@@ -32,6 +32,9 @@ public:
     void setMarginLabels(std::function<std::string(int line)> labelOf, int columns);
     void hideMargin();
 
+    /// What to say while the mouse rests on a place, in plain text.
+    void setExplainer(std::function<QString(Position)> explainer) { explainer_ = std::move(explainer); }
+
     void shade(int line, Shade shade);
     void clear(Shade shade);
     void mark(int line, Span span, Mark mark);
@@ -40,7 +43,7 @@ public:
 
     std::string_view content() const;
     std::string_view lineText(int line) const;
-    Position cursor() const;
+    Position caret() const;
     int visibleLineCount() const;
 
     /// Selects the span, and scrolls it to the middle unless it is in sight.
@@ -49,11 +52,15 @@ public:
 Q_SIGNALS:
     void contentChanged();
     void clicked(irscope::CodeView::Position position, Qt::KeyboardModifiers modifiers);
+    /// By the user: after a click, or a key that took it to another line.
+    void caretMoved(int line);
     void menuRequested(QMenu& menu);
 
 protected:
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
@@ -66,6 +73,7 @@ private:
     Lexer* lexer_;
     std::function<std::string(int)> labelOf_;
     std::vector<bool> labelled_;
+    std::function<QString(Position)> explainer_;
 };
 
 } // namespace irscope

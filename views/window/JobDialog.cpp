@@ -31,6 +31,7 @@ public:
         passes_->setEnabled(ownPasses_->isChecked());
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
         codegen_->setChecked(options.codegen);
+        debugify_->setChecked(options.debugify);
         compilerOptions_->setText(options.compilerOptions);
         setUpList(*skips_, options.skips, tr("PASS or PASS#N, one a line"));
         setUpList(*environment_, options.environment, tr("NAME=VALUE, one a line"));
@@ -51,6 +52,7 @@ public:
         form->addRow(tr("&LLVM engine"), llvm_);
         form->addRow(ownPasses_, passes_);
         form->addRow(QString(), codegen_);
+        form->addRow(QString(), debugify_);
         form->addRow(tr("Compiler &options"), compilerOptions_);
         form->addRow(tr("&Skip"), skips_);
         form->addRow(tr("&Variables"), environment_);
@@ -64,6 +66,7 @@ public:
         options.llvm = llvm_->currentIndex() > 0 ? std::optional(llvm_->currentData().toInt()) : std::nullopt;
         options.passes = ownPasses_->isChecked() ? std::optional(passes_->text()) : std::nullopt;
         options.codegen = codegen_->isChecked();
+        options.debugify = debugify_->isChecked();
         options.compilerOptions = compilerOptions_->text();
         options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
@@ -84,6 +87,7 @@ private:
     QCheckBox* ownPasses_ = new QCheckBox(tr("Own &pipeline"));
     QLineEdit* passes_ = new QLineEdit;
     QCheckBox* codegen_ = new QCheckBox(tr("&Generate code"));
+    QCheckBox* debugify_ = new QCheckBox(tr("Add synthetic &debug info"));
     QLineEdit* compilerOptions_ = new QLineEdit;
     QPlainTextEdit* skips_ = new QPlainTextEdit;
     QPlainTextEdit* environment_ = new QPlainTextEdit;

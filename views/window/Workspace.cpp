@@ -1,10 +1,15 @@
 #include "views/window/Workspace.h"
 
 #include "views/assembly/AssemblyPane.h"
+#include "views/callgraph/CallGraphPane.h"
+#include "views/cfg/ControlFlowPane.h"
+#include "views/debuginfo/DebugInfoPane.h"
 #include "views/diff/DiffPane.h"
 #include "views/log/LogPane.h"
+#include "views/metadata/MetadataPane.h"
 #include "views/module/ModulePane.h"
 #include "views/pipeline/PipelinePane.h"
+#include "views/source/SourcePane.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -26,6 +31,11 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
 
     addPane("pipeline", tr("Pipeline"), Place::Left, new PipelinePane(session));
     addPane("assembly", tr("Assembly"), Place::Right, new AssemblyPane(session));
+    addPane("metadata", tr("Metadata"), Place::BottomLeft, new MetadataPane(session));
+    addPane("calls", tr("Call graph"), Place::BottomRight, new CallGraphPane(session));
+    addPane("cfg", tr("CFG"), Place::BottomRight, new ControlFlowPane(session));
+    addPane("debuginfo", tr("Debug info"), Place::BottomRight, new DebugInfoPane(session));
+    addPane("source", tr("Source"), Place::BottomRight, new SourcePane(session));
     addPane("log", tr("Log"), Place::BottomRight, new LogPane(session));
     addPane("module", tr("Module"), Place::BottomRight, new ModulePane(session));
 
@@ -41,6 +51,7 @@ void Workspace::addPane(const QString& id, const QString& title, Place place, Pa
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(id);
     dock->setWidget(pane);
+    connect(dock, &QDockWidget::visibilityChanged, pane, &Pane::catchUp);
     docks_.emplace_back(dock, place);
     addPaneAction(title, pane, dock);
 }
@@ -77,9 +88,11 @@ void Workspace::resetLayout() {
     }
     for (const auto& [place, dock] : front)
         dock->raise();
-    resizeDocks({front[Place::Left], front[Place::Right]}, {width() * 23 / 100, width() * 23 / 100},
+    resizeDocks({front[Place::Left], front[Place::Right]}, {width() * 23 / 100, width() * 24 / 100},
                 Qt::Horizontal);
-    resizeDocks({front[Place::BottomRight]}, {height() * 26 / 100}, Qt::Vertical);
+    resizeDocks({front[Place::BottomRight]}, {height() * 37 / 100}, Qt::Vertical);
+    resizeDocks({front[Place::BottomLeft], front[Place::BottomRight]},
+                {width() * 35 / 100, width() * 42 / 100}, Qt::Horizontal);
 }
 
 /// Only now is the size known that the first layout divides up.

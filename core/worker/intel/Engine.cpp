@@ -1,5 +1,6 @@
 #include "core/worker/intel/Engine.h"
 
+#include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/intel/Host.h"
 #include "core/worker/intel/Listings.h"
@@ -49,16 +50,16 @@ std::string firstError(llvm::StringRef output, int status) {
     const protocol::Request& request = channel.request();
     const std::string device = resolveDevice(channel);
     std::optional<OwnedModule> ir;
-    std::string program = request.input.bytes;
-    if (request.language == Language::LlvmIr) {
+    if (request.language == Language::LlvmIr)
         ir = readModule(channel);
-        program = toBitcode(*ir->module);
-    }
+    const auto program = [&] { return ir ? toBitcode(*ir->module) : request.input.bytes; };
 
     askForListings(request);
     // Only a watched compiler can skip passes.
     if (request.task == protocol::Task::DumpVisa && request.skips.empty()) {
-        build(request, device, program);
+        if (ir && request.debugify)
+            debugify(*ir->module, nullptr);
+        build(request, device, program());
         sendListings(channel);
         channel.done();
     }
@@ -68,9 +69,11 @@ std::string firstError(llvm::StringRef output, int status) {
         recorder.recordInput(*ir->module);
     else
         recorder.recordSource();
+    if (ir && request.debugify)
+        debugify(*ir->module, &recorder);
 
     Host host(recorder);
-    const int status = build(request, device, program);
+    const int status = build(request, device, program());
     if (status != 0 && request.language == Language::OpenClC && !host.hasRunPasses())
         rejectIfSourceIsWrong(channel, channel.peekOutput());
     host.beginFinalStep(status == 0);

@@ -32,6 +32,8 @@ Host* Host::current() {
 }
 
 void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager) {
+    if (trueModule_.isWindingUp())
+        return;
     // Passes that a pass runs by itself are part of its step.
     if (insideManager_) {
         addToManager(pass);
@@ -45,6 +47,8 @@ void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToM
 
 bool Host::run(const void* manager, const llvm::Module& module, bool calledByIgc, bool runsAgain,
                llvm::function_ref<bool()> runManager) {
+    if (trueModule_.isWindingUp())
+        return false;
     const auto found = pending_.find(manager);
     if (insideManager_ || found == pending_.end())
         return runManager();
@@ -56,12 +60,14 @@ bool Host::run(const void* manager, const llvm::Module& module, bool calledByIgc
     if (!calledByIgc || passes.empty())
         return runManager();
 
-    enter(stageOf(passes), module);
-    passes.activate();
-    const bool changed = runManager();
-    if (!runsAgain)
-        recorder_.finishStage();
-    return changed;
+    return trueModule_.runAbandonable([&] {
+        enter(stageOf(passes), module);
+        passes.activate();
+        const bool changed = runManager();
+        if (!runsAgain)
+            recorder_.finishStage();
+        return changed;
+    });
 }
 
 /// IGC's pass managers do not tell their names, but each stage has passes that no other has.

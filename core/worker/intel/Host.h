@@ -1,6 +1,7 @@
 // Watches the pass managers that IGC builds and runs, and tells its stages apart.
 #pragma once
 
+#include "core/worker/intel/TrueModule.h"
 #include "core/worker/probes/ProbedPipeline.h"
 
 namespace irscope::worker {
@@ -22,6 +23,8 @@ public:
     bool run(const void* manager, const llvm::Module& module, bool calledByIgc, bool runsAgain,
              llvm::function_ref<bool()> runManager);
 
+    TrueModule& trueModule() { return trueModule_; }
+
     bool hasRunPasses() const { return stage_ != Stage::Reading; }
 
     /// After IGC has returned: opens the step that gets its last words, unless it never left the reader.
@@ -35,6 +38,7 @@ private:
     std::string nameOf(Stage stage) const;
 
     Recorder& recorder_;
+    TrueModule trueModule_{recorder_};
     std::map<const void*, std::unique_ptr<ProbedPipeline>> pending_;
     std::vector<std::unique_ptr<ProbedPipeline>> retired_; ///< their probes may outlive the run
     Stage stage_ = Stage::Reading;

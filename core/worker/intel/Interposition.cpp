@@ -85,6 +85,18 @@ void llvm::PassManagerBuilder::populateFunctionPassManager(legacy::FunctionPassM
     populate(this, forwarder);
 }
 
+void llvm::Module::print(raw_ostream& OS, AssemblyAnnotationWriter* AAW, bool ShouldPreserveUseListOrder,
+                         bool IsForDebug) const {
+    static auto* const print =
+        original<void(const void*, raw_ostream&, AssemblyAnnotationWriter*, bool, bool)>(
+            "_ZNK4llvm6Module5printERNS_11raw_ostreamEPNS_24AssemblyAnnotationWriterEbb");
+    Host* host = Host::current();
+    if (host != nullptr && host->trueModule().isWanted())
+        host->trueModule().onDump([&](raw_ostream& out) { print(this, out, nullptr, false, false); });
+    else
+        print(this, OS, AAW, ShouldPreserveUseListOrder, IsForDebug);
+}
+
 /// ocloc would catch crashes itself, and turn them all into an abort.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 extern "C" int sigaction(int signal, const struct sigaction* action, struct sigaction* previous) noexcept {

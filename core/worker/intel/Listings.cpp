@@ -78,6 +78,10 @@ void askForListings(const protocol::Request& request) {
     std::error_code ignored;
     fs::create_directory(dumpFolder(request), ignored);
     setenv("IGC_DumpToCustomDir", dumpFolder(request).c_str(), 1);
+    if (request.task == protocol::Task::ShowTrueModules) {
+        setenv("IGC_DumpLLVMIR", "1", 1); // see TrueModule.h
+        return;
+    }
     // Full dumps triple the compile time, but vISA, and anything from the vector compiler, comes no other
     // way.
     const bool fullDumps = request.task == protocol::Task::DumpVisa || request.vectorCompiler;
@@ -92,6 +96,8 @@ void sendListings(Channel& channel) {
                     protocol::Listing{.kind = kind, .kernel = attempt.kernel, .text = std::move(text)});
         };
         send(ListingKind::Isa, attempt.assembly);
+        send(ListingKind::Figures,
+             attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "");
         send(ListingKind::Visa, readFile(fs::path(attempt.file).replace_extension(".visaasm")));
         send(ListingKind::VisaIr, readFile(fs::path(attempt.file).replace_extension(".visa.ll")));
     }

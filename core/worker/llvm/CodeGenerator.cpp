@@ -1,5 +1,6 @@
 #include "core/worker/llvm/CodeGenerator.h"
 
+#include "core/worker/Debugify.h"
 #include "core/worker/llvm/Targets.h"
 #include "core/worker/probes/ProbedPipeline.h"
 
@@ -59,6 +60,10 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
     recorder.expectChanges();
 
+    const bool links = request.task == protocol::Task::LinkAssembly;
+    if (links)
+        locateFinalInstructions(module, recorder);
+
     compat::PassGate gate([&] {
         const std::optional<PassId> pass = recorder.running();
         const bool skip = pass && pipeline.wantsSkipped(pipeline[*pass]);
@@ -88,8 +93,9 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
 
     recorder.finish();
     module.getContext().setOptPassGate(usualGate);
-    recorder.channel().send(
-        protocol::Listing{.kind = listingKindOf(machine->getTargetTriple()), .text = assembly.str().str()});
+    recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
+                                                            : listingKindOf(machine->getTargetTriple()),
+                                              .text = assembly.str().str()});
 }
 
 } // namespace irscope::worker

@@ -1,5 +1,6 @@
 #include "core/worker/llvm/Engine.h"
 
+#include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/llvm/CodeGenerator.h"
 #include "core/worker/llvm/Diagnostics.h"
@@ -60,6 +61,8 @@ void retarget(llvm::Module& module, Recorder& recorder) {
     recorder.recordInput(module);
     if (request.retarget)
         retarget(module, recorder);
+    if (request.debugify)
+        debugify(module, &recorder);
     if (optimizer)
         optimizer->run();
     if (request.codegen)
@@ -81,6 +84,7 @@ void serveWithLlvm(Channel& channel) {
     switch (channel.request().task) {
     case protocol::Task::Disassemble: disassemble(channel);
     case protocol::Task::Record:
+    case protocol::Task::LinkAssembly:
     case protocol::Task::ShowModule: compile(channel);
     default: channel.done();
     }

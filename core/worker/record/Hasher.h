@@ -13,7 +13,7 @@ namespace irscope::worker {
 class Hasher {
 public:
     template <typename... Words>
-    void add(Words... words) {
+    void add(const Words&... words) {
         (mix(toWord(words)), ...);
     }
 

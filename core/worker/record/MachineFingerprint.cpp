@@ -38,6 +38,7 @@ private:
         add(block.getNumber(), block.getBasicBlock(), block.getAlignment().value(), block.hasAddressTaken());
         for (const llvm::MachineBasicBlock* predecessor : block.predecessors())
             add(predecessor);
+        // NOLINTNEXTLINE(readability-qualified-auto): it is a pointer only in some versions
         for (auto successor = block.succ_begin(); successor != block.succ_end(); ++successor)
             add(*successor, compat::edgeProbability(block, successor));
         if (registers_.tracksLiveness())

@@ -69,7 +69,7 @@ void MachineWatcher::scan(const llvm::MachineFunction& function) {
 }
 
 bool MachineWatcher::hasSeen(const llvm::MachineFunction& function) const {
-    return seen_.count(&function.getFunction()) != 0;
+    return seen_.contains(&function.getFunction());
 }
 
 void MachineWatcher::introduceNodes(const llvm::MachineFunction& function) {

@@ -33,7 +33,7 @@ private:
     Numbering& numbering_;
     ValueIds& ids_;
     bool exhaustive_;
-    llvm::DenseMap<const llvm::Function*, Seen> seen_;
+    std::map<const llvm::Function*, Seen> seen_;
 };
 
 } // namespace irscope::worker

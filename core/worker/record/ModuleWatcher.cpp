@@ -87,7 +87,7 @@ void ModuleWatcher::survey(bool bodies) {
         // A function that stands in for another, as after argument promotion, has had its callers rewritten.
         for (const llvm::User* user : global.users())
             if (const auto* call = llvm::dyn_cast<llvm::Instruction>(user);
-                call != nullptr && call->getParent())
+                call != nullptr && call->getParent() != nullptr)
                 wanted.insert(call->getFunction());
     }
     for (const llvm::GlobalValue* global : wanted)

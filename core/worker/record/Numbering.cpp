@@ -31,7 +31,7 @@ void Numbering::watch(const llvm::Module& module) {
 }
 
 void Numbering::restartSlots() {
-    slots_.emplace(module_, /*ShouldInitializeAllMetadata=*/false);
+    slots_ = std::make_unique<llvm::ModuleSlotTracker>(module_, /*ShouldInitializeAllMetadata=*/false);
     slots_->setProcessHook([this](llvm::AbstractSlotTrackerStorage* storage, const llvm::Module*, bool) {
         slotStorage_ = storage;
     });

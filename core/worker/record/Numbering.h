@@ -13,7 +13,7 @@
 #include <llvm/IR/Metadata.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 
-#include <optional>
+#include <memory>
 
 namespace irscope::worker {
 
@@ -54,7 +54,7 @@ private:
     unsigned numberOf(llvm::AttributeSet group);
 
     const llvm::Module* module_ = nullptr;
-    std::optional<llvm::ModuleSlotTracker> slots_;
+    std::unique_ptr<llvm::ModuleSlotTracker> slots_;
     llvm::AbstractSlotTrackerStorage* slotStorage_ = nullptr;
     llvm::DenseMap<unsigned, unsigned> numberBySlot_;
 

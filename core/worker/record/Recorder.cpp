@@ -21,7 +21,9 @@ void onFatalError(void* recorder, const char* reason, bool /*crashDiagnostics*/)
 Recorder::Recorder(Channel& channel)
     : channel_(channel), pipeline_(channel),
       moduleWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
-      machineWatcher_(changes_, numbering_, ids_, channel.request().exhaustive) {
+      machineWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
+      scans_(channel.request().task == protocol::Task::Record ||
+             channel.request().task == protocol::Task::ShowModule) {
     llvm::install_fatal_error_handler(onFatalError, this);
 }
 
@@ -61,7 +63,7 @@ void Recorder::catchUpOnRequirements(PassId pass, const Unit& unit) {
 
 void Recorder::catchUp(const Unit& unit, std::optional<PassId> requiredBy) {
     finish();
-    if (module_ == nullptr || !needsScanBefore(unit))
+    if (module_ == nullptr || !scans_ || !needsScanBefore(unit))
         return;
     scan(unit);
     if (!changes_.empty()) {
@@ -72,7 +74,19 @@ void Recorder::catchUp(const Unit& unit, std::optional<PassId> requiredBy) {
 
 void Recorder::begin(PassId pass, Unit unit) {
     catchUp(unit);
+    if (stepCount_ > 0)
+        pauseIfWanted(2 * stepCount_ - 1);
+    if (onBegin_)
+        onBegin_(unit);
     announce(pass, std::move(unit));
+}
+
+void Recorder::pauseIfWanted(std::uint32_t pause) {
+    const std::vector<std::uint32_t>& pauses = channel_.request().pauses;
+    if (onPause_ && module_ != nullptr && std::ranges::binary_search(pauses, pause))
+        onPause_(pause);
+    if (!pauses.empty() && pause >= pauses.back())
+        channel_.done();
 }
 
 void Recorder::announce(PassId pass, Unit unit) {
@@ -81,7 +95,7 @@ void Recorder::announce(PassId pass, Unit unit) {
         started.functions.push_back(nameOf(*function));
     channel_.send(std::move(started));
     channel_.flush();
-    step_ = OpenStep{.pass = pass, .unit = std::move(unit), .start = Clock::now()};
+    step_ = std::make_unique<OpenStep>(pass, std::move(unit), Clock::now());
 }
 
 void Recorder::scan(const Unit& unit) {
@@ -100,7 +114,7 @@ void Recorder::finish() {
     if (!step_)
         return;
     result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_->start).count();
-    if (module_ != nullptr) {
+    if (module_ != nullptr && scans_) {
         scan(step_->unit);
         result_.definitions = numbering_.takeDefinitions();
     }
@@ -115,6 +129,7 @@ void Recorder::finish() {
     if (wanted || failed)
         channel_.done();
     step_.reset();
+    pauseIfWanted(2 * (stepCount_ - 1));
 }
 
 void Recorder::send() {

@@ -56,6 +56,12 @@ public:
     /// Fails the step without a look at the module, which may be half rewritten.
     [[noreturn]] void abandon(protocol::Status status, const std::string& message);
 
+    /// Called at each of the request's pauses. After the last, the worker ends.
+    void onPause(std::function<void(std::uint32_t)> handler) { onPause_ = std::move(handler); }
+
+    /// Called before each pass, with its unit.
+    void onBegin(std::function<void(const Unit&)> handler) { onBegin_ = std::move(handler); }
+
     /// The compilation is over.
     [[noreturn]] void complete();
 
@@ -72,6 +78,7 @@ private:
     void announce(PassId pass, Unit unit);
     void scan(const Unit& unit);
     bool needsScanBefore(const Unit& unit) const;
+    void pauseIfWanted(std::uint32_t pause);
     void send();
     [[noreturn]] void showModule(const Unit& unit);
 
@@ -85,9 +92,12 @@ private:
 
     const llvm::Module* module_ = nullptr;
     const llvm::MachineModuleInfo* machineModule_ = nullptr;
-    std::optional<OpenStep> step_;
+    std::unique_ptr<OpenStep> step_;
     protocol::StepFinished result_;
     std::uint32_t stepCount_ = 0;
+    bool scans_; ///< false where a replay needs no steps, which also leaves none between the passes
+    std::function<void(std::uint32_t)> onPause_;
+    std::function<void(const Unit&)> onBegin_;
     std::optional<llvm::SmallVector<const llvm::Function*>> lastScanned_;
 };
 

@@ -84,7 +84,7 @@ Excerpt print(const Function& function, unsigned seed, bool withIds = false) {
         node(2, 3));
     add("}");
     for (int variant = 0; variant < kVariants; ++variant) {
-        add("attributes #" + node(0, variant) + " = { \"level\"=\"" + std::to_string(variant) + "\" }");
+        add("attributes #" + node(0, variant) + R"( = { "level"=")" + std::to_string(variant) + "\" }");
         add('!' + node(1, variant) + " = !{i32 0, i32 " + std::to_string(variant + 1) + '}');
         add('!' + node(2, variant) + " = distinct !{!" + node(2, variant) + '}');
     }

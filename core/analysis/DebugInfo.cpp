@@ -1,0 +1,180 @@
+#include "core/analysis/DebugInfo.h"
+
+#include "core/Text.h"
+
+#include <QDir>
+
+#include <set>
+
+namespace irscope {
+namespace {
+
+using metadata::Node;
+using metadata::Nodes;
+using metadata::Operand;
+
+constexpr qint64 kMaxSourceBytes = 32 << 20;
+
+Operand nodeAt(std::string_view text) {
+    const std::vector<Reference> references = referencesIn(text);
+    return references.empty() ? Operand() : Operand{.node = references.front().number};
+}
+
+bool describesVariable(std::string_view line) {
+    return line.starts_with(' ') &&
+           (contains(line, "#dbg_") || contains(line, "@llvm.dbg.") || contains(line, " DBG_"));
+}
+
+/// Empty if the line says that the variable has no value.
+QString variableIn(std::string_view line, const Nodes& nodes) {
+    if (contains(line, " undef,") || contains(line, " poison,") || contains(line, "DBG_VALUE $noreg"))
+        return {};
+    if (const std::size_t name = line.find("!\""); contains(line, " DBG_") && name != std::string_view::npos)
+        return toQString(line.substr(name + 2, line.find('"', name + 2) - name - 2));
+    for (const Reference reference : referencesIn(line))
+        if (const Node& node = nodes[{.node = reference.number}];
+            reference.sigil == '!' && node.kind == "DILocalVariable")
+            return node.field("name").plain();
+    return {};
+}
+
+/// The debug info of one version of a function.
+struct Inventory {
+    Excerpt code;
+    std::map<std::uint32_t, std::pair<int, std::optional<SourceLocation>>>
+        instructions;                   ///< line and location, by id
+    std::map<QString, int> sourceLines; ///< each with the first line that has it
+    std::map<QString, int> variables;
+};
+
+Result<Inventory> inventoryOf(const Trace& trace, const Change& version, const Nodes& nodes) {
+    const std::string text = TRY(trace.text(version));
+    const protocol::Layout layout = TRY(trace.layout(version));
+    Inventory inventory{.code = Excerpt::of(text, Dialect::Plain, layout.lineIds)};
+    for (const Excerpt::Line& line : inventory.code.lines) {
+        if (describesVariable(line.text)) {
+            if (const QString variable = variableIn(line.text, nodes); !variable.isEmpty())
+                inventory.variables.try_emplace(variable, line.origin);
+        } else if (line.id != 0 && line.text.starts_with(' ')) {
+            // A switch has its attachments on its last line.
+            auto last = inventory.code.lines.begin() + line.origin;
+            while (line.text.ends_with('[') && last + 1 != inventory.code.lines.end() &&
+                   !last->text.starts_with("  ]"))
+                ++last;
+            const std::optional<SourceLocation> location = locationOf(last->text, nodes);
+            inventory.instructions[line.id] = {line.origin, location};
+            if (location)
+                inventory.sourceLines.try_emplace(location->file + u':' + QString::number(location->line),
+                                                  line.origin);
+        }
+    }
+    return inventory;
+}
+
+void addLosses(const Inventory& before, const Inventory& after, const QString& function, int step, bool isIr,
+               std::vector<DebugLoss>& losses) {
+    using enum DebugLoss::Kind;
+    const auto add = [&](DebugLoss::Kind kind, const QString& what, Side side, int line) {
+        const std::string& text = (side == Before ? before : after).code.lines[line].text;
+        losses.push_back({.kind = kind,
+                          .step = step,
+                          .what = what,
+                          .instruction = toQString(trimmed(text)),
+                          .pointer = {.function = function, .side = side, .line = line}});
+    };
+    for (const auto& [id, instruction] : after.instructions) {
+        const auto& [line, location] = instruction;
+        const auto earlier = before.instructions.find(id);
+        const std::string& text = after.code.lines[line].text;
+        if (location)
+            continue;
+        if (earlier == before.instructions.end()) {
+            // These are no statements of the source, and neither is much of machine code.
+            if (isIr && !before.sourceLines.empty() && !contains(text, "= phi ") &&
+                !contains(text, "= alloca ") && !contains(text, "!dbg"))
+                add(LocationMissing, {}, After, line);
+        } else if (const std::optional<SourceLocation>& lost = earlier->second.second) {
+            add(LocationDropped, lost->toString(), After, line);
+        }
+    }
+    for (const auto& [variable, line] : before.variables)
+        if (!after.variables.contains(variable))
+            add(VariableDropped, variable, Before, line);
+    for (const auto& [sourceLine, line] : before.sourceLines)
+        if (!after.sourceLines.contains(sourceLine))
+            add(LineGone, sourceLine, Before, line);
+}
+
+} // namespace
+
+QString SourceLocation::toString() const {
+    return irscope::toString(Place{.file = file, .line = line, .column = column});
+}
+
+std::optional<SourceLocation> locationOf(std::string_view line, const Nodes& nodes) {
+    const std::size_t attachment = std::min(line.find("!dbg !"), line.find("debug-location !"));
+    const Node& location =
+        nodes[attachment == std::string_view::npos ? Operand() : nodeAt(line.substr(attachment))];
+    const qlonglong number = location.field("line").integer().value_or(0);
+    if (number == 0)
+        return std::nullopt;
+    const Node& scope = location.kind == "DILocation" ? nodes[location.field("scope")] : location;
+    const Node& file = nodes[scope.field("file")];
+    return SourceLocation{.directory = file.field("directory").plain(),
+                          .file = file.field("filename").plain(),
+                          .line = static_cast<int>(number),
+                          .column = static_cast<int>(location.field("column").integer().value_or(0))};
+}
+
+Result<std::string> sourceOf(const Job& job, const SourceLocation& location) {
+    const QString name = QFileInfo(location.file).fileName();
+    for (const protocol::File& header : job.input.headers)
+        if (QFileInfo(toQString(header.name)).fileName() == name)
+            return header.bytes;
+    // Intel's front end calls the main file by a number, or by the name that irscope gave it.
+    if (job.input.format == Format::OpenClC && (name.toInt() > 0 || name == "input.cl"))
+        return job.input.bytes;
+    if (job.options.debugify && job.input.isLlvm() && location.directory == "/")
+        return fail(
+            "this debug info is synthetic: its lines count the input's instructions, and there is no source");
+
+    const QDir beside = QFileInfo(QDir(job.directory).filePath(job.input.path)).dir();
+    for (const QString& path :
+         {QDir(beside.filePath(location.directory)).filePath(location.file), beside.filePath(name)})
+        if (QFile file(path); QFileInfo(path).isFile() && file.open(QFile::ReadOnly))
+            return file.read(kMaxSourceBytes).toStdString();
+    return fail("cannot find the source file " + location.file, "Put it beside the input.");
+}
+
+QString toString(DebugLoss::Kind kind) {
+    return QStringList{"location dropped", "no location", "variable dropped", "line gone"}.at(
+        static_cast<int>(kind));
+}
+
+bool hasDebugInfo(const Timeline& timeline, int step) {
+    return timeline.versionAt(PartKind::NamedMetadata, "llvm.dbg.cu", step) != nullptr;
+}
+
+Result<std::vector<DebugLoss>> debugLosses(const Trace& trace, const std::vector<Subject>& subjects,
+                                           const std::stop_token& stop) {
+    const Timeline& timeline = trace.timeline();
+    std::vector<DebugLoss> losses;
+    for (const Subject& subject : subjects) {
+        const Part& part = timeline.parts()[subject.part];
+        const Change* before = timeline.codeAt(part.name, subject.from);
+        const Change* after = timeline.versionAt(subject.part, subject.to);
+        if (!part.isCode() || before == nullptr || after == nullptr || stop.stop_requested())
+            continue;
+        const Result<DefinitionLookup> old = trace.definitionsAt(subject.from);
+        const Result<DefinitionLookup> now = trace.definitionsAt(subject.to);
+        if (!old || !now)
+            return fail(old ? now.error() : old.error());
+        const Inventory earlier = TRY(inventoryOf(trace, *before, Nodes(*old)));
+        addLosses(earlier, TRY(inventoryOf(trace, *after, Nodes(*now))), part.name, subject.to,
+                  part.kind == PartKind::Function, losses);
+    }
+    std::ranges::stable_sort(losses, {}, &DebugLoss::kind);
+    return losses;
+}
+
+} // namespace irscope

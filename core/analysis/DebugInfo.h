@@ -1,0 +1,53 @@
+// Where in the source an instruction comes from, and what debug info a step lost.
+#pragma once
+
+#include "core/analysis/metadata/Nodes.h"
+#include "core/diff/Comparison.h"
+
+namespace irscope {
+
+struct SourceLocation {
+    QString directory;
+    QString file;
+    int line = 0;
+    int column = 0;
+
+    QString toString() const;
+};
+
+/// Of a line of IR or machine code. Nothing without a location, or with line 0.
+std::optional<SourceLocation> locationOf(std::string_view line, const metadata::Nodes& nodes);
+
+/// From the trace if it has the file, else from the disk.
+Result<std::string> sourceOf(const Job& job, const SourceLocation& location);
+
+/// A line of a function's recorded text, on one side of a step.
+struct LinePointer {
+    QString function;
+    Side side = After;
+    int line = 0;
+};
+
+struct DebugLoss {
+    enum class Kind : std::uint8_t {
+        LocationDropped, ///< from an instruction that is still there
+        LocationMissing, ///< on a new instruction
+        VariableDropped,
+        LineGone, ///< no instruction of the function has it any more
+    };
+
+    Kind kind;
+    int step;
+    QString what;
+    QString instruction;
+    LinePointer pointer;
+};
+
+QString toString(DebugLoss::Kind kind);
+
+bool hasDebugInfo(const Timeline& timeline, int step);
+
+Result<std::vector<DebugLoss>> debugLosses(const Trace& trace, const std::vector<Subject>& subjects,
+                                           const std::stop_token& stop = {});
+
+} // namespace irscope

@@ -1,0 +1,200 @@
+#include "core/analysis/metadata/Tree.h"
+
+#include "core/engine/Replay.h"
+
+namespace irscope::metadata {
+namespace {
+
+bool isEmpty(const Entry& entry) {
+    static const QStringList nothing{"", "0", "false", "null", "0.000000e+00"};
+    // An entry with only a raw value, as an implicit argument is, says it all in its key.
+    const bool speaks =
+        entry.isRaw ? entry.value.isEmpty() || !nothing.contains(entry.value)
+                    : !nothing.contains(entry.value) || (entry.value.isEmpty() && entry.raw.startsWith(u'i'));
+    return !speaks && std::ranges::all_of(entry.children, isEmpty);
+}
+
+/// The true metadata of the step, or else of the nearest step before it that has any.
+Result<std::optional<Artifact>> latestTruth(const Trace& trace, int step) {
+    int latest = -1;
+    for (const QString& name : TRY(trace.artifactNames(kMetadataArtifact)))
+        if (name.toInt() <= step)
+            latest = std::max(latest, name.toInt());
+    return trace.artifact(kMetadataArtifact, QString::number(latest));
+}
+
+} // namespace
+
+QString toString(Mark mark) {
+    return QStringList{"same", "added", "removed", "changed", "inside"}.at(static_cast<int>(mark));
+}
+
+QString Item::path() const {
+    const QString above = parent != nullptr && parent->parent != nullptr ? parent->path() : QString();
+    return above.isEmpty() || key().startsWith(u'[') ? above + key() : above + u'/' + key();
+}
+
+QString Item::definition() const {
+    const Entry& entry = shown();
+    return entry.source.node ? nodes_[entries_[1] != nullptr ? 1 : 0]->definitionOf(entry.source) : entry.raw;
+}
+
+Result<std::shared_ptr<Tree>> Tree::build(const Trace& trace, int from, int to, const TreeOptions& options) {
+    auto tree = std::make_shared<Tree>();
+    tree->options_ = options;
+    TRY(tree->load(trace, {from, to}));
+    std::set<std::uint32_t> searched;
+    if (!options.search.isEmpty())
+        tree->prune(tree->root_, searched);
+    return tree;
+}
+
+Result<> Tree::load(const Trace& trace, std::array<int, 2> steps) {
+    for (const int side : {0, 1})
+        modules_[side] = TRY(moduleAfter(trace, steps[side]));
+
+    const std::vector<int> lacking = TRY(stepsLackingMetadata(trace, {steps[0], steps[1]}));
+    std::optional<Artifact> truth;
+    for (const int side : {0, 1}) {
+        const bool isStale = steps[side] >= 0 && hasStaleMetadata(trace, steps[side]);
+        truth = isStale ? TRY(latestTruth(trace, steps[side])) : std::nullopt;
+        if (truth)
+            modules_[side].useTrueMetadata(truth->text);
+    }
+    if (!lacking.empty() && lacking.back() == stepWithModule(trace.timeline(), steps[1]))
+        caveat_ = truth ? "!IGCMetadata is stale: it is that of step " + truth->name
+                        : "!IGCMetadata is stale: IGC writes it back only between stages";
+    else if (!lacking.empty())
+        caveat_ = "the marks in !IGCMetadata are stale: they may be of earlier steps";
+    else if (truth)
+        caveat_ = truth->warning;
+
+    const IdChoice ids = chooseIdTable(trace, modules_[1], options_.idTable);
+    if (modules_[1].root("igc.functions") != nullptr || modules_[1].root("IGCMetadata") != nullptr)
+        ids_ = ids;
+    for (const int side : {0, 1}) {
+        Module& module = modules_[side];
+        // What is about kernels comes first, and the long !IGCMetadata after it.
+        std::ranges::stable_sort(module.roots, {}, [](const Module::Root& root) {
+            return root.name == "IGCMetadata"                                        ? 1
+                   : root.name.contains("kernel") || root.name.contains("functions") ? 0
+                                                                                     : 2;
+        });
+        for (const Module::Root& root : module.roots)
+            entries_[side].children.push_back(decodeRoot(module, root, ids.table));
+        if (Entry attachments = decodeAttachments(module); !attachments.children.empty())
+            entries_[side].children.push_back(std::move(attachments));
+        root_.entries_[side] = &entries_[side];
+        root_.nodes_[side] = module.nodes.get();
+    }
+    return {};
+}
+
+const std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
+    if (item.children_)
+        return *item.children_;
+    std::vector<std::unique_ptr<Item>>& children = item.children_.emplace();
+
+    // The Nth entry with a key is matched with the Nth that had it.
+    std::map<QString, std::vector<Item*>> unmatched;
+    for (const int side : {1, 0}) {
+        const Entry* entry = item.entries_[side];
+        if (entry == nullptr || item.isCycle)
+            continue;
+        if (entry->isRaw)
+            item.rawEntries_[side] = rawChildren(*item.nodes_[side], (*item.nodes_[side])[entry->source]);
+        for (const Entry& child : entry->isRaw ? item.rawEntries_[side] : entry->children) {
+            std::vector<Item*>& namesakes = unmatched[child.key];
+            if (side == 1 || namesakes.empty())
+                namesakes.insert(namesakes.begin(), children.emplace_back(std::make_unique<Item>()).get());
+            Item& target = side == 1 ? *namesakes.front() : *namesakes.back();
+            const Module::Root* root = &item == &root_ ? modules_[side].root(child.key.mid(1)) : nullptr;
+            target.entries_[side] = &child;
+            target.nodes_[side] = root != nullptr ? root->nodes.get() : item.nodes_[side];
+            if (side == 0)
+                namesakes.pop_back();
+        }
+    }
+
+    for (const std::unique_ptr<Item>& child : children) {
+        const auto [before, after] = child->entries_;
+        child->parent = &item;
+        child->mark = before == nullptr                        ? Mark::Added
+                      : after == nullptr                       ? Mark::Removed
+                      : isSame(*before, *after, child->nodes_) ? Mark::Same
+                      : before->value != after->value          ? Mark::Changed
+                                                               : Mark::ChangedInside;
+        for (const Item* above = &item; above->parent != nullptr && child->rawNode(); above = above->parent)
+            child->isCycle |= above->rawNode() == child->rawNode();
+    }
+    std::erase_if(children, [this](const std::unique_ptr<Item>& child) { return isHidden(*child); });
+    for (int row = 0; const std::unique_ptr<Item>& child : children)
+        child->row = row++;
+    return children;
+}
+
+bool Tree::isHidden(const Item& item) const {
+    const bool cameOrWent = item.mark == Mark::Added || item.mark == Mark::Removed;
+    return (options_.changedOnly && item.mark == Mark::Same) ||
+           (options_.hideEmpty && (item.mark == Mark::Same || cameOrWent) && isEmpty(item.shown()));
+}
+
+bool Tree::isSame(const Entry& before, const Entry& after, std::array<const Nodes*, 2> nodes) {
+    if (before.key != after.key || before.value != after.value || before.isRaw != after.isRaw)
+        return false;
+    if (before.isRaw)
+        return isSameNode(before.source, after.source, nodes);
+    const auto same = [&](const Entry& left, const Entry& right) { return isSame(left, right, nodes); };
+    // Entries that only changed places are the same.
+    return std::ranges::equal(before.children, after.children, same) ||
+           (before.children.size() == after.children.size() &&
+            std::ranges::is_permutation(before.children, after.children, same));
+}
+
+/// Takes a pair that it meets again for equal, which is what ends cycles. If no pair differs, that was right.
+bool Tree::isSameNode(const Operand& before, const Operand& after, std::array<const Nodes*, 2> nodes) {
+    decltype(sameNodes_) assumed;
+    std::vector<std::pair<const Operand*, const Operand*>> unchecked{{&before, &after}};
+    while (!unchecked.empty()) {
+        const auto [left, right] = unchecked.back();
+        unchecked.pop_back();
+        if (!left->node || !right->node) {
+            if (left->plain() != right->plain())
+                return false;
+            continue;
+        }
+        const std::tuple pair(nodes[1], *left->node, *right->node);
+        if (sameNodes_.contains(pair) || !assumed.insert(pair).second)
+            continue;
+        const Node& old = (*nodes[0])[*left];
+        const Node& now = (*nodes[1])[*right];
+        if (old.kind != now.kind ||
+            !std::ranges::equal(old.operands, now.operands, {}, &Operand::label, &Operand::label))
+            return false;
+        for (std::size_t index = 0; index < old.operands.size(); ++index)
+            unchecked.emplace_back(&old.operands[index], &now.operands[index]);
+    }
+    sameNodes_.merge(assumed);
+    return true;
+}
+
+/// Keeps what matches, with all above and below it. A raw node is searched only where it is first met.
+bool Tree::prune(Item& item, std::set<std::uint32_t>& searched) {
+    const auto has = [this](const QString& text) {
+        return text.contains(options_.search, Qt::CaseInsensitive);
+    };
+    item.matches = &item != &root_ && (has(item.key()) || has(item.value()));
+    const std::optional<std::uint32_t> node = item.rawNode();
+    if (item.matches || (node && !searched.insert(*node).second))
+        return item.matches;
+    childrenOf(item);
+    std::vector<std::unique_ptr<Item>> kept;
+    for (std::unique_ptr<Item>& child : item.children_.value()) {
+        child->row = static_cast<int>(kept.size());
+        if (prune(*child, searched))
+            kept.push_back(std::move(child));
+    }
+    return !item.children_.emplace(std::move(kept)).empty();
+}
+
+} // namespace irscope::metadata

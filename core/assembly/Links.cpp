@@ -1,0 +1,163 @@
+#include "core/assembly/Links.h"
+
+#include "core/Text.h"
+#include "core/assembly/Statistics.h"
+#include "core/diff/LineMatcher.h"
+
+#include <charconv>
+#include <map>
+#include <sstream>
+
+namespace irscope {
+namespace {
+
+using Lines = std::vector<std::string_view>;
+
+/// The number that ends the line after `mark`; -1 if there is none.
+int trailingNumber(std::string_view line, std::string_view mark) {
+    line = trimmed(line);
+    const std::size_t at = line.rfind(mark);
+    int number = -1;
+    if (at == std::string_view::npos ||
+        std::from_chars(line.data() + at + mark.size(), line.data() + line.size(), number).ptr !=
+            line.data() + line.size())
+        return -1;
+    return number;
+}
+
+/// For each line of `from`, the line of `to` that has the same key, in order; -1 if none. Empty keys match
+/// nothing.
+std::vector<int> align(const Lines& from, const Lines& to, std::string (*keyOf)(std::string_view)) {
+    std::array<std::vector<Hash>, 2> keys;
+    std::array<std::vector<int>, 2> numbers;
+    for (const int side : {0, 1}) {
+        for (int number = 0; const std::string_view line : side == 0 ? from : to) {
+            if (const std::string key = keyOf(line); !key.empty()) {
+                keys[side].push_back(std::hash<std::string>()(key));
+                numbers[side].push_back(number);
+            }
+            ++number;
+        }
+    }
+    std::vector<int> partners(from.size(), -1);
+    for (const Match& match : matchInOrder(keys[0], keys[1]))
+        partners[numbers[0][match.before]] = numbers[1][match.after];
+    return partners;
+}
+
+std::string irKey(std::string_view line) {
+    return line.starts_with("  ") ? withoutReferences(trimmed(line.substr(0, line.find("; visa id:"))))
+                                  : std::string();
+}
+
+/// Debug info brings labels of its own, which renumbers those that instructions name.
+std::string assemblyKey(std::string_view line) {
+    const std::string_view instruction = instructionIn(line);
+    return std::string(instruction.substr(0, instruction.find("tmp")));
+}
+
+Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
+    const Artifact visa =
+        TRY(trace.artifact(toString(ListingKind::Visa), assembly.name)).value_or(Artifact());
+    const Artifact annotated =
+        TRY(trace.artifact(toString(ListingKind::VisaIr), assembly.name)).value_or(Artifact());
+    links.visa = visa.text;
+    links.warning = visa.warning;
+
+    // A retry loads the module anew, so the kernel's code is from the last try that emitted it.
+    const Timeline& timeline = trace.timeline();
+    for (int step = 0; step < timeline.stepCount(); ++step)
+        if (timeline.passOf(step).name == "EmitPass" &&
+            timeline.unitOf(step).functions.contains(assembly.name))
+            links.irStep = step;
+    const Change* code = timeline.codeAt(assembly.name, links.irStep);
+    if (code != nullptr && !annotated.text.empty())
+        links.ir = TRY(trace.text(*code));
+
+    // IR lines that made nothing carry the id of the next one, so of several the last is the maker.
+    const Lines annotatedLines = splitLines(annotated.text);
+    const std::vector<int> irLineOf = align(annotatedLines, splitLines(links.ir), irKey);
+    std::map<int, int> irByFirstId;
+    for (std::size_t line = 0; line < annotatedLines.size(); ++line)
+        if (const int id = trailingNumber(annotatedLines[line], "; visa id: "); id >= 0)
+            irByFirstId[id] = irLineOf[line];
+
+    std::map<int, Links::Lineage> byId;
+    for (int number = 0; const std::string_view line : splitLines(links.visa)) {
+        if (const int id = trailingNumber(line, "/// $"); id >= 0) {
+            const auto next = irByFirstId.upper_bound(id);
+            links.lineages.push_back(
+                byId[id] = {-1, number, next == irByFirstId.begin() ? -1 : std::prev(next)->second});
+        }
+        ++number;
+    }
+    for (int number = 0; const std::string_view line : splitLines(assembly.text)) {
+        if (const auto origin = byId.find(trailingNumber(line, " $")); origin != byId.end())
+            links.lineages.push_back({number, origin->second[Links::Visa], origin->second[Links::Ir]});
+        ++number;
+    }
+    return {};
+}
+
+Result<> linkLlvm(const Trace& trace, const Artifact& assembly, Links& links) {
+    const Timeline& timeline = trace.timeline();
+    const std::optional<int> machineCode = timeline.findPart(PartKind::MachineFunction, assembly.name);
+    const std::vector<Artifact> all = TRY(listingsByKernel(trace, ListingKind::Located));
+    const auto located = std::ranges::find(all, assembly.name, &Artifact::name);
+    if (!machineCode || located == all.end())
+        return {};
+    while (timeline.versionAt(*machineCode, links.irStep + 1) == nullptr &&
+           links.irStep + 1 < timeline.stepCount())
+        ++links.irStep;
+    const Change* code = timeline.versionAt(PartKind::Function, assembly.name, links.irStep);
+    if (code == nullptr)
+        return {};
+    links.ir = TRY(trace.text(*code));
+    std::vector<int> lineOfOrdinal{-1};
+    for (const Excerpt::Line& line :
+         Excerpt::of(links.ir, Dialect::Ir, TRY(trace.layout(*code)).lineIds).lines)
+        if (line.id != 0 && line.text.starts_with(' '))
+            lineOfOrdinal.push_back(line.origin);
+
+    // What is shown is always the recorded listing. An instruction that the replay made differently gets no
+    // link.
+    const Lines locatedLines = splitLines(located->text);
+    const std::vector<int> recordedLineOf = align(locatedLines, splitLines(assembly.text), assemblyKey);
+    int irLine = -1;
+    for (std::size_t index = 0; index < locatedLines.size(); ++index) {
+        if (const std::string_view line = trimmed(locatedLines[index]);
+            line.starts_with(".loc\t") || line.starts_with(".loc ")) {
+            std::size_t file = 0;
+            std::size_t ordinal = 0;
+            unsigned column = 0;
+            std::istringstream(std::string(line.substr(4))) >> file >> ordinal >> column;
+            irLine = column == protocol::kSyntheticColumn && ordinal < lineOfOrdinal.size()
+                         ? lineOfOrdinal[ordinal]
+                         : -1;
+        } else if (recordedLineOf[index] >= 0) {
+            links.lineages.push_back({recordedLineOf[index], -1, irLine});
+        } else if (!instructionIn(line).empty()) {
+            links.warning = "the replay made some instructions differently; those have no link";
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+std::array<std::vector<int>, Links::LevelCount> Links::relatedTo(Level level, int line) const {
+    std::array<std::vector<int>, LevelCount> related;
+    for (const Lineage& lineage : lineages)
+        for (int other = 0; lineage[level] == line && other < LevelCount; ++other)
+            if (lineage[other] >= 0 && std::ranges::count(related[other], lineage[other]) == 0)
+                related[other].push_back(lineage[other]);
+    return related;
+}
+
+Result<Links> linksOf(const Trace& trace, const Artifact& assembly) {
+    Links links;
+    TRY(trace.job().target.usesIgc() ? linkIntel(trace, assembly, links) : linkLlvm(trace, assembly, links));
+    return links;
+}
+
+} // namespace irscope

@@ -1,0 +1,182 @@
+#include "core/assembly/Statistics.h"
+
+#include "core/Text.h"
+
+#include <QProcess>
+#include <QRegularExpression>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+
+#include <array>
+
+namespace irscope {
+namespace {
+
+struct Figure {
+    const char* name;
+    const char* phrase;
+    const char* pattern; ///< its one capture that matches is the number
+};
+
+// clang-format off
+/// Each is looked for in the kernel's listing, and in what else the compiler and ptxas wrote about it.
+constexpr auto kFigures = std::to_array<Figure>({
+    {"simdWidth", "SIMD%1", R"(^simdWidth (\d+)|\.amdhsa_wavefront_size(32) 1|\.wavefront_size: +(\d+))"},
+    {"registers", "%1 registers", R"(numGRF=(\d+)|; NumVgprs: (\d+)$|\.vgpr_count: +(\d+)$|Used (\d+) registers)"},
+    {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+)$|\.sgpr_count: +(\d+)$)"},
+    {"spillBytes", "%1 B spilled", R"(^//\.spill size (\d+)|(\d+) bytes spill stores)"},
+    {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
+    {"spilledScalarRegisters", "%1 scalar registers spilled", R"(\.sgpr_spill_count: +(\d+))"},
+    {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+)$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
+    {"localMemoryBytes", "%1 B local memory", R"(; LDSByteSize: (\d+) |(\d+) bytes smem)"},
+    {"localMemoryKb", "%1 KB local memory", R"(\.kernel_attr SLMSize=(\d+))"},
+    {"occupancy", "occupancy %1", R"(; Occupancy: (\d+)$)"},
+});
+
+/// The first that matches an opcode.
+constexpr auto kClasses = std::to_array<std::pair<const char*, const char*>>({
+    {"wait", R"(^(sync|nop|wait|s_(waitcnt|wait_|nop|delay|clause|barrier)|bar\b|barrier|membar|fence|OpControlBarrier))"},
+    {"memory", R"(^(send|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)))"},
+    {"control", R"(^(goto|join|jmpi|if|else|endif|while|break|cont|call|ret|halt|bra|exit|s_(c?branch|endpgm|s\w+pc)|Op(Branch|Return|Switch|FunctionCall)))"},
+    {"move", R"(^(mov|sel|csel|cvt|[sv]_(dual_)?(mov|cndmask|cselect|cvt|read|write|accvgpr)))"},
+    {"arithmetic", ""},
+});
+// clang-format on
+
+QString classOf(std::string_view instruction) {
+    // Past a predicate, as in "(W) mov" and "@%p1 bra", or a result, as in "%5 = OpLoad".
+    static const QRegularExpression opcode(R"(^(?:\([^)]*\)\s*|@\S+\s+|%\S+ = )?(\S+))");
+    static const auto patterns = [] {
+        std::vector<QRegularExpression> compiled;
+        for (const auto& [name, pattern] : kClasses)
+            compiled.emplace_back(pattern);
+        return compiled;
+    }();
+    const QString name = opcode.match(toQString(instruction)).captured(1);
+    return kClasses
+        .at(std::ranges::find_if(patterns, [&](const auto& pattern) { return name.contains(pattern); }) -
+            patterns.begin())
+        .first;
+}
+
+void readFigures(const QString& report, KernelStatistics& statistics) {
+    for (const Figure& figure : kFigures)
+        if (const auto match =
+                QRegularExpression(figure.pattern, QRegularExpression::MultilineOption).match(report);
+            match.hasMatch())
+            statistics.figures[figure.name] = match.captured(match.lastCapturedIndex()).toLongLong();
+}
+
+/// Cuts a report on the whole module into a piece for each kernel. `name` captures the kernel's name.
+void addPieces(const QString& report, const QString& separator, const QString& name,
+               QHash<QString, QString>& pieces) {
+    const QRegularExpression pattern(name, QRegularExpression::MultilineOption);
+    for (const QString& piece : report.split(separator).mid(1))
+        pieces[pattern.match(piece).captured(1)] += piece + u'\n';
+}
+
+/// Empty without ptxas.
+Result<QString> askPtxas(const std::string& ptx, const QString& device, const std::stop_token& stop) {
+    const QString program = QStandardPaths::findExecutable("ptxas");
+    const QTemporaryDir folder;
+    QFile input(folder.filePath("module.ptx"));
+    if (program.isEmpty() || !folder.isValid() || !input.open(QFile::WriteOnly))
+        return QString();
+    input.write(ptx.data(), std::ssize(ptx));
+    input.close();
+
+    QProcess ptxas;
+    ptxas.setProcessChannelMode(QProcess::MergedChannels);
+    ptxas.setWorkingDirectory(folder.path());
+    ptxas.start(program, {"-v", "-arch=" + device, "module.ptx", "-o", "module.cubin"});
+    while (ptxas.state() != QProcess::NotRunning && !ptxas.waitForFinished(20))
+        if (stop.stop_requested())
+            ptxas.kill();
+    const QString report = QString::fromUtf8(ptxas.readAll());
+    if (ptxas.exitStatus() != QProcess::NormalExit || ptxas.exitCode() != 0)
+        return fail("ptxas gave no figures: " + report.section(u'\n', 0, 0).simplified());
+    return report;
+}
+
+} // namespace
+
+std::string_view instructionIn(std::string_view line) {
+    const std::vector<std::string_view> code = withoutComments(line);
+    const std::string_view text = code.empty() ? "" : code.front();
+    // Of PTX, this also leaves out brackets and the further lines of a call.
+    const bool startsLikeOne = !text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) != 0 ||
+                                                 contains("(@%", text.substr(0, 1)));
+    const bool isFragment = text.ends_with(':') || text == "(" || text.starts_with("param") ||
+                            (text.ends_with(',') && !text.starts_with("call"));
+    return startsLikeOne && !isFragment ? text : "";
+}
+
+bool isSpill(std::string_view line) {
+    const std::string_view instruction = instructionIn(line);
+    if (instruction.empty() || instruction.starts_with("s_clause"))
+        return false;
+    const std::string_view comment = line.substr(instruction.data() + instruction.size() - line.data());
+    return std::ranges::any_of(std::array{" spill", " Spill", " fill", " Reload"},
+                               [&](const char* word) { return contains(comment, word); });
+}
+
+bool KernelStatistics::spills() const {
+    return spillInstructions > 0 || std::ranges::any_of(figures, [](const auto& figure) {
+               return figure.first.startsWith("spill") && figure.second > 0;
+           });
+}
+
+QStringList KernelStatistics::phrases() const {
+    QStringList phrases{QString("%1 instructions").arg(instructions)};
+    for (const Figure& figure : kFigures)
+        if (const auto found = figures.find(figure.name); found != figures.end() && found->second > 0)
+            phrases << QString(figure.phrase).arg(found->second);
+    if (spillInstructions > 0)
+        phrases << QString("%1 spill instructions").arg(spillInstructions);
+    else if (!spills() && figures.contains("registers"))
+        phrases << "no spills";
+    return phrases;
+}
+
+QString KernelStatistics::describeMix() const {
+    QStringList parts;
+    for (const auto& [name, count] : mix)
+        parts << QString::number(count) + u' ' + name;
+    return parts.join(", ");
+}
+
+Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool usePtxas,
+                                                   const std::stop_token& stop) {
+    const ListingKind kind = TRY(parseListingKind(trace.job(), {}));
+    const std::string whole = TRY(listingOf(trace, kind, {})).text;
+    QHash<QString, QString> reports;
+    for (const ListingKind other : {ListingKind::Figures, ListingKind::Visa})
+        for (const Artifact& artifact : TRY(trace.artifacts(toString(other))))
+            reports[artifact.name] += toQString(artifact.text);
+    if (const std::size_t metadata = whole.rfind("amdhsa.kernels:"); metadata != std::string::npos)
+        addPieces(toQString(std::string_view(whole).substr(metadata)), "\n  - ",
+                  R"(^    \.name: +'?(.*?)'?$)", reports);
+    const Result<QString> ptxas =
+        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job().target.device, stop) : QString();
+    addPieces(ptxas.value_or(QString()), "Function properties for ", R"(\A(\S+))", reports);
+
+    std::vector<KernelStatistics> all;
+    for (const Artifact& listing : TRY(listingsByKernel(trace, kind))) {
+        KernelStatistics& statistics = all.emplace_back(
+            KernelStatistics{.kernel = listing.name, .note = ptxas ? QString() : ptxas.error().cause});
+        QString remarks;
+        for (const std::string_view line : splitLines(listing.text)) {
+            if (const std::string_view instruction = instructionIn(line); !instruction.empty()) {
+                ++statistics.instructions;
+                ++statistics.mix[classOf(instruction)];
+                statistics.spillInstructions += isSpill(line) ? 1 : 0;
+            } else if (!line.starts_with("//.declare")) {
+                remarks += toQString(line) + u'\n';
+            }
+        }
+        readFigures(reports.value(listing.name) + remarks, statistics);
+    }
+    return all;
+}
+
+} // namespace irscope

@@ -1,0 +1,36 @@
+// Figures about each kernel: its instructions, counted here, and the rest as the compiler reports it.
+#pragma once
+
+#include "core/assembly/Listings.h"
+
+#include <map>
+#include <stop_token>
+
+namespace irscope {
+
+struct KernelStatistics {
+    QString kernel;
+    int instructions = 0;
+    int spillInstructions = 0;
+    std::map<QString, int> mix;           ///< by class, such as "memory"
+    std::map<QString, qlonglong> figures; ///< by the names of `asm --stats --json`
+    QString note;                         ///< why ptxas gave no figures
+
+    bool spills() const;
+
+    /// "351 instructions", "SIMD32", "128 registers", ...
+    QStringList phrases() const;
+    QString describeMix() const;
+};
+
+/// With `usePtxas`, PTX is also given to NVIDIA's assembler, if that is on the PATH.
+Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool usePtxas,
+                                                   const std::stop_token& stop = {});
+
+/// The line without comment and padding, if it is an instruction; else nothing.
+std::string_view instructionIn(std::string_view line);
+
+/// Whether the compiler's comment says that it stores or reloads a spilled value.
+bool isSpill(std::string_view line);
+
+} // namespace irscope

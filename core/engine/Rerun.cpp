@@ -1,0 +1,35 @@
+#include "core/engine/Rerun.h"
+
+#include "core/Text.h"
+#include "core/engine/Consent.h"
+#include "core/engine/JobRequest.h"
+
+namespace irscope {
+
+Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
+               const std::function<void(protocol::Event&&)>& onEvent) {
+    const Job& job = trace.job();
+    if (!options.trusted && !mayReplayUnasked(trace))
+        return fail("this needs a replay, but " + describeRisk(job), "If you trust it, add --trust.");
+    const Engine engine = TRY(findEngine(job.llvm).map_error([&](Error error) {
+        error.cause = "this needs a replay with " + trace.run().compiler() + ", but " + error.cause;
+        return error;
+    }));
+
+    const Listener listener{.onEvent = [&](protocol::Event&& event) -> Result<> {
+        if (const auto* rejection = std::get_if<protocol::Rejected>(&event))
+            return fail(toError(*rejection, job.input));
+        onEvent(std::move(event));
+        return {};
+    }};
+    const Ending ending =
+        TRY(runWorker(engine, std::move(request), conditionsFor(job, options.stop), listener));
+    if (ending.kind == Ending::Kind::Cancelled)
+        return fail("the replay was cancelled");
+    if (ending.kind == Ending::Kind::Died)
+        return fail("the replay failed where the recording did not: " + toQString(ending.log.failure),
+                    "Record the job again.");
+    return {};
+}
+
+} // namespace irscope

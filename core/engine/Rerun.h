@@ -1,0 +1,11 @@
+// What all replays share: consent, the engine, and how a replay can go wrong.
+#pragma once
+
+#include "core/engine/Replay.h"
+
+namespace irscope {
+
+Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
+               const std::function<void(protocol::Event&&)>& onEvent);
+
+} // namespace irscope

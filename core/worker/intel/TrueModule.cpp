@@ -1,0 +1,50 @@
+#include "core/worker/intel/TrueModule.h"
+
+#include <csignal>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace irscope::worker {
+
+TrueModule::TrueModule(Recorder& recorder) : channel_(recorder.channel()) {
+    recorder.onPause([this](std::uint32_t at) { pause(at); });
+}
+
+// An exception could not pass through LLVM, which is built without them, and the child frees nothing anyway.
+// NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
+bool TrueModule::runAbandonable(llvm::function_ref<bool()> runPasses) {
+    std::jmp_buf here;
+    if (setjmp(here) != 0)
+        return false;
+    exit_ = &here;
+    const bool changed = runPasses();
+    exit_ = nullptr;
+    return changed;
+}
+
+void TrueModule::pause(std::uint32_t pause) {
+    if (exit_ == nullptr)
+        return;
+    channel_.flush();
+    if (const pid_t child = fork(); child != 0) {
+        waitpid(child, nullptr, 0);
+        return;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    channel_.mute();
+    pause_ = pause;
+    std::longjmp(*exit_, 1);
+}
+// NOLINTEND(modernize-avoid-setjmp-longjmp)
+
+void TrueModule::onDump(llvm::function_ref<void(llvm::raw_ostream&)> print) {
+    if (!pause_)
+        return;
+    protocol::ModulePrinted printed{.pause = *pause_};
+    llvm::raw_string_ostream out(printed.text);
+    print(out);
+    channel_.sendLast(std::move(printed));
+}
+
+} // namespace irscope::worker

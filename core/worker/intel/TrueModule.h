@@ -1,0 +1,38 @@
+// Gets the module at a step with its true `!IGCMetadata`.
+//
+// IGC keeps that metadata in C++ objects, and writes it back only when it dumps the module between stages. So
+// at the step the worker forks. The child jumps out of the pass manager, lets IGC run no further pass, and
+// waits for the next dump, which is then of the untouched module. The parent goes on to the next step that is
+// wanted.
+#pragma once
+
+#include "core/worker/record/Recorder.h"
+
+#include <csetjmp>
+
+namespace irscope::worker {
+
+class TrueModule {
+public:
+    explicit TrueModule(Recorder& recorder);
+
+    bool isWanted() const { return channel_.request().task == protocol::Task::ShowTrueModules; }
+
+    /// Whether this is the child.
+    bool isWindingUp() const { return pause_.has_value(); }
+
+    /// In the child, it returns early.
+    bool runAbandonable(llvm::function_ref<bool()> runPasses);
+
+    /// IGC dumps the module. The child reports it and ends; the parent has no use for it.
+    void onDump(llvm::function_ref<void(llvm::raw_ostream&)> print);
+
+private:
+    void pause(std::uint32_t pause);
+
+    Channel& channel_;
+    std::jmp_buf* exit_ = nullptr;
+    std::optional<std::uint32_t> pause_;
+};
+
+} // namespace irscope::worker

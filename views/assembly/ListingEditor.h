@@ -1,0 +1,27 @@
+// An editor for one listing, which may hide some of its lines. Its callers speak of the listing's own lines.
+#pragma once
+
+#include "views/text/CodeView.h"
+
+namespace irscope {
+
+class ListingEditor : public CodeView {
+    Q_OBJECT
+
+public:
+    explicit ListingEditor(const QString& name);
+
+    void setListing(std::string_view listing, Syntax syntax, bool compact);
+
+    /// Shades these lines and no others, and brings the first into sight if `scroll`.
+    void setLinked(const std::vector<int>& lines, bool scroll);
+
+Q_SIGNALS:
+    /// By mouse or keys.
+    void linePicked(int line);
+
+private:
+    std::vector<int> origins_;
+};
+
+} // namespace irscope

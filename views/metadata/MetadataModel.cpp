@@ -1,0 +1,84 @@
+#include "views/metadata/MetadataModel.h"
+
+#include "views/theme/Theme.h"
+
+namespace irscope {
+
+using metadata::Item;
+using metadata::Mark;
+
+void MetadataModel::setTree(std::shared_ptr<metadata::Tree> tree) {
+    beginResetModel();
+    tree_ = std::move(tree);
+    endResetModel();
+}
+
+Item& MetadataModel::itemAt(const QModelIndex& index) const {
+    return index.isValid() ? *static_cast<Item*>(index.internalPointer()) : tree_->root();
+}
+
+QModelIndex MetadataModel::index(int row, int column, const QModelIndex& parent) const {
+    return hasIndex(row, column, parent)
+               ? createIndex(row, column, tree_->childrenOf(itemAt(parent))[row].get())
+               : QModelIndex();
+}
+
+QModelIndex MetadataModel::parent(const QModelIndex& child) const {
+    const Item* above = child.isValid() ? itemAt(child).parent : nullptr;
+    return above != nullptr && above->parent != nullptr ? createIndex(above->row, 0, above) : QModelIndex();
+}
+
+int MetadataModel::rowCount(const QModelIndex& parent) const {
+    return tree_ && parent.column() <= 0 ? static_cast<int>(tree_->childrenOf(itemAt(parent)).size()) : 0;
+}
+
+QString MetadataModel::textOf(const Item& item, int column) const {
+    if (column == Key)
+        return QStringList{"", "+ ", "− ", "~ ", ""}.at(static_cast<int>(item.mark)) + item.key();
+    if (column == Raw)
+        return item.raw();
+    if (item.isCycle)
+        return tr("↻ %1 (see above)").arg(item.value());
+    if (item.key() == "!IGCMetadata" && !tree_->caveat().isEmpty())
+        return tr("stale");
+    return item.mark == Mark::Changed ? item.oldValue() + " → " + item.value() : item.value();
+}
+
+QVariant MetadataModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid())
+        return {};
+    const Item& item = itemAt(index);
+    const theme::Colors& colors = theme::colors();
+    switch (role) {
+    case Qt::DisplayRole: return textOf(item, index.column());
+    case Qt::ToolTipRole:
+        return theme::plainToolTip((item.path() + u'\n' + textOf(item, Value)).trimmed() + u'\n' +
+                                   item.definition().left(600));
+    case Qt::ForegroundRole:
+        return index.column() == Raw                                       ? colors.faint
+               : item.mark == Mark::ChangedInside && index.column() == Key ? colors.changed
+                                                                           : colors.text;
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(item.mark == Mark::ChangedInside && index.column() == Key);
+        return font;
+    }
+    case Qt::BackgroundRole:
+        if (item.matches)
+            return colors.match;
+        if (item.mark == Mark::Same || item.mark == Mark::ChangedInside)
+            return {};
+        return item.mark == Mark::Added     ? colors.addedLine
+               : item.mark == Mark::Removed ? colors.removedLine
+                                            : colors.changedLine;
+    default: return {};
+    }
+}
+
+QVariant MetadataModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole
+               ? QStringList{tr("Key"), tr("Value"), tr("Raw")}.value(section)
+               : QVariant();
+}
+
+} // namespace irscope

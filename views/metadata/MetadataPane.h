@@ -1,0 +1,52 @@
+// All named metadata after the selected step, decoded, with what the step changed.
+#pragma once
+
+#include "core/analysis/metadata/Tree.h"
+#include "views/session/Pane.h"
+
+class QComboBox;
+class QLineEdit;
+class QTreeView;
+
+namespace irscope {
+
+class MetadataModel;
+
+class MetadataPane : public Pane {
+    Q_OBJECT
+
+public:
+    explicit MetadataPane(Session& session);
+
+    void startFind() override;
+
+protected:
+    void refresh(const Trace& trace, const Selection& selection) override;
+    void reset() override;
+
+private:
+    void setUpTree();
+    void present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree);
+    void fetchTruth(const Trace& trace, StepRange steps);
+    void expand(const QModelIndex& parent, int& budget);
+    QModelIndex firstChange(const QModelIndex& parent) const;
+    void showMenu(const QPoint& position);
+
+    MetadataModel* model_;
+    QTreeView* tree_;
+    QLineEdit* search_;
+    QComboBox* ids_;
+    QAction* idsAction_ = nullptr;
+    QAction* changedOnly_ = nullptr;
+    QAction* hideEmpty_ = nullptr;
+
+    std::optional<std::tuple<StepRange, metadata::TreeOptions, bool>> shown_;
+    QHash<QString, bool> expandedByUser_;
+    bool restoring_ = false;
+    bool replaying_ = false;
+    std::map<StepRange, Error> failures_;
+    LatestJob building_;
+    LatestJob replay_;
+};
+
+} // namespace irscope
