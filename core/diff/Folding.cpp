@@ -22,7 +22,7 @@ std::vector<ShownLine> Folding::layOut(const std::vector<Section>& sections) con
     std::vector<ShownLine> lines;
     for (int section = 0; section < std::ssize(sections); ++section) {
         const Diff& diff = sections[section].diff;
-        if (titles)
+        if (titles && diff.rows.size() > 1) // a single line names itself
             lines.push_back({.kind = ShownLine::Kind::Title, .section = section});
 
         const int count = static_cast<int>(diff.rows.size());

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QSplitter>
+#include <QTimer>
 #include <QToolBar>
 #include <QVBoxLayout>
 
@@ -153,8 +154,9 @@ void AssemblyPane::load(const Trace& trace) {
 void AssemblyPane::showKernel(const Trace& trace, const Shown& wanted) {
     const Artifact& listing = content_.listings[wanted.kernel];
     const KernelStatistics& statistics = content_.statistics[wanted.kernel];
-    figures_->setText(statistics.phrases().join(" · ") + u'\n' + statistics.describeMix());
-    figures_->setToolTip(theme::plainToolTip(statistics.note));
+    // Lines break between the phrases, not in them.
+    figures_->setText(statistics.phrases().replaceInStrings(" ", "\u00a0").join(" · "));
+    figures_->setToolTip(theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
     figures_->show();
     const bool slashes = trace.job().target.usesIgc() || listing.kind == toString(ListingKind::Ptx);
     if (!shown_ || shown_->kernel != wanted.kernel || shown_->compact != wanted.compact)
@@ -198,20 +200,22 @@ void AssemblyPane::showLinks(const Shown& wanted, Links links) {
     panels_[Links::Assembly]->setVisible(!wanted.visa);
     panels_[Links::Visa]->setVisible(wanted.visa || (wanted.linked && !links.visa.empty()));
     panels_[Links::Ir]->setVisible(wanted.linked && !links.ir.empty());
-    layout()->activate();
     links_ = std::move(links);
-    if (picked_)
-        follow(picked_->first, picked_->second);
+    // The editors have their new heights only after the next turn of the event loop.
+    QTimer::singleShot(0, this, [this] {
+        if (const auto picked = picked_)
+            follow(picked->first, picked->second, /*scrollOwn=*/true);
+    });
 }
 
-void AssemblyPane::follow(Links::Level level, int line) {
+void AssemblyPane::follow(Links::Level level, int line, bool scrollOwn) {
     picked_ = {level, line};
     const std::optional<Trace>& trace = session().trace();
     if (!links_ || !trace)
         return;
     const auto related = links_->relatedTo(level, line);
     for (const Links::Level each : {Links::Assembly, Links::Visa, Links::Ir})
-        editors_[each]->setLinked(related[each], /*scroll=*/each != level);
+        editors_[each]->setLinked(related[each], /*scroll=*/each != level || scrollOwn);
     const int irLine = level == Links::Ir           ? line
                        : related[Links::Ir].empty() ? -1
                                                     : related[Links::Ir].front();

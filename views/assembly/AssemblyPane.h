@@ -46,7 +46,7 @@ private:
     void load(const Trace& trace);
     void showKernel(const Trace& trace, const Shown& wanted);
     void showLinks(const Shown& wanted, Links links);
-    void follow(Links::Level level, int line);
+    void follow(Links::Level level, int line, bool scrollOwn = false);
 
     QComboBox* kinds_;
     QComboBox* kernels_;

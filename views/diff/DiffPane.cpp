@@ -106,7 +106,10 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& requ
         content.notice = tr("This pass was skipped.");
     else if (!changed && (step > 0 || base))
         content.notice =
-            function.isEmpty() ? tr("Nothing changed.") : tr("Nothing changed in %1.").arg(function);
+            !function.isEmpty() ? tr("Nothing changed in %1.").arg(function)
+            : hasStaleMetadata(trace, step)
+                ? tr("The IR did not change. IGC's own metadata may have: see the Metadata pane.")
+                : tr("Nothing changed.");
     else if (changed && std::ranges::all_of(content.sections, isEmpty))
         content.notice = tr("Only numbering changed, or what the switches above hide.");
     if (changed && !std::ranges::all_of(content.sections, isEmpty))

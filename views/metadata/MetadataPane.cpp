@@ -99,7 +99,8 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
         .idTable = ids_->currentIndex() > 0
                        ? std::optional(schema::kIdTables.at(ids_->currentIndex() - 1).name)
                        : std::nullopt};
-    const std::tuple wanted(steps, options, session().mayReplay() && !session().isRecording());
+    focus_ = selection.function;
+    const std::tuple wanted(steps, focus_, options, session().mayReplay() && !session().isRecording());
     if (std::exchange(shown_, wanted) == wanted)
         return;
     building_.start(
@@ -120,8 +121,12 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     expand({}, budget);
     tree_->doItemsLayout();
     tree_->verticalScrollBar()->setValue(scrolled);
+    const QModelIndexList ofFocus = model_->match(model_->index(0, 0, model_->index(0, 0)), Qt::DisplayRole,
+                                                  u'@' + focus_, 1, Qt::MatchExactly);
     if (const QModelIndex change = firstChange({}); change.isValid())
         tree_->scrollTo(change, QAbstractItemView::PositionAtCenter);
+    else if (!ofFocus.empty() && std::exchange(scrolledTo_, focus_) != focus_)
+        tree_->scrollTo(ofFocus.front(), QAbstractItemView::PositionAtTop);
 
     const std::optional<metadata::IdChoice>& ids = tree->ids();
     idsAction_->setVisible(ids.has_value());
@@ -175,10 +180,13 @@ void MetadataPane::expand(const QModelIndex& parent, int& budget) {
         const metadata::Item& item = model_->itemAt(index);
         const bool leadsToMatch = !search_->text().isEmpty() && !item.matches;
         // Raw nodes lead on without end, so only the first of them is opened.
-        const bool isNews = item.mark != Mark::Same && item.mark != Mark::Removed &&
-                            (item.parent->parent == nullptr || !item.parent->rawNode());
+        const bool isNews =
+            (item.mark == Mark::ChangedInside || (item.mark == Mark::Added && item.value().isEmpty())) &&
+            (item.parent->parent == nullptr || !item.parent->rawNode());
         const bool isFirstRoot = row == 0 && !parent.isValid();
-        if (!leadsToMatch && !expandedByUser_.value(item.path(), (isNews || isFirstRoot) && budget > 0))
+        const bool isFocus = item.key() == u'@' + focus_;
+        if (!leadsToMatch &&
+            !expandedByUser_.value(item.path(), (isNews || isFirstRoot || isFocus) && budget > 0))
             continue;
         budget -= model_->rowCount(index);
         tree_->expand(index);

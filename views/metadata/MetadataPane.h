@@ -40,7 +40,9 @@ private:
     QAction* changedOnly_ = nullptr;
     QAction* hideEmpty_ = nullptr;
 
-    std::optional<std::tuple<StepRange, metadata::TreeOptions, bool>> shown_;
+    std::optional<std::tuple<StepRange, QString, metadata::TreeOptions, bool>> shown_;
+    QString focus_; ///< the selected function, whose entries are opened
+    QString scrolledTo_;
     QHash<QString, bool> expandedByUser_;
     bool restoring_ = false;
     bool replaying_ = false;

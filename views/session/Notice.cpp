@@ -9,7 +9,7 @@
 
 namespace irscope {
 
-Notice::Notice() : label_(new QLabel), buttons_(new QHBoxLayout) {
+Notice::Notice() : label_(new QLabel), buttons_(new QHBoxLayout), layout_(new QHBoxLayout(this)) {
     label_->setTextFormat(Qt::PlainText);
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -18,10 +18,9 @@ Notice::Notice() : label_(new QLabel), buttons_(new QHBoxLayout) {
     auto* buttonRow = new QHBoxLayout;
     buttonRow->addLayout(buttons_);
     buttonRow->addStretch();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 5, 8, 5);
-    layout->addWidget(label_);
-    layout->addLayout(buttonRow);
+    layout_->setContentsMargins(10, 4, 8, 4);
+    layout_->addWidget(label_, 1);
+    layout_->addLayout(buttonRow);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     hide();
 }
@@ -41,6 +40,8 @@ void Notice::addButton(const QString& text, const std::function<void()>& action)
     auto* button = new QPushButton(text);
     connect(button, &QPushButton::clicked, this, action);
     buttons_->addWidget(button);
+    // One button fits beside the text.
+    layout_->setDirection(buttons_->count() > 1 ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 QString Notice::text() const {

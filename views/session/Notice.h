@@ -33,6 +33,7 @@ private:
 
     QLabel* label_;
     QHBoxLayout* buttons_;
+    QHBoxLayout* layout_;
     bool alarming_ = false;
 };
 

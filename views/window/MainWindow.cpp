@@ -24,6 +24,7 @@ namespace {
 constexpr const char* kGeometryKey = "window/geometry";
 constexpr const char* kDarkKey = "window/dark";
 constexpr QSize kFirstSize(1440, 900);
+constexpr int kTitleBarHeight = 40;
 
 QString droppedFile(const QMimeData& data) {
     return data.hasUrls() ? data.urls().front().toLocalFile() : QString();
@@ -62,8 +63,12 @@ MainWindow::MainWindow()
     addMenus(open, stepBar->commands());
     followSession();
 
-    if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray()))
-        resize(kFirstSize.boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
+        const QSize room = screen()->availableSize();
+        resize(kFirstSize.boundedTo(room));
+        if (room.height() < kFirstSize.height() + kTitleBarHeight)
+            setWindowState(Qt::WindowMaximized);
+    }
     showPage(welcome_);
 }
 

@@ -63,6 +63,16 @@ void StepBar::addFunctionPicker() {
     connect(functions_, &QComboBox::activated, this,
             [this](int index) { session_.selectFunction(functions_->itemData(index).toString()); });
 
+    // Enter after a part of a name takes the first function that has it.
+    connect(functions_->lineEdit(), &QLineEdit::returnPressed, this, [this] {
+        const QString typed = functions_->currentText();
+        if (functions_->findText(typed) >= 0)
+            return;
+        if (const int index = functions_->findText(typed, Qt::MatchContains); index >= 0)
+            session_.selectFunction(functions_->itemData(index).toString());
+        functions_->setEditText(functions_->itemText(functions_->currentIndex()));
+    });
+
     auto* label = new QLabel(tr("F&unction"));
     label->setBuddy(functions_);
     label->setContentsMargins(6, 0, 4, 0);

@@ -229,9 +229,9 @@ private:
         const Operand& subject = nodes_[key].at(1);
         function_ = subject.global().value_or(function_);
         Entry entry = igcTree(value, {}, depth + 1);
-        entry.key = subject.node             ? nodes_[value].at(0).plain()
-                    : subject.text == "null" ? "(deleted)"
-                                             : subject.plain();
+        entry.key = subject.node                ? nodes_[value].at(0).plain()
+                    : subject.plain() == "null" ? "(deleted)"
+                                                : subject.plain();
 
         ArgumentRows arguments(module_, function_);
         for (const Field& field : schema_.fields) {

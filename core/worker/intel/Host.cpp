@@ -60,7 +60,7 @@ bool Host::run(const void* manager, const llvm::Module& module, bool calledByIgc
     if (!calledByIgc || passes.empty())
         return runManager();
 
-    return trueModule_.runAbandonable([&] {
+    return trueModule_.runAbandonable(module, [&] {
         enter(stageOf(passes), module);
         passes.activate();
         const bool changed = runManager();

@@ -97,6 +97,12 @@ void llvm::Module::print(raw_ostream& OS, AssemblyAnnotationWriter* AAW, bool Sh
         print(this, OS, AAW, ShouldPreserveUseListOrder, IsForDebug);
 }
 
+llvm::ValueAsMetadata* llvm::ValueAsMetadata::get(Value* V) {
+    static auto* const get = original<ValueAsMetadata*(Value*)>("_ZN4llvm15ValueAsMetadata3getEPNS_5ValueE");
+    Host* host = Host::current();
+    return get(host != nullptr ? host->trueModule().orNullIfDeleted(V) : V);
+}
+
 /// ocloc would catch crashes itself, and turn them all into an abort.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 extern "C" int sigaction(int signal, const struct sigaction* action, struct sigaction* previous) noexcept {

@@ -80,6 +80,7 @@ void askForListings(const protocol::Request& request) {
     setenv("IGC_DumpToCustomDir", dumpFolder(request).c_str(), 1);
     if (request.task == protocol::Task::ShowTrueModules) {
         setenv("IGC_DumpLLVMIR", "1", 1); // see TrueModule.h
+        setenv("IGC_ShowFullVectorsInShaderDumps", "1", 1);
         return;
     }
     // Full dumps triple the compile time, but vISA, and anything from the vector compiler, comes no other

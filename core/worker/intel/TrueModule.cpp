@@ -1,5 +1,8 @@
 #include "core/worker/intel/TrueModule.h"
 
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
 #include <csignal>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -9,11 +12,26 @@ namespace irscope::worker {
 
 TrueModule::TrueModule(Recorder& recorder) : channel_(recorder.channel()) {
     recorder.onPause([this](std::uint32_t at) { pause(at); });
+    if (!isWanted())
+        return;
+    recorder.onBegin([this](const Unit& unit) {
+        if (unit.functions.empty() && exit_ != nullptr)
+            for (const llvm::GlobalValue& global : module_->global_values())
+                globals_.insert(&global);
+        globals_.insert(unit.functions.begin(), unit.functions.end());
+    });
+}
+
+llvm::Value* TrueModule::orNullIfDeleted(llvm::Value* value) const {
+    if (!pause_ || !globals_.contains(value))
+        return value;
+    return llvm::ConstantPointerNull::get(llvm::Type::getInt8Ty(module_->getContext())->getPointerTo());
 }
 
 // An exception could not pass through LLVM, which is built without them, and the child frees nothing anyway.
 // NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
-bool TrueModule::runAbandonable(llvm::function_ref<bool()> runPasses) {
+bool TrueModule::runAbandonable(const llvm::Module& module, llvm::function_ref<bool()> runPasses) {
+    module_ = &module;
     std::jmp_buf here;
     if (setjmp(here) != 0)
         return false;
@@ -33,6 +51,8 @@ void TrueModule::pause(std::uint32_t pause) {
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     channel_.mute();
+    for (const llvm::GlobalValue& global : module_->global_values())
+        globals_.erase(&global);
     pause_ = pause;
     std::longjmp(*exit_, 1);
 }

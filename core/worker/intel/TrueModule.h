@@ -22,7 +22,11 @@ public:
     bool isWindingUp() const { return pause_.has_value(); }
 
     /// In the child, it returns early.
-    bool runAbandonable(llvm::function_ref<bool()> runPasses);
+    bool runAbandonable(const llvm::Module& module, llvm::function_ref<bool()> runPasses);
+
+    /// Until a later pass purges them, IGC's records name functions that are deleted, and writing those would
+    /// crash. In the child this gives a null pointer in their place.
+    llvm::Value* orNullIfDeleted(llvm::Value* value) const;
 
     /// IGC dumps the module. The child reports it and ends; the parent has no use for it.
     void onDump(llvm::function_ref<void(llvm::raw_ostream&)> print);
@@ -31,6 +35,9 @@ private:
     void pause(std::uint32_t pause);
 
     Channel& channel_;
+    const llvm::Module* module_ = nullptr;
+    llvm::DenseSet<const llvm::Value*>
+        globals_; ///< all that there have been; in the child, those that are gone
     std::jmp_buf* exit_ = nullptr;
     std::optional<std::uint32_t> pause_;
 };

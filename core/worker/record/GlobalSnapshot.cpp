@@ -186,10 +186,10 @@ protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, 
         entry.firstLine = next;
         if (hasLabelLine(block)) {
             entry.firstLine = takeLine([](llvm::StringRef line) { return !line.empty() && line[0] != ' '; });
-            layout.lineIds[entry.firstLine] = ids.of(block);
+            layout.lineIds[entry.firstLine] = ids.of(block, function);
         }
         for (const llvm::Instruction& instruction : block)
-            layout.lineIds[takeLine(startsInstruction)] = ids.of(instruction);
+            layout.lineIds[takeLine(startsInstruction)] = ids.of(instruction, function);
         takeLine([](llvm::StringRef line) { return line.empty(); });
         entry.lineCount = next - entry.firstLine - (next + 1 < lines.size() ? 1 : 0);
         if (!block.empty() && block.back().isTerminator())
@@ -204,7 +204,7 @@ void inheritIds(const llvm::Function& function, llvm::ArrayRef<std::uint32_t> li
         lineIds = lineIds.drop_until([](std::uint32_t id) { return id != 0; });
         if (lineIds.empty())
             return;
-        ids.inherit(value, lineIds.front());
+        ids.inherit(value, function, lineIds.front());
         lineIds = lineIds.drop_front();
     };
     for (const llvm::BasicBlock& block : function) {

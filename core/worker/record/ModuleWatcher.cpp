@@ -55,6 +55,7 @@ Fingerprint ModuleWatcher::roster() const {
 }
 
 void ModuleWatcher::scanEverything() {
+    ids_.takeDisturbed();
     survey(/*bodies=*/true);
     scanAlteredNodes();
 }
@@ -68,6 +69,11 @@ void ModuleWatcher::scanAround(llvm::ArrayRef<const llvm::Function*> functions) 
     }
     for (const llvm::Function* function : functions)
         scanGlobal(*function);
+    // Some of IGC's function passes rewrite other functions too. What they delete there gives them away.
+    for (const llvm::Function* function : ids_.takeDisturbed())
+        if (globals_.count(function) != 0 && !llvm::is_contained(functions, function) &&
+            function->getParent() == module_)
+            scanGlobal(*function);
     for (const llvm::NamedMDNode& list : module_->named_metadata())
         if (list.getNumOperands() <= kMaxOperandsToScanOften)
             scanNamedMetadata(list);

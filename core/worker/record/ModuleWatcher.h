@@ -21,7 +21,7 @@ public:
     void scanEverything();
 
     /// Scans these functions and what a pass on them can reach: the globals that they use, globals that came
-    /// or went, the callers of new functions, and named metadata.
+    /// or went, the callers of new functions, functions that lost an instruction, and named metadata.
     void scanAround(llvm::ArrayRef<const llvm::Function*> functions);
 
 private:
