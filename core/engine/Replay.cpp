@@ -70,9 +70,9 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
     if (std::optional<Artifact> kept = TRY(trace.artifact(module.kind, module.name)))
         return *std::move(kept);
 
-    if (hasStaleMetadata(trace, step)) {
-        TRY(replayTrueModules(trace, {step}, options,
-                              [&](Artifact printed) { module = std::move(printed); }));
+    const bool isStale = hasStaleMetadata(trace, step);
+    if (isStale &&
+        replayTrueModules(trace, {step}, options, [&](Artifact printed) { module = std::move(printed); })) {
         if (module.warning.isEmpty())
             trace.keep({module});
         return module;
@@ -92,6 +92,8 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
                     "Record the job again.");
 
     module.warning = TRY(state.differenceFrom(trace, step));
+    if (module.warning.isEmpty() && isStale)
+        module.warning = "IGC did not give its true metadata at this step, so !IGCMetadata is stale";
     if (module.warning.isEmpty())
         trace.keep({module});
     return module;

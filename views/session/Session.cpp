@@ -178,7 +178,7 @@ void Session::setFilter(const QString& text, bool changedOnly) {
 }
 
 void Session::pointAtSourceOf(std::string_view line, int step) {
-    if (!trace_)
+    if (!trace_ || step >= trace_->timeline().stepCount())
         return;
     locating_.start(
         [trace = *trace_, text = std::string(line), step](const std::stop_token&) {

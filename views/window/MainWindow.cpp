@@ -72,6 +72,13 @@ MainWindow::MainWindow()
     showPage(welcome_);
 }
 
+/// The widgets refer to the session, which as the first child would otherwise go first.
+MainWindow::~MainWindow() {
+    qDeleteAll(findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
+    delete statusBar();
+    delete pages_;
+}
+
 void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(open);

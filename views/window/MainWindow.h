@@ -19,6 +19,7 @@ class MainWindow : public QMainWindow {
 
 public:
     MainWindow();
+    ~MainWindow() override;
 
     void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
     Session& session() { return *session_; }

@@ -57,10 +57,12 @@ TEST_F(Assembly, IntelsFiguresAgreeWithItsOwnCount) {
 
 TEST_F(Assembly, AmdsFiguresComeFromItsCommentsAndMetadata) {
     for (const int llvm : {16, 22}) {
-        const Trace trace = record(example("polynomial-amdgpu.ll"), {.target = "amdgpu:gfx900", .llvm = llvm});
- const KernelStatistics kernel = must(statisticsOf(trace, false)).at(0);
+        const Trace trace =
+            record(example("polynomial-amdgpu.ll"), {.target = "amdgpu:gfx900", .llvm = llvm});
+        const KernelStatistics kernel = must(statisticsOf(trace, false)).at(0);
         EXPECT_EQ(kernel.figures.at("simdWidth"), 64);
-        EXPECT_THAT(must(listingOf(trace, ListingKind::Isa, {})).text, HasSubstr("; Occupancy: " + std::to_string(kernel.figures.at("occupancy")) + '\n'));
+        EXPECT_THAT(must(listingOf(trace, ListingKind::Isa, {})).text,
+                    HasSubstr("; Occupancy: " + std::to_string(kernel.figures.at("occupancy")) + '\n'));
         EXPECT_GT(kernel.figures.at("registers"), 0);
         EXPECT_GE(kernel.mix.at("memory"), 3);
         EXPECT_FALSE(kernel.spills());
