@@ -4,6 +4,8 @@
 #include "core/analysis/Demangling.h"
 #include "core/analysis/metadata/Nodes.h"
 
+#include <QSet>
+
 namespace irscope {
 namespace {
 

@@ -48,6 +48,7 @@ QString classOf(std::string_view instruction) {
     static const QRegularExpression opcode(R"(^(?:\([^)]*\)\s*|@\S+\s+|%\S+ = )?(\S+))");
     static const auto patterns = [] {
         std::vector<QRegularExpression> compiled;
+        compiled.reserve(kClasses.size());
         for (const auto& [name, pattern] : kClasses)
             compiled.emplace_back(pattern);
         return compiled;
@@ -92,7 +93,7 @@ Result<QString> askPtxas(const std::string& ptx, const QString& device, const st
     while (ptxas.state() != QProcess::NotRunning && !ptxas.waitForFinished(20))
         if (stop.stop_requested())
             ptxas.kill();
-    const QString report = QString::fromUtf8(ptxas.readAll());
+    QString report = QString::fromUtf8(ptxas.readAll());
     if (ptxas.exitStatus() != QProcess::NormalExit || ptxas.exitCode() != 0)
         return fail("ptxas gave no figures: " + report.section(u'\n', 0, 0).simplified());
     return report;

@@ -150,7 +150,7 @@ Result<std::vector<int>> stepsLackingMetadata(const Trace& trace, const std::vec
 
 Result<> fetchTrueMetadata(const Trace& trace, const std::vector<int>& steps, const ReplayOptions& options) {
     std::vector<Artifact> fetched;
-    const Result<> result =
+    Result<> result =
         replayTrueModules(trace, TRY(stepsLackingMetadata(trace, steps)), options, [&](Artifact module) {
             fetched.push_back({.kind = kMetadataArtifact,
                                .name = module.name,

@@ -17,7 +17,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-const QString kOddName = "a\"b<i>c";
+constexpr QLatin1String kOddName("a\"b<i>c");
 
 class LinkedPanes : public WindowTest {
 protected:

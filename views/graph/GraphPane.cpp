@@ -3,6 +3,7 @@
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"
 
+#include <QLayout>
 #include <QLineEdit>
 #include <QMenu>
 #include <QToolBar>

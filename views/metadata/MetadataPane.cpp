@@ -136,16 +136,15 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     ids_->setToolTip(ids ? tr("Implicit-argument ids: %1").arg(ids->describe()) : QString());
 
     const QString caveat = toSentences({.cause = tree->caveat()});
-    if (const auto failure = failures_.find(steps); failure != failures_.end())
+    const QString absence = changedOnly_->isChecked() ? tr("This step changed no such metadata.")
+                                                      : tr("There is no such metadata at this step.");
+    if (const auto failure = failures_.find(steps); failure != failures_.end()) {
         notice().warn(caveat + u' ' + toSentences(failure->second));
-    else if (stepsLackingMetadata(trace, {steps.from, steps.to}).value_or(std::vector<int>()).empty())
-        notice().inform(!tree->caveat().isEmpty()   ? caveat
-                        : model_->rowCount() > 0    ? QString()
-                        : changedOnly_->isChecked() ? tr("This step changed no such metadata.")
-                                                    : tr("There is no such metadata at this step."));
-    else if (!session().mayReplay())
+    } else if (stepsLackingMetadata(trace, {steps.from, steps.to}).value_or(std::vector<int>()).empty()) {
+        notice().inform(!tree->caveat().isEmpty() ? caveat : model_->rowCount() == 0 ? absence : QString());
+    } else if (!session().mayReplay()) {
         offerReplay(caveat);
-    else {
+    } else {
         notice().inform(tr("%1 Fetching the true state…").arg(caveat));
         fetchTruth(trace, steps);
     }

@@ -32,9 +32,7 @@ QString textOf(const Operand& operand) {
 
 const Field& fieldNamed(std::span<const Field> fields, const QString& name) {
     static const Field unknown;
-    const auto found = std::ranges::find_if(fields, [&](const Field& field) {
-        return name == QLatin1String(field.name.data(), std::ssize(field.name));
-    });
+    const auto found = std::ranges::find(fields, name.toStdString(), &Field::name);
     return found != fields.end() ? *found : unknown;
 }
 

@@ -153,8 +153,8 @@ const FunctionHeader* Module::function(const QString& name) const {
     return found != functions.end() ? &found->second : nullptr;
 }
 
-QString Module::argumentName(const QString& name, qlonglong index) const {
-    const FunctionHeader* header = function(name);
+QString Module::argumentName(const QString& function, qlonglong index) const {
+    const FunctionHeader* header = this->function(function);
     const QString argument = header != nullptr ? header->arguments.value(index) : QString();
     return argument.startsWith(u'%') ? argument : "argument " + QString::number(index);
 }

@@ -8,7 +8,7 @@ namespace irscope::metadata {
 /// How to read one value.
 struct Field {
     std::string_view name;
-    schema::Enumeration meanings = {};
+    schema::Enumeration meanings;
     bool perArgument = false;    ///< a list with an element for each of the function's arguments
     bool isArgumentKind = false; ///< of the vector compiler
 };
@@ -25,7 +25,7 @@ enum class Shape : std::uint8_t {
 struct Schema {
     std::string_view name;
     Shape shape;
-    std::span<const Field> fields = {};
+    std::span<const Field> fields;
 };
 
 // clang-format off

@@ -90,12 +90,9 @@ Result<> Tree::load(const Trace& trace, std::array<int, 2> steps) {
     return {};
 }
 
-const std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
-    if (item.children_)
-        return *item.children_;
-    std::vector<std::unique_ptr<Item>>& children = item.children_.emplace();
-
-    // The Nth entry with a key is matched with the Nth that had it.
+/// The Nth entry with a key is matched with the Nth that had it.
+std::vector<std::unique_ptr<Item>> Tree::matchChildren(Item& item) const {
+    std::vector<std::unique_ptr<Item>> children;
     std::map<QString, std::vector<Item*>> unmatched;
     for (const int side : {1, 0}) {
         const Entry* entry = item.entries_[side];
@@ -115,7 +112,13 @@ const std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
                 namesakes.pop_back();
         }
     }
+    return children;
+}
 
+std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
+    if (item.children_)
+        return *item.children_;
+    std::vector<std::unique_ptr<Item>>& children = item.children_.emplace(matchChildren(item));
     for (const std::unique_ptr<Item>& child : children) {
         const auto [before, after] = child->entries_;
         child->parent = &item;
@@ -187,9 +190,8 @@ bool Tree::prune(Item& item, std::set<std::uint32_t>& searched) {
     const std::optional<std::uint32_t> node = item.rawNode();
     if (item.matches || (node && !searched.insert(*node).second))
         return item.matches;
-    childrenOf(item);
     std::vector<std::unique_ptr<Item>> kept;
-    for (std::unique_ptr<Item>& child : item.children_.value()) {
+    for (std::unique_ptr<Item>& child : childrenOf(item)) {
         child->row = static_cast<int>(kept.size());
         if (prune(*child, searched))
             kept.push_back(std::move(child));

@@ -63,7 +63,7 @@ public:
                                                const TreeOptions& options);
 
     Item& root() { return root_; }
-    const std::vector<std::unique_ptr<Item>>& childrenOf(Item& item);
+    std::vector<std::unique_ptr<Item>>& childrenOf(Item& item);
 
     /// Nothing if the module has no implicit arguments.
     const std::optional<IdChoice>& ids() const { return ids_; }
@@ -73,6 +73,7 @@ public:
 
 private:
     Result<> load(const Trace& trace, std::array<int, 2> steps);
+    std::vector<std::unique_ptr<Item>> matchChildren(Item& item) const;
     bool isSame(const Entry& before, const Entry& after, std::array<const Nodes*, 2> nodes);
     bool isSameNode(const Operand& before, const Operand& after, std::array<const Nodes*, 2> nodes);
     bool prune(Item& item, std::set<std::uint32_t>& searched);
