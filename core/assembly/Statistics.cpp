@@ -112,13 +112,25 @@ std::string_view instructionIn(std::string_view line) {
     return startsLikeOne && !isFragment ? text : "";
 }
 
-bool isSpill(std::string_view line) {
-    const std::string_view instruction = instructionIn(line);
-    if (instruction.empty() || instruction.starts_with("s_clause"))
-        return false;
-    const std::string_view comment = line.substr(instruction.data() + instruction.size() - line.data());
-    return std::ranges::any_of(std::array{" spill", " Spill", " fill", " Reload"},
-                               [&](const char* word) { return contains(comment, word); });
+std::vector<bool> spillLinesOf(std::string_view listing) {
+    std::vector<bool> spills;
+    int leftInClause = 0;
+    for (const std::string_view line : splitLines(listing)) {
+        const std::string_view instruction = instructionIn(line);
+        if (instruction.empty()) {
+            spills.push_back(false);
+            continue;
+        }
+        const std::string_view comment = line.substr(instruction.data() + instruction.size() - line.data());
+        const bool saysSo = std::ranges::any_of(std::array{" spill", " Spill", " fill", " Reload"},
+                                                [&](const char* word) { return contains(comment, word); });
+        // AMD's "s_clause N" carries the comment for the N + 1 instructions after it.
+        const bool opensClause = instruction.starts_with("s_clause ");
+        spills.push_back(!opensClause && (saysSo || leftInClause > 0));
+        leftInClause = opensClause && saysSo ? toQString(instruction).section(u' ', -1).toInt(nullptr, 0) + 1
+                                             : std::max(leftInClause - 1, 0);
+    }
+    return spills;
 }
 
 bool KernelStatistics::spills() const {
@@ -165,12 +177,12 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
     for (const Artifact& listing : TRY(listingsByKernel(trace, kind))) {
         KernelStatistics& statistics = all.emplace_back(
             KernelStatistics{.kernel = listing.name, .note = ptxas ? QString() : ptxas.error().cause});
+        statistics.spillInstructions = static_cast<int>(std::ranges::count(spillLinesOf(listing.text), true));
         QString remarks;
         for (const std::string_view line : splitLines(listing.text)) {
             if (const std::string_view instruction = instructionIn(line); !instruction.empty()) {
                 ++statistics.instructions;
                 ++statistics.mix[classOf(instruction)];
-                statistics.spillInstructions += isSpill(line) ? 1 : 0;
             } else if (!line.starts_with("//.declare")) {
                 remarks += toQString(line) + u'\n';
             }

@@ -30,7 +30,7 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
 /// The line without comment and padding, if it is an instruction; else nothing.
 std::string_view instructionIn(std::string_view line);
 
-/// Whether the compiler's comment says that it stores or reloads a spilled value.
-bool isSpill(std::string_view line);
+/// For each line, whether the compiler's comments say that it stores or reloads a spilled value.
+std::vector<bool> spillLinesOf(std::string_view listing);
 
 } // namespace irscope

@@ -1,6 +1,5 @@
 #include "views/assembly/ListingEditor.h"
 
-#include "core/Text.h"
 #include "core/assembly/Compact.h"
 #include "core/assembly/Statistics.h"
 
@@ -18,11 +17,10 @@ void ListingEditor::setListing(std::string_view listing, Syntax syntax, bool com
     origins_.clear();
     setContent(shown.text, syntax);
     origins_ = std::move(shown.origins);
-    for (int line = 0; const std::string_view text : splitLines(shown.text)) {
-        if (syntax != Syntax::Ir && isSpill(text))
+    const std::vector<bool> spills = spillLinesOf(syntax != Syntax::Ir ? shown.text : "");
+    for (int line = 0; line < std::ssize(spills); ++line)
+        if (spills[line])
             shade(line, Shade::Changed);
-        ++line;
-    }
     const int digits = static_cast<int>(std::to_string(origins_.empty() ? 0 : origins_.back() + 1).size());
     // The sign marks a spill without colour.
     setMarginLabels(

@@ -145,7 +145,7 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     } else if (!session().mayReplay()) {
         offerReplay(caveat);
     } else {
-        notice().inform(tr("%1 Fetching the true state…").arg(caveat));
+        notice().inform(session().isRecording() ? caveat : tr("%1 Fetching the true state…").arg(caveat));
         fetchTruth(trace, steps);
     }
 }

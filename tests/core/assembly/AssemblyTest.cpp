@@ -67,8 +67,17 @@ TEST_F(Assembly, AmdsFiguresComeFromItsCommentsAndMetadata) {
         EXPECT_GE(kernel.mix.at("memory"), 3);
         EXPECT_FALSE(kernel.spills());
     }
-    EXPECT_TRUE(isSpill("\tscratch_load_b32 v1, off, s32 ; 4-byte Folded Reload"));
-    EXPECT_FALSE(isSpill("\ts_call_b64 s[0:1], no spill"));
+}
+
+TEST(Spills, AreKnownByTheirCommentOrThatOfTheirClause) {
+    EXPECT_THAT(spillLinesOf("\tscratch_load_b32 v1, off, s32 ; 4-byte Folded Reload\n"
+                             "\ts_call_b64 s[0:1], no spill\n"
+                             "\ts_clause 0x1 ; 8-byte Folded Spill\n"
+                             "\tscratch_store_b32 off, v40, s33\n"
+                             "\t; meta instruction\n"
+                             "\tscratch_store_b32 off, v41, s33 offset:4\n"
+                             "\tscratch_store_b32 off, v0, s2\n"),
+                testing::ElementsAre(true, false, false, true, false, true, false));
 }
 
 TEST_F(Assembly, PtxasAddsItsFigures) {
