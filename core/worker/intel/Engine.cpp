@@ -39,6 +39,17 @@ void rejectIfSourceIsWrong(Channel& channel, llvm::StringRef output) {
     channel.reject(std::move(rejection));
 }
 
+/// Neither is a device number or an option that ocloc does not know.
+void rejectIfJobIsWrong(Channel& channel, llvm::StringRef output) {
+    llvm::SmallVector<llvm::StringRef> match;
+    if (output.contains("Cannot get HW Info"))
+        channel.reject({.cause = "ocloc knows no device '" + channel.request().device + "'",
+                        .remedy = "`irscope doctor` lists the devices."});
+    if (llvm::Regex("Unrecognized build options: ([^\n]*)").match(output, &match))
+        channel.reject({.cause = "ocloc refuses the options: " + match[1].str(),
+                        .remedy = "Give --options what `ocloc -options` takes."});
+}
+
 std::string firstError(llvm::StringRef output, int status) {
     llvm::SmallVector<llvm::StringRef> match;
     if (llvm::Regex("[Ee]rror: ([^\n]+)(\n(in (kernel|function)[^\n]*))?").match(output, &match))
@@ -74,6 +85,8 @@ std::string firstError(llvm::StringRef output, int status) {
 
     Host host(recorder);
     const int status = build(request, device, program());
+    if (status != 0 && !host.hasRunPasses())
+        rejectIfJobIsWrong(channel, channel.peekOutput());
     if (status != 0 && request.language == Language::OpenClC && !host.hasRunPasses())
         rejectIfSourceIsWrong(channel, channel.peekOutput());
     host.beginFinalStep(status == 0);

@@ -141,6 +141,10 @@ TEST_F(BadInput, AnUnknownNameGetsTheNearestOne) {
     EXPECT_THAT(errorOf(tryRecord(ir, {.skips = {"sora"}})), HasSubstr("Did you mean 'sroa'?"));
     EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.target = "intel:tglp"})),
                 HasSubstr("Did you mean 'tgllp'?"));
+    EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.target = "intel:0x1234"})),
+                HasSubstr("knows no device"));
+    EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.compilerOptions = "-bogus"})),
+                HasSubstr("refuses the options: -bogus"));
     EXPECT_THAT(errorOf(tryRecord(ir, {.compilerOptions = "-no-such-option"})), HasSubstr("-no-such-option"));
 }
 
