@@ -58,4 +58,12 @@ constexpr std::string_view implicitArgumentName(char table, long long id) {
     return {};
 }
 
+/// -1 for an argument that the table lacks.
+constexpr int implicitArgumentId(char table, std::string_view name) {
+    for (int id = 0; !implicitArgumentName(table, id).empty(); ++id)
+        if (implicitArgumentName(table, id) == name)
+            return id;
+    return -1;
+}
+
 } // namespace irscope::schema
