@@ -5,6 +5,7 @@ include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Compilers.cmake)
 
+add_subdirectory(passes)
 add_subdirectory(core/protocol)
 add_subdirectory(core/worker)
 add_subdirectory(core)

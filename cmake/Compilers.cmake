@@ -2,6 +2,7 @@
 #
 #   IRSCOPE_LLVM_ENGINES   the versions of LLVM that get an engine
 #   IRSCOPE_IGC_LLVM       the version that the installed IGC is built on, if it can be hosted
+#   IRSCOPE_LLVM_TOOL_FOLDERS   N=folder, for the programs of each LLVM
 #
 # find_package(LLVM) works once in a project, so each version comes from its llvm-config, as the target LLVM::N.
 
@@ -12,7 +13,7 @@ function(irscope_import_llvm version)
   find_program(LLVM_CONFIG_${version} NAMES llvm-config-${version} llvm-config${version} llvm-config)
   set(config "${LLVM_CONFIG_${version}}")
   if(config)
-    foreach(query version includedir libfiles)
+    foreach(query version includedir libfiles bindir)
       execute_process(COMMAND "${config}" --link-shared --${query}
                       OUTPUT_VARIABLE llvm_${query} OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
     endforeach()
@@ -22,6 +23,7 @@ function(irscope_import_llvm version)
     unset(LLVM_CONFIG_${version} CACHE) # look again next time
     return()
   endif()
+  set(IRSCOPE_LLVM_TOOL_FOLDERS ${IRSCOPE_LLVM_TOOL_FOLDERS} "${version}=${llvm_bindir}" PARENT_SCOPE)
   add_library(LLVM::${version} SHARED IMPORTED GLOBAL)
   set_target_properties(LLVM::${version} PROPERTIES
     IMPORTED_LOCATION "${llvm_libfiles}" INTERFACE_INCLUDE_DIRECTORIES "${llvm_includedir}")

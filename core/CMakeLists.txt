@@ -3,6 +3,7 @@ add_library(irscope_core STATIC
   Result.cpp
   analysis/CallGraph.cpp
   analysis/DebugInfo.cpp
+  analysis/EntrySearch.cpp
   analysis/Explanation.cpp
   analysis/Outline.cpp
   analysis/StepReport.cpp
@@ -34,9 +35,11 @@ add_library(irscope_core STATIC
   engine/Installation.cpp
   engine/Interruption.cpp
   engine/JobRequest.cpp
+  engine/NamedPasses.cpp
   engine/PlainCommand.cpp
   engine/Planner.cpp
   engine/Postmortem.cpp
+  engine/Program.cpp
   engine/Recording.cpp
   engine/Replay.cpp
   engine/Rerun.cpp
@@ -49,6 +52,14 @@ add_library(irscope_core STATIC
   input/NearestName.cpp
   input/Spirv.cpp
   input/Target.cpp
+  lit/Checks.cpp
+  lit/Conditions.cpp
+  lit/Report.cpp
+  lit/Runner.cpp
+  lit/Script.cpp
+  lit/Shell.cpp
+  lit/Test.cpp
+  lit/TestJob.cpp
   trace/Contents.cpp
   trace/Database.cpp
   trace/Definitions.cpp
@@ -61,6 +72,8 @@ target_link_libraries(irscope_core
   PUBLIC irscope_protocol Qt6::Core tl::expected
   PRIVATE SQLite::SQLite3 PkgConfig::Zstd PkgConfig::Xxhash PkgConfig::Git2 SPIRV-Tools-static)
 target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSION}")
+list(JOIN IRSCOPE_LLVM_TOOL_FOLDERS ":" tool_folders)
+target_compile_definitions(irscope_core PUBLIC IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)

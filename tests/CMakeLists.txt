@@ -17,13 +17,17 @@ add_executable(irscope-tests
   core/diff/DiffTest.cpp
   core/engine/FailureTest.cpp
   core/engine/FidelityTest.cpp
+  core/engine/NamedPassesTest.cpp
   core/engine/PlannerTest.cpp
   core/engine/RecordingTest.cpp
   core/input/InputTest.cpp
+  core/lit/LitTest.cpp
   core/protocol/WireTest.cpp
   core/trace/TraceTest.cpp
+  passes/LegalizationPropertyTest.cpp
   support/Fixtures.cpp
   support/main.cpp
+  views/ChecksPaneTest.cpp
   views/LexerTest.cpp
   views/LinkedPanesTest.cpp
   views/MainWindowTest.cpp
@@ -36,3 +40,20 @@ add_dependencies(irscope-tests irscope)
 
 include(GoogleTest)
 gtest_discover_tests(irscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+# The built-in passes have lit tests, which run on each LLVM.
+list(TRANSFORM IRSCOPE_LLVM_ENGINES PREPEND lit- OUTPUT_VARIABLE lit_names)
+find_program(LIT NAMES ${lit_names} lit llvm-lit)
+foreach(entry IN LISTS IRSCOPE_LLVM_TOOL_FOLDERS)
+  string(REGEX MATCH "^([0-9]+)=(.*)$" entry "${entry}")
+  if(NOT CMAKE_MATCH_1 IN_LIST IRSCOPE_LLVM_ENGINES)
+    continue()
+  endif()
+  add_test(NAME passes-${CMAKE_MATCH_1}
+           COMMAND "${LIT}" --succinct --verbose "-Dbuild=${PROJECT_BINARY_DIR}" -Dllvm=${CMAKE_MATCH_1}
+                   "-Dtools=${CMAKE_MATCH_2}" "${CMAKE_CURRENT_SOURCE_DIR}/passes")
+  if(NOT LIT AND NOT DEFINED ENV{CI})
+    message(NOTICE "Without lit, the test passes-${CMAKE_MATCH_1} is disabled")
+    set_tests_properties(passes-${CMAKE_MATCH_1} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

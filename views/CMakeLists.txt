@@ -3,6 +3,7 @@ add_library(irscope_views STATIC
   assembly/ListingEditor.cpp
   callgraph/CallGraphPane.cpp
   cfg/ControlFlowPane.cpp
+  checks/ChecksPane.cpp
   debuginfo/DebugInfoPane.cpp
   diff/DiffPane.cpp
   diff/DiffView.cpp
@@ -15,6 +16,7 @@ add_library(irscope_views STATIC
   pipeline/InstructionPlot.cpp
   pipeline/PipelineModel.cpp
   pipeline/PipelinePane.cpp
+  session/FileWatch.cpp
   session/LatestJob.cpp
   session/Notice.cpp
   session/Pane.cpp
@@ -24,6 +26,7 @@ add_library(irscope_views STATIC
   start/ProblemPage.cpp
   start/WelcomePage.cpp
   text/CodeView.cpp
+  text/Editor.cpp
   text/FindBar.cpp
   text/Lexer.cpp
   theme/Theme.cpp

@@ -24,7 +24,10 @@ public:
     virtual void optional(const char* name, QString& value, const char* help) = 0;
     virtual void number(const char* name, int& value, const char* help) = 0;
     virtual void flag(const char* name, bool& value, const char* help) = 0;
+    virtual void several(const char* name, QStringList& values, const char* help) = 0;
     virtual void job(JobOptions& options) = 0;
+    /// The part of `job` that has a meaning for a test's RUN lines.
+    virtual void test(JobOptions& options) = 0;
 };
 
 class Command {
@@ -50,6 +53,7 @@ std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> asmCommand();
 std::unique_ptr<Command> metadataCommand();
 std::unique_ptr<Command> entriesCommand();
+std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> doctorCommand();
 
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";

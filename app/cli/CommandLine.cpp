@@ -35,45 +35,76 @@ public:
     }
     void flag(const char* name, bool& value, const char* help) override { app_.add_flag(name, value, help); }
 
+    void several(const char* name, QStringList& values, const char* help) override {
+        const auto assign = [&values](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(values), QString::fromStdString);
+        };
+        app_.add_option_function<std::vector<std::string>>(name, assign, help)->required();
+    }
+
+    void test(JobOptions& options) override {
+        const std::map<std::string, IgcOpt> standIns{{"built-in", IgcOpt::BuiltIn}, {"intel", IgcOpt::Intel}};
+        groupAsJob(
+            {app_.add_option_function<int>(
+                     "--llvm", [&](const int& version) { options.llvm = version; },
+                     "which LLVM engine; default: from the input")
+                 ->check(positive()),
+             app_.add_option_function<std::string>(
+                     "--igc-opt",
+                     [&options, standIns](const std::string& name) { options.igcOpt = standIns.at(name); },
+                     "whose passes run for a test's igc_opt; default: the built-in ones if they can")
+                 ->check(CLI::IsMember(standIns)),
+             app_.add_option("--timeout", options.timeoutSeconds, "stop the compiler after this long")
+                 ->type_name("SECONDS")
+                 ->check(positive())
+                 ->capture_default_str()});
+    }
+
     void job(JobOptions& options) override {
-        const auto positive = CLI::Range(1, INT_MAX).description("");
-        const std::vector<CLI::Option*> all{
-            app_.add_option_function(
-                "--target", into(options.target),
-                "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"),
-            app_.add_option_function<int>(
-                    "--llvm", [&](const int& version) { options.llvm = version; },
-                    "which LLVM engine; default: from the input")
-                ->check(positive),
-            app_.add_option("-O", options.optLevel, "optimisation level: -O0 to -O3")
-                ->check(CLI::Range(0, 3).description(""))
-                ->capture_default_str(),
-            app_.add_option_function<std::string>(
-                "--passes", [&](const std::string& text) { options.passes = QString::fromStdString(text); },
-                "replaces the optimiser's pipeline; '' leaves only code generation"),
-            app_.add_flag_callback(
-                "--no-codegen", [&] { options.codegen = false; }, "stop after the optimiser"),
-            app_.add_flag("--debugify", options.debugify,
-                          "add synthetic debug info to an input that has none"),
-            app_.add_option_function("--options", into(options.compilerOptions),
-                                     "the compiler's own options"),
-            repeatable("--env", options.environment, "a variable for the compiler; repeatable")
-                ->type_name("K=V"),
-            repeatable("--skip", options.skips, "leave out a pass, or its Nth occurrence; repeatable")
-                ->type_name("PASS[#N]"),
-            app_.add_option("--timeout", options.timeoutSeconds, "stop the compiler after this long")
-                ->type_name("SECONDS")
-                ->check(positive)
-                ->capture_default_str(),
-            app_.add_option("--memory-limit", options.memoryLimitMb,
-                            "stop the compiler above this; default: half of the machine's memory")
-                ->type_name("MB")
-                ->check(positive)};
-        for (CLI::Option* option : all)
-            option->group("Job");
+        const auto setLevel = [&](const int& level) {
+            options.optLevel = level;
+            options.ignoresRunLines = true;
+        };
+        groupAsJob(
+            {app_.add_option_function(
+                 "--target", into(options.target),
+                 "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"),
+             app_.add_option_function<int>("-O", setLevel,
+                                           "optimisation level: -O0 to -O3, which is the default")
+                 ->check(CLI::Range(0, 3).description("")),
+             app_.add_option_function<std::string>(
+                 "--passes", [&](const std::string& text) { options.passes = QString::fromStdString(text); },
+                 "replaces the optimiser's pipeline; '' leaves only code generation"),
+             app_.add_flag_callback(
+                 "--no-codegen", [&] { options.codegen = false; }, "stop after the optimiser"),
+             app_.add_flag("--debugify", options.debugify,
+                           "add synthetic debug info to an input that has none"),
+             app_.add_option_function("--options", into(options.compilerOptions),
+                                      "the compiler's own options"),
+             repeatable("--env", options.environment, "a variable for the compiler; repeatable")
+                 ->type_name("K=V"),
+             repeatable("--skip", options.skips, "leave out a pass, or its Nth occurrence; repeatable")
+                 ->type_name("PASS[#N]"),
+             app_.add_flag("--verify-each", options.verifyEach,
+                           "fail the first step that leaves invalid IR or machine code"),
+             app_.add_option("--run-line", options.runLine, "which of a test's RUN lines to record, from 1")
+                 ->type_name("N")
+                 ->check(positive()),
+             app_.add_option("--memory-limit", options.memoryLimitMb,
+                             "stop the compiler above this; default: half of the machine's memory")
+                 ->type_name("MB")
+                 ->check(positive())});
+        test(options);
     }
 
 private:
+    static CLI::Validator positive() { return CLI::Range(1, INT_MAX).description(""); }
+
+    static void groupAsJob(std::initializer_list<CLI::Option*> options) {
+        for (CLI::Option* option : options)
+            option->group("Job");
+    }
+
     CLI::Option* repeatable(const char* name, QStringList& values, const char* help) {
         const auto append = [&values](const std::string& text) { values << QString::fromStdString(text); };
         return app_.add_option_function<std::string>(name, append, help)->trigger_on_parse();
@@ -119,7 +150,7 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     QStringList names;
     for (const auto create : {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand,
-                              entriesCommand, doctorCommand}) {
+                              entriesCommand, testCommand, doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");

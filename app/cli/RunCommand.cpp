@@ -2,9 +2,10 @@
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
 #include "core/engine/Interruption.h"
-#include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
 #include "core/engine/Replay.h"
+#include "core/lit/Report.h"
+#include "core/lit/TestJob.h"
 
 namespace irscope::cli {
 namespace {
@@ -30,7 +31,7 @@ public:
             return fail({.cause = "this is a trace already",
                          .remedy = "Read it with `irscope steps`, or open it in the window.",
                          .place = Place{.file = input_}});
-        const Job job = TRY(planJob(TRY(loadInput(input_)), options_));
+        const Job job = TRY(lit::planRun(TRY(loadInput(input_)), options_));
 
         std::stop_source stop;
         const Interruption interruption([&] { stop.request_stop(); });
@@ -50,12 +51,23 @@ public:
         if (const std::optional<int> failed = trace.timeline().failedStep())
             printNote(TRY(describeFailure(trace, *failed)));
         printNote(output_ + ": " + describeRun(trace));
+        if (job.test && outcome != Outcome::Cancelled)
+            return check(job, stop.get_token());
         return outcome == Outcome::Succeeded   ? Success
                : outcome == Outcome::Cancelled ? Interrupted
                                                : CompilerFailed;
     }
 
 private:
+    /// For a test, the status is its verdict: it may expect its compiler to fail.
+    Result<ExitStatus> check(const Job& job, const std::stop_token& stop) const {
+        const lit::Test test = TRY(lit::prepareTest(job.input, options_));
+        const lit::TestResult result = TRY(lit::runTest(test, stop));
+        printNote(lit::describe(test, result, /*everyCheck=*/false));
+        return result.verdict == lit::Verdict::Unsupported ? WrongUse
+               : result.isFailure()                        ? CompilerFailed
+                                                           : Success;
+    }
     QString input_;
     QString output_;
     bool complete_ = false;

@@ -26,7 +26,7 @@ QByteArray userKey() {
 } // namespace
 
 QString signatureOf(const Job& job) {
-    const QByteArray key = job.needsConsent() ? userKey() : QByteArray();
+    const QByteArray key = job.options.needsConsent() ? userKey() : QByteArray();
     if (key.isEmpty())
         return {};
     return QMessageAuthenticationCode::hash(toJson(job).toUtf8() +
@@ -37,7 +37,8 @@ QString signatureOf(const Job& job) {
 
 bool mayReplayUnasked(const Trace& trace) {
     const QString& signature = trace.run().signature;
-    return !trace.job().needsConsent() || (!signature.isEmpty() && signature == signatureOf(trace.job()));
+    return !trace.job().options.needsConsent() ||
+           (!signature.isEmpty() && signature == signatureOf(trace.job()));
 }
 
 QString describeRisk(const Job& job) {

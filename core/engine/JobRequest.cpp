@@ -21,17 +21,20 @@ QString igcOptions(const Job& job) {
 
 Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
     const JobOptions& options = job.options;
-    protocol::Request request{.task = task,
-                              .input = {.name = job.input.fileName().toStdString(), .bytes = job.input.bytes},
-                              .headers = job.input.headers,
-                              .typedPointers = job.typedPointers,
-                              .triple = job.target.vendor != nullptr ? job.triple.toStdString() : "",
-                              .device = job.target.device.toStdString(),
-                              .retarget = job.retargets,
-                              .vectorCompiler = job.vectorCompiler,
-                              .debugify = options.debugify && job.input.isLlvm(),
-                              .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
-                              .codegen = job.generatesCode()};
+    protocol::Request request{
+        .task = task,
+        .input = {.name = job.input.fileName().toStdString(), .bytes = job.input.bytes},
+        .headers = job.input.headers,
+        .typedPointers = job.typedPointers,
+        .triple = job.target.vendor != nullptr || job.overridesTriple ? job.triple.toStdString() : "",
+        .device = job.target.device.toStdString(),
+        .retarget = job.retargets,
+        .vectorCompiler = job.vectorCompiler,
+        .debugify = options.debugify && job.input.isLlvm(),
+        .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
+        .codegen = job.generatesCode(),
+        .verifyEach = options.verifyEach,
+        .asIgcOpt = job.asIgcOpt};
     if (options.passes)
         request.passes = options.passes->trimmed().toStdString();
 
@@ -63,6 +66,7 @@ Conditions conditionsFor(const Job& job, std::stop_token stop) {
             .environment = job.options.environment,
             .timeoutSeconds = job.options.timeoutSeconds,
             .memoryLimitMb = job.options.memoryLimitMb,
+            .confined = job.test.has_value(),
             .stop = std::move(stop)};
 }
 

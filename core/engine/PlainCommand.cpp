@@ -1,7 +1,9 @@
 #include "core/engine/PlainCommand.h"
 
 #include "core/engine/JobRequest.h"
+#include "core/engine/Program.h"
 #include "core/input/Spirv.h"
+#include "passes/schema/BuiltInPasses.h"
 
 #include <QFileInfo>
 #include <QProcess>
@@ -79,7 +81,10 @@ QString llvmCommand(const Job& job) {
     if (options.debugify)
         pipe << command(QStringList{tool("opt"), "-passes=debugify"} + common + source());
     const bool optimizes = !options.passes || !options.passes->trimmed().isEmpty();
-    if (optimizes || !job.generatesCode()) {
+    if (needsIgcOpt(job)) {
+        pipe << withEnvironment(job, QStringList{optProgramName(job.llvm)} + igcOptArguments(job) + source() +
+                                         QStringList{"-S"});
+    } else if (optimizes || !job.generatesCode()) {
         QStringList opt{tool("opt")};
         if (optimizes)
             opt << (options.passes ? "-passes=" + *options.passes : level);
@@ -98,12 +103,48 @@ QString llvmCommand(const Job& job) {
 } // namespace
 
 QString plainCommand(const Job& job, const RunInfo& run) {
-    QString text = job.target.usesIgc() ? oclocCommand(job, run) : llvmCommand(job);
+    QString text = job.namesPassesOfIgc()
+                       ? withEnvironment(job, QStringList{optProgramName(0)} + igcOptArguments(job) +
+                                                  QStringList{inputPath(job), "-S"})
+                   : job.target.usesIgc() ? oclocCommand(job, run)
+                                          : llvmCommand(job);
     if (!job.options.skips.empty())
         text += "\n# irscope also skipped: " + job.options.skips.join(", ").simplified();
     if (job.target.usesIgc() && !job.options.codegen)
         text += "\n# irscope stopped before code generation";
     return text;
+}
+
+QString joinOptions(const QStringList& options) {
+    QStringList quoted;
+    for (QString option : options)
+        quoted << (option.replace(u'"', R"(""")").contains(u' ') ? u'"' + option + u'"' : option);
+    return quoted.join(u' ');
+}
+
+bool needsIgcOpt(const Job& job) {
+    static const QRegularExpression separator(R"([,()\s])");
+    return job.asIgcOpt || job.namesPassesOfIgc() ||
+           std::ranges::any_of(job.options.passes.value_or(QString()).split(separator),
+                               [](const QString& pass) { return schema::isBuiltInPass(pass.toStdString()); });
+}
+
+QStringList igcOptArguments(const Job& job) {
+    QStringList arguments;
+    if (job.target.usesIgc())
+        arguments << "--platform" + QString(job.target.device).remove(u'-');
+    else if (job.llvm <= kTypedPointerLlvm)
+        arguments << (job.typedPointers ? "--typed-pointers" : "--opaque-pointers");
+    if (job.vectorCompiler)
+        arguments << "-march=genx64";
+    arguments << QProcess::splitCommand(job.options.compilerOptions);
+    arguments.removeAll("-vc-codegen");
+    const QString passes = job.options.passes.value_or(QString()).trimmed();
+    if (passes.contains(u'('))
+        return arguments << "-passes=" + passes;
+    for (const QString& pass : passes.split(u',', Qt::SkipEmptyParts))
+        arguments << u'-' + pass.trimmed();
+    return arguments;
 }
 
 QString shellQuoted(const QString& word) {

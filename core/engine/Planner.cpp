@@ -52,9 +52,6 @@ QStringList withAmbientIgcVariables(const QStringList& given) {
 }
 
 Result<> planForIntel(Job& job, const IrFacts& facts) {
-    if (job.options.passes)
-        return fail("--passes cannot choose among the passes of Intel's compiler",
-                    "Leave passes out with --skip, or give LLVM IR to LLVM's optimiser with --llvm.");
     if (job.options.llvm)
         return fail("--llvm does not go with Intel's compiler, which brings its own LLVM",
                     "Leave out --llvm.");
@@ -68,8 +65,13 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
     job.options.environment = withAmbientIgcVariables(job.options.environment);
     job.typedPointers = true;
     job.vectorCompiler |= facts.vectorKernels || job.options.compilerOptions.contains("-vc-codegen");
+    if (job.vectorCompiler && job.options.passes && !job.input.isLlvm())
+        return fail("the vector compiler's passes can be run by name only on LLVM IR",
+                    "Record the whole pipeline, and take the IR from `irscope show`.");
     if (job.vectorCompiler)
         job.reason += ", through the vector compiler";
+    if (job.options.passes)
+        job.reason += "; IGC's own passes, by name";
     return {};
 }
 

@@ -39,6 +39,8 @@ private:
     static Result<> on(const auto& /*other*/) { return {}; }
 
     Result<> tick();
+    Result<Outcome> recordObstacle(const QString& obstacle);
+    Result<Outcome> finish(Outcome outcome);
     Result<> addFatalStep(Ending death);
 
     const Job& job_;
@@ -60,6 +62,8 @@ private:
 };
 
 Result<Outcome> Recording::run() {
+    if (job_.test && !job_.test->obstacle.isEmpty())
+        return recordObstacle(job_.test->obstacle);
     protocol::Request request = TRY(requestFor(job_, protocol::Task::Record));
     request.exhaustive = options_.exhaustive;
     const Listener listener{
@@ -70,7 +74,10 @@ Result<Outcome> Recording::run() {
             },
         .onTick = [this] { return tick(); }};
     const Engine engine = TRY(findEngine(job_.llvm));
-    Ending ending = TRY(runWorker(engine, std::move(request), conditionsFor(job_, options_.stop), listener));
+    Result<Ending> ran = runWorker(engine, std::move(request), conditionsFor(job_, options_.stop), listener);
+    if (!ran && rejected_ && job_.test)
+        return recordObstacle(toString(ran.error()).trimmed());
+    Ending ending = TRY(std::move(ran));
 
     const bool cancelled = ending.kind == Ending::Kind::Cancelled;
     if (steps_ == 0 && cancelled)
@@ -83,7 +90,31 @@ Result<Outcome> Recording::run() {
     if (ending.kind == Ending::Kind::Died)
         TRY(addFatalStep(std::move(ending)));
 
-    run_.outcome = failed_ ? Outcome::Failed : cancelled ? Outcome::Cancelled : Outcome::Succeeded;
+    return finish(failed_ ? Outcome::Failed : cancelled ? Outcome::Cancelled : Outcome::Succeeded);
+}
+
+/// A test may well be about input that its tool refuses. Then it is shown as text, with the refusal as a
+/// step.
+Result<Outcome> Recording::recordObstacle(const QString& obstacle) {
+    const auto addStep = [&](protocol::PassDeclared pass, protocol::StepFinished finished) -> Result<> {
+        pass.stage = "Input";
+        pass.unitKind = protocol::UnitKind::None;
+        TRY(on(std::move(pass)));
+        TRY(on(protocol::StepStarted{.pass = static_cast<std::uint32_t>(passes_.size() - 1)}));
+        return on(std::move(finished));
+    };
+    const protocol::Change source{.kind = protocol::PartKind::Source,
+                                  .name = job_.input.fileName().toStdString(),
+                                  .text = job_.input.bytes};
+    if (steps_ == 0)
+        TRY(addStep({.name = "Input", .argument = "input"}, {.changes = {source}}));
+    TRY(addStep({.name = "RUN line"},
+                {.status = protocol::Status::Error, .log = {.failure = obstacle.toStdString()}}));
+    return finish(Outcome::Failed);
+}
+
+Result<Outcome> Recording::finish(Outcome outcome) {
+    run_.outcome = outcome;
     run_.seconds = static_cast<double>(clock_.elapsed()) / 1000;
     writer_.setRunInfo(run_);
     TRY(writer_.commit());

@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
+#include "core/engine/Program.h"
 #include "core/input/NearestName.h"
 #include "core/protocol/Wire.h"
 
@@ -83,12 +84,15 @@ Result<> Supervisor::start(const Engine& engine, protocol::Request request) {
     process_.setWorkingDirectory(QFileInfo(conditions_.directory).isDir() ? conditions_.directory
                                                                           : scratch_.path());
     process_.setStandardErrorFile(scratch_.filePath(protocol::kOutputFile), QIODevice::Append);
-    process_.setChildProcessModifier([parent = getpid()] {
-        setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() != parent)
-            _exit(1);
-    });
+    process_.setChildProcessModifier(
+        [parent = getpid(), confined = conditions_.confined, scratch = request.scratchFolder] {
+            setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            if (getppid() != parent)
+                _exit(1);
+            if (confined)
+                confineWrites(scratch.c_str());
+        });
     process_.start();
     if (!process_.waitForStarted())
         return fail("cannot start " + engine.program + ": " + process_.errorString(),

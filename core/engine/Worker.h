@@ -14,6 +14,7 @@ struct Conditions {
     QStringList environment; ///< K=V, on top of irscope's own
     int timeoutSeconds = JobOptions().timeoutSeconds;
     int memoryLimitMb = 0;
+    bool confined = false; ///< it can write only to its scratch folder
     std::stop_token stop;
 };
 

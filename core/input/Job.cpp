@@ -2,6 +2,11 @@
 
 namespace irscope {
 
+bool JobOptions::followsRunLines() const {
+    return !ignoresRunLines && target.isEmpty() && optLevel == JobOptions().optLevel && !passes && codegen &&
+           !debugify && !needsConsent() && skips.empty();
+}
+
 Result<PassReference> PassReference::parse(const QString& text) {
     const qsizetype mark = text.lastIndexOf(u'#');
     if (mark < 0)

@@ -6,6 +6,9 @@
 
 namespace irscope {
 
+/// What runs where a test says `igc_opt`.
+enum class IgcOpt : std::uint8_t { Automatic, BuiltIn, Intel };
+
 /// The JOB options of the command line. What is left unset follows from the input.
 struct JobOptions {
     QString target;
@@ -14,11 +17,29 @@ struct JobOptions {
     std::optional<QString> passes;
     bool codegen = true;
     bool debugify = false;
+    bool verifyEach = false;
     QString compilerOptions;
     QStringList environment; ///< K=V
     QStringList skips;       ///< PASS or PASS#N
     int timeoutSeconds = 600;
     int memoryLimitMb = 0; ///< 0: half of the machine's memory
+
+    int runLine = 0; ///< of a test, from 1; 0: the first that compiles it
+    IgcOpt igcOpt = IgcOpt::Automatic;
+    bool ignoresRunLines = false;
+
+    /// Whether nothing here says how to compile, which leaves that to an input's RUN lines.
+    bool followsRunLines() const;
+
+    /// Whether they hold options or variables, which can make a compiler load code.
+    bool needsConsent() const { return !compilerOptions.isEmpty() || !environment.empty(); }
+};
+
+/// The RUN line that a job stands for.
+struct TestChoice {
+    JobOptions given; ///< by the user; the job's own are those of the line
+    int runLine = 1;
+    QString obstacle; ///< why the line has no steps, if it has none
 };
 
 struct Job {
@@ -33,12 +54,15 @@ struct Job {
     bool retargets = false; ///< the input's attributes name another device
     bool typedPointers = false;
     bool vectorCompiler = false;
+    bool asIgcOpt = false; ///< see `protocol::Request`
+    std::optional<TestChoice> test;
     QString reason; ///< why this engine and target, for the status bar
 
-    bool generatesCode() const { return options.codegen && target.vendor != nullptr; }
+    bool namesPassesOfIgc() const { return target.usesIgc() && options.passes; }
+    bool generatesCode() const { return options.codegen && target.vendor != nullptr && !namesPassesOfIgc(); }
 
-    /// Whether replaying it would run options or variables that its author chose.
-    bool needsConsent() const { return !options.compilerOptions.isEmpty() || !options.environment.empty(); }
+    /// What the user asked for.
+    const JobOptions& givenOptions() const { return test ? test->given : options; }
 };
 
 /// A pass and, if given, which of its occurrences: "sroa" or "sroa#2".

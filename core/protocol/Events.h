@@ -68,6 +68,9 @@ struct PassDeclared {
 /// The name of steps that stand for what a compiler did outside any pass that can be watched.
 inline constexpr const char* kBetweenPasses = "(between passes)";
 
+/// The name of the step in which IGC tells what errors the passes that were run by name have met.
+inline constexpr const char* kErrorsOfPasses = "(errors of the passes)";
+
 /// Sent before the pass runs, so that a crash or a hang has a name.
 struct StepStarted {
     std::uint32_t pass = 0;
@@ -120,13 +123,19 @@ struct ModulePrinted {
     static auto fields(auto& self) { return std::tie(self.text, self.pause); }
 };
 
+struct PassesListed {
+    std::vector<std::string> names;
+
+    static auto fields(auto& self) { return std::tie(self.names); }
+};
+
 /// The worker is about to end of its own accord. Any other end is the compiler's doing.
 struct Done {
     static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
-using Event =
-    std::variant<Described, Rejected, PassDeclared, StepStarted, StepFinished, Listing, ModulePrinted, Done>;
+using Event = std::variant<Described, Rejected, PassDeclared, StepStarted, StepFinished, Listing,
+                           ModulePrinted, PassesListed, Done>;
 
 /// Appends the event's length, in four bytes, and the event.
 void appendFrame(std::string& stream, const Event& event);

@@ -81,8 +81,13 @@ struct Remark {
     std::string function;
     std::string location; ///< file:line:column, where there is debug info
     std::string message;
+    std::string name;           ///< which of its pass's remarks it is
+    std::string callee, caller; ///< the functions that it names as such
 
-    static auto fields(auto& self) { return std::tie(self.kind, self.function, self.location, self.message); }
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.function, self.location, self.message, self.name, self.callee,
+                        self.caller);
+    }
 };
 
 /// All that the compiler said during a step.

@@ -17,6 +17,8 @@ enum class Task : std::uint8_t {
     DumpVisa,        ///< compile with IGC's dumps on, and report the listings
     ShowTrueModules, ///< print IGC's module, with its true metadata, at each of `Request::pauses`
     LinkAssembly, ///< compile with each final IR instruction's ordinal for its line, and report the listing
+    ListPasses,   ///< name the passes that `Request::passes` may have
+    RunPasses,    ///< run IGC's passes by name, and print the module
 };
 
 enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC };
@@ -54,6 +56,10 @@ struct Request {
     std::uint8_t optLevel = 3;
     std::optional<std::string> passes;
     bool codegen = true;
+    bool verifyEach = false;
+    /// As igc_opt: any kind of pass may follow any other, and an error that a pass reports stops nothing.
+    bool asIgcOpt = false;
+    bool wantsBitcode = false; ///< for `RunPasses`
     std::vector<std::string> options;
     std::vector<Skip> skips;
 
@@ -67,7 +73,8 @@ struct Request {
         return std::tie(self.task, self.scratchFolder, self.language, self.input, self.headers,
                         self.sourceText, self.typedPointers, self.triple, self.device, self.retarget,
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
-                        self.skips, self.step, self.exhaustive, self.debugify, self.pauses);
+                        self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
+                        self.asIgcOpt, self.wantsBitcode);
     }
 };
 

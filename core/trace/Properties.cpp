@@ -18,6 +18,10 @@ QStringList outcomeNames() {
     return {"unfinished", "succeeded", "failed", "cancelled"};
 }
 
+QStringList igcOptNames() {
+    return {"automatic", "built-in", "intel"};
+}
+
 QString toText(const QJsonObject& object) {
     return QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact));
 }
@@ -37,7 +41,11 @@ QJsonObject toObject(const JobOptions& options) {
             {"environment", QJsonArray::fromStringList(options.environment)},
             {"skips", QJsonArray::fromStringList(options.skips)},
             {"timeoutSeconds", options.timeoutSeconds},
-            {"memoryLimitMb", options.memoryLimitMb}};
+            {"memoryLimitMb", options.memoryLimitMb},
+            {"verifyEach", options.verifyEach},
+            {"runLine", options.runLine},
+            {"igcOpt", igcOptNames().at(static_cast<int>(options.igcOpt))},
+            {"ignoresRunLines", options.ignoresRunLines}};
 }
 
 JobOptions optionsFrom(const QJsonObject& json) {
@@ -47,11 +55,31 @@ JobOptions optionsFrom(const QJsonObject& json) {
             .passes = json["passes"].isString() ? std::optional(json["passes"].toString()) : std::nullopt,
             .codegen = json["codegen"].toBool(),
             .debugify = json["debugify"].toBool(),
+            .verifyEach = json["verifyEach"].toBool(),
             .compilerOptions = json["compilerOptions"].toString(),
             .environment = json["environment"].toVariant().toStringList(),
             .skips = json["skips"].toVariant().toStringList(),
             .timeoutSeconds = json["timeoutSeconds"].toInt(),
-            .memoryLimitMb = json["memoryLimitMb"].toInt()};
+            .memoryLimitMb = json["memoryLimitMb"].toInt(),
+            .runLine = json["runLine"].toInt(),
+            .igcOpt =
+                static_cast<IgcOpt>(std::max<qsizetype>(igcOptNames().indexOf(json["igcOpt"].toString()), 0)),
+            .ignoresRunLines = json["ignoresRunLines"].toBool()};
+}
+
+QJsonValue toValue(const std::optional<TestChoice>& test) {
+    if (!test)
+        return {};
+    return QJsonObject{
+        {"given", toObject(test->given)}, {"runLine", test->runLine}, {"obstacle", test->obstacle}};
+}
+
+std::optional<TestChoice> testFrom(const QJsonValue& json) {
+    if (!json.isObject())
+        return std::nullopt;
+    return TestChoice{.given = optionsFrom(json["given"].toObject()),
+                      .runLine = json["runLine"].toInt(),
+                      .obstacle = json["obstacle"].toString()};
 }
 
 } // namespace
@@ -77,6 +105,8 @@ QString toJson(const Job& job) {
                    {"retargets", job.retargets},
                    {"typedPointers", job.typedPointers},
                    {"vectorCompiler", job.vectorCompiler},
+                   {"asIgcOpt", job.asIgcOpt},
+                   {"test", toValue(job.test)},
                    {"reason", job.reason}});
 }
 
@@ -97,6 +127,8 @@ std::optional<Job> jobFromJson(const QString& json) {
                .retargets = object["retargets"].toBool(),
                .typedPointers = object["typedPointers"].toBool(),
                .vectorCompiler = object["vectorCompiler"].toBool(),
+               .asIgcOpt = object["asIgcOpt"].toBool(),
+               .test = testFrom(object["test"]),
                .reason = object["reason"].toString()};
 }
 

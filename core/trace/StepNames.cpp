@@ -67,6 +67,24 @@ QStringList passLabels(const Timeline& timeline) {
     return labels;
 }
 
+StepPlace StepPlace::of(const Timeline& timeline, int step) {
+    return {.pass = timeline.passOf(step).key(),
+            .occurrence = timeline.passOf(step).occurrence,
+            .unit = timeline.unitOf(step).name()};
+}
+
+std::optional<int> StepPlace::findIn(const Timeline& timeline) const {
+    std::optional<int> onAnyUnit;
+    for (int step = 0; step < timeline.stepCount(); ++step) {
+        if (timeline.passOf(step).occurrence != occurrence || timeline.passOf(step).key() != pass)
+            continue;
+        if (timeline.unitOf(step).name() == unit)
+            return step;
+        onAnyUnit = onAnyUnit.value_or(step);
+    }
+    return onAnyUnit;
+}
+
 QString describeStep(const Timeline& timeline, int step) {
     const Pass& pass = timeline.passOf(step);
     const Unit& unit = timeline.unitOf(step);

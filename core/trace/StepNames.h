@@ -15,6 +15,18 @@ Result<QString> findFunction(const Timeline& timeline, const QString& name);
 /// For each place of the pipeline: "sroa#2", or plain "sroa" if that pass has no other.
 QStringList passLabels(const Timeline& timeline);
 
+/// Where a step is in the pipeline, in terms that hold for another run too.
+struct StepPlace {
+    QString pass;
+    int occurrence = 1;
+    QString unit;
+
+    static StepPlace of(const Timeline& timeline, int step);
+
+    /// That pass's first step on that unit, else on any.
+    std::optional<int> findIn(const Timeline& timeline) const;
+};
+
 /// "sroa on blur"
 QString describeStep(const Timeline& timeline, int step);
 

@@ -28,16 +28,23 @@ foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
     llvm/Optimizer.cpp
     llvm/PassCallbacks.cpp
     llvm/Targets.cpp)
+
+  add_library(irscope_opt_${version} STATIC llvm/OptDriver.cpp llvm/PassTools.cpp)
+  target_link_libraries(irscope_opt_${version} PUBLIC irscope_protocol irscope_passes_${version})
+  target_link_libraries(irscope_engine_llvm_${version} PUBLIC irscope_opt_${version})
 endforeach()
 
 if(IRSCOPE_IGC_LLVM)
   irscope_add_engine(irscope_engine_intel ${IRSCOPE_IGC_LLVM}
+    intel/ChosenPasses.cpp
     intel/Engine.cpp
     intel/Host.cpp
+    intel/Interceptor.cpp
     intel/Interposition.cpp
     intel/Listings.cpp
     intel/Ocloc.cpp
-    intel/TrueModule.cpp)
+    intel/TrueModule.cpp
+    intel/WarmUp.cpp)
   target_include_directories(irscope_engine_intel SYSTEM PRIVATE "${OCLOC_INCLUDE_DIR}")
   target_link_libraries(irscope_engine_intel PUBLIC "${OCLOC_LIBRARY}" ${CMAKE_DL_LIBS})
 endif()

@@ -41,10 +41,7 @@ CallGraphPane::CallGraphPane(Session& session)
     splitter->setSizes({6400, 3600});
     column().addWidget(splitter, 1);
 
-    connect(findings_, &QListWidget::currentRowChanged, this, [this](int row) {
-        if (row >= 0 && row < std::ssize(chains_))
-            light({&chains_[row], 1}, view().selected());
-    });
+    connect(findings_, &QListWidget::currentRowChanged, this, &CallGraphPane::lightRow);
     const auto follow = [&session](const QListWidgetItem* item) {
         if (const QString function = item->data(kFunctionRole).toString(); !function.isEmpty())
             session.selectFunction(function);
@@ -76,6 +73,7 @@ void CallGraphPane::refresh(const Trace& trace, const Selection& selection) {
             content.calls = TRY(CallGraph::after(trace, steps.to));
             content.graph =
                 callGraphOf(TRY(CallGraph::after(trace, steps.from)), content.calls, declarations);
+            content.search = TRY(entrySearchAt(trace, selection.step));
             return content;
         },
         [this, focus](Result<Content> content) {
@@ -88,6 +86,7 @@ void CallGraphPane::refresh(const Trace& trace, const Selection& selection) {
 
 void CallGraphPane::present(Content content, const QString& focus) {
     calls_ = std::move(content.calls);
+    search_ = std::move(content.search);
     listFindings(calls_.find(focus));
     light(chains_, focus);
 
@@ -98,17 +97,20 @@ void CallGraphPane::present(Content content, const QString& focus) {
     setGraph(std::move(content.graph), std::move(shown), focus, message);
 }
 
-/// The chains first, one a row; then what is odd about this function and about all others.
+/// A pass's own search for entries first, and the chains, one a row; then what is odd about this function and
+/// about all others.
 void CallGraphPane::listFindings(std::optional<int> function) {
     chains_.clear();
     findings_->clear();
     const auto add = [this](const QString& text, const QString& link = {}) {
-        if (findings_->count() >= kMaxFindings)
+        if (findings_->count() >= std::ssize(search_) + kMaxFindings)
             return;
         auto* item = new QListWidgetItem(text, findings_);
         item->setData(kFunctionRole, link);
         item->setToolTip(theme::plainToolTip(text));
     };
+    for (const SearchEvent& event : search_)
+        add(event.text);
     if (function) {
         const CallGraph::Chains found = calls_.chainsOf(*function);
         chains_ = found.chains;
@@ -125,6 +127,19 @@ void CallGraphPane::listFindings(std::optional<int> function) {
             add(calls_.describe({other}), each.name);
         if (const QStringList warnings = calls_.warningsOn(other); other != function && !warnings.empty())
             add("⚠ " + demangled(each.name) + ": " + warnings.join("; "), each.name);
+    }
+}
+
+void CallGraphPane::lightRow(int row) {
+    if (row >= 0 && row < std::ssize(search_)) {
+        const QStringList& path = search_[row].path;
+        QSet<std::pair<QString, QString>> edges;
+        for (qsizetype link = 1; link < path.size(); ++link)
+            edges.insert({path[link], path[link - 1]});
+        view().setHighlight(path.back(), edges);
+        view().centreOn(path.back());
+    } else if (const auto chain = row - std::ssize(search_); chain >= 0 && chain < std::ssize(chains_)) {
+        light({&chains_[chain], 1}, view().selected());
     }
 }
 

@@ -1,7 +1,7 @@
 // The call graph after the selected step, and how entry points reach the selected function.
 #pragma once
 
-#include "core/analysis/CallGraph.h"
+#include "core/analysis/EntrySearch.h"
 #include "views/graph/GraphPane.h"
 
 class QListWidget;
@@ -23,16 +23,19 @@ private:
     struct Content {
         CallGraph calls;
         Graph graph;
+        std::vector<SearchEvent> search;
     };
 
     void present(Content content, const QString& focus);
     void listFindings(std::optional<int> function);
+    void lightRow(int row);
     void light(std::span<const CallGraph::Chain> chains, const QString& focus);
 
     QAction* declarations_;
     QAction* nearby_;
     QListWidget* findings_;
     CallGraph calls_;
+    std::vector<SearchEvent> search_;
     std::vector<CallGraph::Chain> chains_;
     std::optional<std::tuple<StepRange, QString, bool, bool>> shown_;
     LatestJob loading_;

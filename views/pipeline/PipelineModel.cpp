@@ -128,7 +128,8 @@ QString PipelineModel::nameOf(const QModelIndex& index, const Outline::Row& summ
     const QString loop = unit.loop.isEmpty() ? "" : ", " + unit.loop;
     if (levelOf(index) == Level::Step)
         return unit.name() + loop;
-    const QString& label = labels_[timeline().steps()[summary.step].pass];
+    const QString label = (timeline().passOf(summary.step).builtIn ? tr("built-in ") : QString()) +
+                          labels_[timeline().steps()[summary.step].pass];
     if (summary.isGroup())
         return label + " ×" + QString::number(summary.steps.size());
     return outline().filter.function.isEmpty() ? label : label + loop;

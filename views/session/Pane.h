@@ -21,6 +21,9 @@ public:
     /// Ctrl+F, while the pane has the focus.
     virtual void startFind() {}
 
+    /// Before another file is opened, or the window closes: may ask the user about unsaved work.
+    virtual bool mayDiscard() { return true; }
+
     /// The pane may have come into sight, as when its tab is raised.
     void catchUp();
 

@@ -7,8 +7,10 @@ namespace irscope {
 
 Result<> askAndSave(QWidget* parent, const QString& name, const QByteArray& bytes) {
     const QString path = QFileDialog::getSaveFileName(parent, QFileDialog::tr("Save"), name);
-    if (path.isEmpty())
-        return {};
+    return path.isEmpty() ? Result<>() : saveFile(path, bytes);
+}
+
+Result<> saveFile(const QString& path, const QByteArray& bytes) {
     QSaveFile file(path);
     if (!file.open(QFile::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
         return fail("cannot save " + path + ": " + file.errorString(),

@@ -7,7 +7,10 @@ class QWidget;
 
 namespace irscope {
 
-/// Asks for a path, starting from `name`, and writes the file whole or not at all. Cancelling is no error.
+/// Writes the file whole or not at all.
+Result<> saveFile(const QString& path, const QByteArray& bytes);
+
+/// Asks for a path, starting from `name`. Cancelling is no error.
 Result<> askAndSave(QWidget* parent, const QString& name, const QByteArray& bytes);
 
 } // namespace irscope

@@ -1,12 +1,20 @@
 #include "views/session/Session.h"
 
-#include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
-#include "core/trace/StepNames.h"
+#include "core/lit/TestJob.h"
 
 #include <QTemporaryDir>
 
 namespace irscope {
+
+Session::Session(QObject* parent) : QObject(parent) {
+    connect(&inputWatch_, &FileWatch::saved, this, [this] {
+        if (trace_ && trace_->job().test && inputPath_ == shownInputPath_)
+            rerunInPlace();
+        else
+            Q_EMIT inputChanged();
+    });
+}
 
 Session::~Session() {
     cancel();
@@ -21,6 +29,8 @@ void Session::open(const QString& path, const JobOptions& options, const QString
     }
     cancel();
     inputPath_.clear();
+    keptPlace_.reset();
+    inputWatch_.watch({});
     Q_EMIT activityChanged(tr("Opening…"));
     opening_.start([path](const std::stop_token&) { return Trace::open(path); },
                    [this](Result<Trace> trace) { finishOpening(std::move(trace), nullptr); });
@@ -33,8 +43,18 @@ void Session::rerun(const JobOptions& options) {
         startRecording([input = trace_->job().input] { return Result<Input>(input); }, options);
 }
 
+void Session::rerunInPlace() {
+    if (!trace_)
+        return;
+    const StepPlace place = StepPlace::of(trace_->timeline(), selection_.step);
+    rerun(trace_->job().givenOptions());
+    keptPlace_ = place;
+}
+
 void Session::startRecording(std::function<Result<Input>()> load, const JobOptions& options) {
     cancel();
+    keptPlace_.reset();
+    inputWatch_.watch(inputPath_);
     recordingStop_ = {};
     recording_ = true;
     Q_EMIT activityChanged(tr("Starting the compiler…"));
@@ -42,7 +62,7 @@ void Session::startRecording(std::function<Result<Input>()> load, const JobOptio
     const auto folder = std::make_shared<QTemporaryDir>(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
     const auto work = [this, load = std::move(load), options, folder, cancelled = recordingStop_.get_token()](
                           const std::stop_token& replaced) -> Result<Trace> {
-        const Job job = TRY(planJob(TRY(load()), options));
+        const Job job = TRY(lit::planRun(TRY(load()), options));
         const QString path = folder->filePath("run.irscope");
         std::optional<Trace> latest;
         const auto readLatest = [&] { return latest ? latest->refreshed() : Trace::open(path); };
@@ -107,18 +127,24 @@ void Session::rebuildOverview() {
         });
 }
 
-/// The step that was asked for, else the failure, else the first pass that simplified a function.
+/// The step that was asked for, else the failure, else the first pass that simplified a function or that a
+/// test is about.
 void Session::selectByItself() {
     const Timeline& timeline = overview_->trace.timeline();
     const Outline& outline = overview_->outline;
     Selection choice{.function = selection_.function};
+    const bool isTest = overview_->trace.job().test.has_value();
     const auto first = std::ranges::find_if(outline.rows, [&](const Outline::Row& row) {
-        return row.delta < 0 && timeline.passOf(row.step).unitKind == UnitKind::Function;
+        const Pass& pass = timeline.passOf(row.step);
+        return isTest ? row.changed && pass.stage != "Input" && !pass.key().contains("debugify")
+                      : row.delta < 0 && pass.unitKind == UnitKind::Function;
     });
     if (first != outline.rows.end())
         choice = outline.select(static_cast<int>(first - outline.rows.begin()), choice);
     else if (!recording_ && outline.rows.size() > 1)
         choice = outline.select(1, choice);
+    if (const std::optional<int> kept = keptPlace_ ? keptPlace_->findIn(timeline) : std::nullopt)
+        choice = {.step = *kept, .function = selection_.function};
     if (const std::optional<int> failed = timeline.failedStep())
         choice = {.step = *failed};
 

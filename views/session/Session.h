@@ -4,6 +4,8 @@
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
 #include "core/engine/Replay.h"
+#include "core/trace/StepNames.h"
+#include "views/session/FileWatch.h"
 #include "views/session/LatestJob.h"
 
 #include <QObject>
@@ -22,7 +24,7 @@ public:
         Outline outline;
     };
 
-    using QObject::QObject;
+    explicit Session(QObject* parent = nullptr);
     ~Session() override;
 
     /// Records an input, or opens a trace. What was open stays until the new one has its first step.
@@ -31,6 +33,10 @@ public:
 
     /// Compiles the same input again: from its file, or, for a trace that was opened, from the stored bytes.
     void rerun(const JobOptions& options);
+    /// With the options of the run that is open. The new run starts with the same pass selected.
+    void rerunInPlace();
+    /// Empty if the input comes from a trace.
+    const QString& inputPath() const { return inputPath_; }
     bool canRerun() const { return !inputPath_.isEmpty() || trace_; }
     /// After an input could not be opened: makes `rerun` mean the run that is still open.
     void forgetFailedInput() { inputPath_ = shownInputPath_; }
@@ -73,6 +79,8 @@ Q_SIGNALS:
     void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);
     /// What is going on in the background; empty when that has ended.
     void activityChanged(const QString& activity);
+    /// On disk. A test is run again instead.
+    void inputChanged();
     void saved(const QString& path);
     void openingFailed(const irscope::Error& error);
     void savingFailed(const irscope::Error& error);
@@ -86,7 +94,8 @@ private:
     void rebuildOverview();
     void selectByItself();
 
-    QString inputPath_; ///< empty if the input comes from a trace
+    QString inputPath_;
+    FileWatch inputWatch_;
     QString shownInputPath_;
     std::optional<Trace> trace_;
     Folder folder_; ///< holds the trace of a run made here
@@ -94,6 +103,7 @@ private:
     OutlineFilter filter_;
     Selection selection_;
     QString wantedStep_;
+    std::optional<StepPlace> keptPlace_;
     bool userHasSelected_ = false;
     bool recording_ = false;
     bool mayReplay_ = false;

@@ -73,9 +73,11 @@ JobBar::JobBar(Session& session, QAction* open)
 
     connect(&session, &Session::runReplaced, this, [this] {
         if (const std::optional<Trace>& trace = session_.trace()) {
-            setOptions(trace->job().options);
-            target_->lineEdit()->setPlaceholderText(
-                trace->job().target.vendor != nullptr ? trace->job().target.toString() : tr("none"));
+            setOptions(trace->job().givenOptions());
+            target_->lineEdit()->setPlaceholderText(trace->job().test ? tr("from the RUN line")
+                                                    : trace->job().target.vendor != nullptr
+                                                        ? trace->job().target.toString()
+                                                        : tr("none"));
         }
     });
     connect(&session, &Session::activityChanged, this, &JobBar::updateActions);
@@ -110,8 +112,7 @@ JobOptions JobBar::options() const {
 
 void JobBar::run() {
     const JobOptions wanted = options();
-    const bool isHarmless = wanted.compilerOptions.isEmpty() && wanted.environment.empty();
-    if (isHarmless || askForConsent(this, session_))
+    if (!wanted.needsConsent() || askForConsent(this, session_))
         session_.rerun(wanted);
 }
 

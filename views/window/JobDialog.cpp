@@ -32,6 +32,7 @@ public:
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
         codegen_->setChecked(options.codegen);
         debugify_->setChecked(options.debugify);
+        verifyEach_->setChecked(options.verifyEach);
         compilerOptions_->setText(options.compilerOptions);
         setUpList(*skips_, options.skips, tr("PASS or PASS#N, one a line"));
         setUpList(*environment_, options.environment, tr("NAME=VALUE, one a line"));
@@ -53,6 +54,7 @@ public:
         form->addRow(ownPasses_, passes_);
         form->addRow(QString(), codegen_);
         form->addRow(QString(), debugify_);
+        form->addRow(QString(), verifyEach_);
         form->addRow(tr("Compiler &options"), compilerOptions_);
         form->addRow(tr("&Skip"), skips_);
         form->addRow(tr("&Variables"), environment_);
@@ -67,6 +69,7 @@ public:
         options.passes = ownPasses_->isChecked() ? std::optional(passes_->text()) : std::nullopt;
         options.codegen = codegen_->isChecked();
         options.debugify = debugify_->isChecked();
+        options.verifyEach = verifyEach_->isChecked();
         options.compilerOptions = compilerOptions_->text();
         options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
@@ -88,6 +91,7 @@ private:
     QLineEdit* passes_ = new QLineEdit;
     QCheckBox* codegen_ = new QCheckBox(tr("&Generate code"));
     QCheckBox* debugify_ = new QCheckBox(tr("Add synthetic &debug info"));
+    QCheckBox* verifyEach_ = new QCheckBox(tr("Verify after &each step"));
     QLineEdit* compilerOptions_ = new QLineEdit;
     QPlainTextEdit* skips_ = new QPlainTextEdit;
     QPlainTextEdit* environment_ = new QPlainTextEdit;

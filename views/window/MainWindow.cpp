@@ -135,7 +135,7 @@ void MainWindow::followSession() {
     connect(problem_, &ProblemPage::dismissed, this, [this] {
         session_->forgetFailedInput();
         if (session_->trace())
-            jobBar_->setOptions(session_->trace()->job().options);
+            jobBar_->setOptions(session_->trace()->job().givenOptions());
         showPage(session_->trace() ? static_cast<QWidget*>(workspace_) : welcome_);
     });
 
@@ -168,6 +168,8 @@ void MainWindow::showPage(QWidget* page) {
 }
 
 void MainWindow::open(const QString& path, const JobOptions& options, const QString& step) {
+    if (!workspace_->mayDiscard())
+        return;
     jobBar_->setOptions(options);
     addRecentFile(path);
     session_->open(path, options, step);
@@ -191,6 +193,10 @@ void MainWindow::save() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!workspace_->mayDiscard()) {
+        event->ignore();
+        return;
+    }
     QSettings().setValue(kGeometryKey, saveGeometry());
     workspace_->saveLayout();
     QMainWindow::closeEvent(event);

@@ -3,6 +3,7 @@
 #include "views/assembly/AssemblyPane.h"
 #include "views/callgraph/CallGraphPane.h"
 #include "views/cfg/ControlFlowPane.h"
+#include "views/checks/ChecksPane.h"
 #include "views/debuginfo/DebugInfoPane.h"
 #include "views/diff/DiffPane.h"
 #include "views/log/LogPane.h"
@@ -38,6 +39,7 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
     addPane("source", tr("Source"), Place::BottomRight, new SourcePane(session));
     addPane("log", tr("Log"), Place::BottomRight, new LogPane(session));
     addPane("module", tr("Module"), Place::BottomRight, new ModulePane(session));
+    addPane("checks", tr("Checks"), Place::Right, new ChecksPane(session));
 
     setFocusProxy(docks_.front().first->widget());
     connect(&session, &Session::traceChanged, this, [this, &session] {
@@ -45,6 +47,28 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
         if (session.trace() && session.trace()->timeline().failedStep() && !session.isRecording())
             findChild<QDockWidget*>("log")->raise();
     });
+    // Queued, since the first run is also what first shows the panes.
+    connect(
+        &session, &Session::runReplaced, this,
+        [this, &session] { makeRoomForTest(session.trace() && session.trace()->job().test); },
+        Qt::QueuedConnection);
+}
+
+/// A test has no assembly, and its text needs more width than assembly does.
+void Workspace::makeRoomForTest(bool isTest) {
+    if (std::exchange(showsTest_, isTest) == isTest)
+        return;
+    auto* dock = findChild<QDockWidget*>(isTest ? "checks" : "assembly");
+    if (isTest)
+        dock->show();
+    dock->raise();
+    const int wanted = isTest ? std::max(dock->width(), width() * 34 / 100) : widthBeforeTest_;
+    widthBeforeTest_ = dock->width();
+    resizeDocks({dock}, {wanted}, Qt::Horizontal);
+}
+
+bool Workspace::mayDiscard() {
+    return std::ranges::all_of(findChildren<Pane*>(), &Pane::mayDiscard);
 }
 
 void Workspace::addPane(const QString& id, const QString& title, Place place, Pane* pane) {
@@ -59,7 +83,8 @@ void Workspace::addPane(const QString& id, const QString& title, Place place, Pa
 void Workspace::addPaneAction(const QString& title, Pane* pane, QDockWidget* dock) {
     auto* action = new QAction(title, this);
     action->setObjectName("show-" + (dock != nullptr ? dock->objectName() : "diff"));
-    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg((paneActions_.size() + 1) % 10)));
+    action->setShortcut(QKeySequence(
+        QString(paneActions_.size() < 10 ? "Ctrl+%1" : "Alt+%1").arg((paneActions_.size() + 1) % 10)));
     connect(action, &QAction::triggered, this, [pane, dock] {
         if (dock != nullptr) {
             dock->show();
@@ -104,7 +129,8 @@ void Workspace::showEvent(QShowEvent* event) {
     restoreState(QSettings().value(kLayoutKey).toByteArray());
 }
 
-void Workspace::saveLayout() const {
+void Workspace::saveLayout() {
+    makeRoomForTest(false);
     if (laidOut_)
         QSettings().setValue(kLayoutKey, saveState());
 }

@@ -17,7 +17,10 @@ public:
     const QList<QAction*>& paneActions() const { return paneActions_; }
 
     void resetLayout();
-    void saveLayout() const;
+    void saveLayout();
+
+    /// See `Pane::mayDiscard`.
+    bool mayDiscard();
 
     /// In the pane that has the focus, else in the diff.
     void startFind();
@@ -32,10 +35,14 @@ private:
     void addPane(const QString& id, const QString& title, Place place, Pane* pane);
     void addPaneAction(const QString& title, Pane* pane, QDockWidget* dock);
 
+    void makeRoomForTest(bool isTest);
+
     Pane* diff_;
     std::vector<std::pair<QDockWidget*, Place>> docks_;
     QList<QAction*> paneActions_;
     bool laidOut_ = false;
+    bool showsTest_ = false;
+    int widthBeforeTest_ = 0;
 };
 
 } // namespace irscope

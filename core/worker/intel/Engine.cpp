@@ -2,25 +2,18 @@
 
 #include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
+#include "core/worker/intel/ChosenPasses.h"
 #include "core/worker/intel/Host.h"
 #include "core/worker/intel/Listings.h"
 #include "core/worker/intel/Ocloc.h"
+#include "core/worker/intel/WarmUp.h"
 
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Support/Regex.h>
 
 namespace irscope::worker {
 namespace {
 
 using protocol::Language;
-
-/// As `llvm-as` would write it.
-std::string toBitcode(const llvm::Module& module) {
-    std::string bitcode;
-    llvm::raw_string_ostream out(bitcode);
-    llvm::WriteBitcodeToFile(module, out, /*ShouldPreserveUseListOrder=*/true);
-    return bitcode;
-}
 
 /// A mistake in OpenCL C is bad input, not a failure of the compiler.
 void rejectIfSourceIsWrong(Channel& channel, llvm::StringRef output) {
@@ -50,11 +43,10 @@ void rejectIfJobIsWrong(Channel& channel, llvm::StringRef output) {
                         .remedy = "Give --options what `ocloc -options` takes."});
 }
 
-std::string firstError(llvm::StringRef output, int status) {
-    llvm::SmallVector<llvm::StringRef> match;
-    if (llvm::Regex("[Ee]rror: ([^\n]+)(\n(in (kernel|function)[^\n]*))?").match(output, &match))
-        return (match[1] + " " + match[3]).str();
-    return "the build failed with error code " + std::to_string(status);
+void rejectIfRequestIsWrong(Channel& channel) {
+    rejectIfJobIsWrong(channel, channel.peekOutput());
+    if (channel.request().language == Language::OpenClC)
+        rejectIfSourceIsWrong(channel, channel.peekOutput());
 }
 
 [[noreturn]] void compile(Channel& channel) {
@@ -75,6 +67,10 @@ std::string firstError(llvm::StringRef output, int status) {
         channel.done();
     }
 
+    std::optional<PassList> chosen;
+    if (request.passes)
+        chosen.emplace(channel);
+
     Recorder recorder(channel);
     if (ir)
         recorder.recordInput(*ir->module);
@@ -83,12 +79,18 @@ std::string firstError(llvm::StringRef output, int status) {
     if (ir && request.debugify)
         debugify(*ir->module, &recorder);
 
+    if (chosen) {
+        ChosenPasses passes(recorder, *std::move(chosen), ir ? ir->module.get() : nullptr);
+        const int status = passes.compile(device);
+        if (!passes.hasRunPasses())
+            rejectIfRequestIsWrong(channel);
+        recorder.abandon(protocol::Status::Error, firstError(channel.peekOutput(), status));
+    }
+
     Host host(recorder);
     const int status = build(request, device, program());
     if (status != 0 && !host.hasRunPasses())
-        rejectIfJobIsWrong(channel, channel.peekOutput());
-    if (status != 0 && request.language == Language::OpenClC && !host.hasRunPasses())
-        rejectIfSourceIsWrong(channel, channel.peekOutput());
+        rejectIfRequestIsWrong(channel);
     host.beginFinalStep(status == 0);
     if (status != 0)
         recorder.abandon(protocol::Status::Error, firstError(channel.peekOutput(), status));
@@ -107,6 +109,10 @@ void serveWithIgc(Channel& channel) {
 
     switch (channel.request().task) {
     case protocol::Task::Describe: channel.done();
+    case protocol::Task::ListPasses:
+        warmUp(channel.request(), [] { return false; });
+        channel.send(protocol::PassesListed{.names = registeredPassesOfIgc()});
+        channel.done();
     case protocol::Task::Disassemble: disassemble(channel);
     default: compile(channel);
     }

@@ -3,33 +3,6 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace irscope::worker {
-namespace {
-
-Host* currentHost = nullptr;
-
-const char* readerName(protocol::Language language) {
-    switch (language) {
-    case protocol::Language::OpenClC: return "OpenCL C front end";
-    case protocol::Language::Spirv: return "SPIR-V reader";
-    default: return "Bitcode reader";
-    }
-}
-
-} // namespace
-
-Host::Host(Recorder& recorder) : recorder_(recorder) {
-    currentHost = this;
-    recorder.forget();
-    recorder.begin(recorder.pipeline().add({.name = readerName(recorder.channel().request().language)}));
-}
-
-Host::~Host() {
-    currentHost = nullptr;
-}
-
-Host* Host::current() {
-    return currentHost;
-}
 
 void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager) {
     if (trueModule_.isWindingUp())
@@ -45,7 +18,7 @@ void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToM
     passes->add(pass, addToManager);
 }
 
-bool Host::run(const void* manager, const llvm::Module& module, bool calledByIgc, bool runsAgain,
+bool Host::run(const void* manager, llvm::Module& module, bool calledByIgc, bool runsAgain,
                llvm::function_ref<bool()> runManager) {
     if (trueModule_.isWindingUp())
         return false;

@@ -1,31 +1,18 @@
 // Watches the pass managers that IGC builds and runs, and tells its stages apart.
 #pragma once
 
-#include "core/worker/intel/TrueModule.h"
-#include "core/worker/probes/ProbedPipeline.h"
+#include "core/worker/intel/Interceptor.h"
 
 namespace irscope::worker {
 
-/// While one exists, the overrides in Interposition.cpp report to it.
-class Host {
+class Host final : public Interceptor {
 public:
-    /// Opens the step in which IGC reads its input.
-    explicit Host(Recorder& recorder);
-    ~Host();
-    Host(const Host&) = delete;
-    Host& operator=(const Host&) = delete;
+    using Interceptor::Interceptor;
 
-    static Host* current();
-
-    void add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager);
-
-    /// `runsAgain` is for function pass managers, which are run once for each function.
-    bool run(const void* manager, const llvm::Module& module, bool calledByIgc, bool runsAgain,
-             llvm::function_ref<bool()> runManager);
-
-    TrueModule& trueModule() { return trueModule_; }
-
-    bool hasRunPasses() const { return stage_ != Stage::Reading; }
+    void add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager) override;
+    bool run(const void* manager, llvm::Module& module, bool calledByIgc, bool runsAgain,
+             llvm::function_ref<bool()> runManager) override;
+    bool hasRunPasses() const override { return stage_ != Stage::Reading; }
 
     /// After IGC has returned: opens the step that gets its last words, unless it never left the reader.
     void beginFinalStep(bool succeeded);
@@ -37,8 +24,6 @@ private:
     void enter(Stage stage, const llvm::Module& module);
     std::string nameOf(Stage stage) const;
 
-    Recorder& recorder_;
-    TrueModule trueModule_{recorder_};
     std::map<const void*, std::unique_ptr<ProbedPipeline>> pending_;
     std::vector<std::unique_ptr<ProbedPipeline>> retired_; ///< their probes may outlive the run
     Stage stage_ = Stage::Reading;

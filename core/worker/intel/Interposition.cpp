@@ -1,7 +1,8 @@
 // Stands in for functions of shared libraries. The worker exports these, so IGC and ocloc call them instead.
 //
 // This is how the installed IGC is watched without a patch: it takes its pass managers from libLLVM.
-#include "core/worker/intel/Host.h"
+#include "core/worker/intel/Interceptor.h"
+#include "core/worker/intel/Ocloc.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -12,7 +13,8 @@
 
 namespace {
 
-using irscope::worker::Host;
+using irscope::worker::Interceptor;
+using irscope::worker::isInIgc;
 
 template <typename Signature>
 Signature* original(const char* mangledName) {
@@ -21,14 +23,8 @@ Signature* original(const char* mangledName) {
     return reinterpret_cast<Signature*>(function != nullptr ? function : dlsym(RTLD_NEXT, mangledName));
 }
 
-/// The OpenCL C front end has pass managers too.
-bool isInIgc(const void* address) {
-    Dl_info place{};
-    return dladdr(address, &place) != 0 && llvm::StringRef(place.dli_fname).contains("libigc.");
-}
-
 void addPass(void* manager, llvm::Pass* pass, void (*add)(void*, llvm::Pass*)) {
-    if (Host* host = Host::current())
+    if (Interceptor* host = Interceptor::current())
         host->add(manager, pass, [&](llvm::Pass* each) { add(manager, each); });
     else
         add(manager, pass);
@@ -54,7 +50,7 @@ void llvm::legacy::PassManager::add(Pass* P) {
 
 bool llvm::legacy::PassManager::run(Module& M) {
     static auto* const run = original<bool(void*, Module&)>("_ZN4llvm6legacy11PassManager3runERNS_6ModuleE");
-    Host* host = Host::current();
+    Interceptor* host = Interceptor::current();
     if (host == nullptr)
         return run(this, M);
     return host->run(this, M, isInIgc(__builtin_return_address(0)), /*runsAgain=*/false,
@@ -70,7 +66,7 @@ void llvm::legacy::FunctionPassManager::add(Pass* P) {
 bool llvm::legacy::FunctionPassManager::run(Function& F) {
     static auto* const run =
         original<bool(void*, Function&)>("_ZN4llvm6legacy19FunctionPassManager3runERNS_8FunctionE");
-    Host* host = Host::current();
+    Interceptor* host = Interceptor::current();
     if (host == nullptr)
         return run(this, F);
     return host->run(this, *F.getParent(), isInIgc(__builtin_return_address(0)), /*runsAgain=*/true,
@@ -90,16 +86,23 @@ void llvm::Module::print(raw_ostream& OS, AssemblyAnnotationWriter* AAW, bool Sh
     static auto* const print =
         original<void(const void*, raw_ostream&, AssemblyAnnotationWriter*, bool, bool)>(
             "_ZNK4llvm6Module5printERNS_11raw_ostreamEPNS_24AssemblyAnnotationWriterEbb");
-    Host* host = Host::current();
-    if (host != nullptr && host->trueModule().isWanted())
-        host->trueModule().onDump([&](raw_ostream& out) { print(this, out, nullptr, false, false); });
-    else
+    Interceptor* host = Interceptor::current();
+    if (host == nullptr || !host->onDump([&](raw_ostream& out) { print(this, out, nullptr, false, false); }))
         print(this, OS, AAW, ShouldPreserveUseListOrder, IsForDebug);
+}
+
+llvm::NamedMDNode* llvm::Module::getNamedMetadata(const Twine& Name) const {
+    static auto* const get =
+        original<NamedMDNode*(const void*, const Twine&)>("_ZNK4llvm6Module16getNamedMetadataERKNS_5TwineE");
+    if (Interceptor* host = Interceptor::current();
+        host != nullptr && Name.str() == irscope::worker::kMetadataTree)
+        host->onMetadataWanted(const_cast<Module&>(*this));
+    return get(this, Name);
 }
 
 llvm::ValueAsMetadata* llvm::ValueAsMetadata::get(Value* V) {
     static auto* const get = original<ValueAsMetadata*(Value*)>("_ZN4llvm15ValueAsMetadata3getEPNS_5ValueE");
-    Host* host = Host::current();
+    Interceptor* host = Interceptor::current();
     return get(host != nullptr ? host->trueModule().orNullIfDeleted(V) : V);
 }
 
@@ -108,5 +111,5 @@ llvm::ValueAsMetadata* llvm::ValueAsMetadata::get(Value* V) {
 extern "C" int sigaction(int signal, const struct sigaction* action, struct sigaction* previous) noexcept {
     static auto* const install = original<decltype(sigaction)>("sigaction");
     const bool isCrash = signal == SIGSEGV || signal == SIGILL;
-    return install(signal, isCrash && Host::current() != nullptr ? nullptr : action, previous);
+    return install(signal, isCrash && Interceptor::current() != nullptr ? nullptr : action, previous);
 }

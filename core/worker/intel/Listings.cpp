@@ -78,7 +78,7 @@ void askForListings(const protocol::Request& request) {
     std::error_code ignored;
     fs::create_directory(dumpFolder(request), ignored);
     setenv("IGC_DumpToCustomDir", dumpFolder(request).c_str(), 1);
-    if (request.task == protocol::Task::ShowTrueModules) {
+    if (request.task == protocol::Task::ShowTrueModules || request.passes) {
         setenv("IGC_DumpLLVMIR", "1", 1); // see TrueModule.h
         setenv("IGC_ShowFullVectorsInShaderDumps", "1", 1);
         return;

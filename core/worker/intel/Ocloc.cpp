@@ -1,6 +1,9 @@
 #include "core/worker/intel/Ocloc.h"
 
+#include "core/worker/intel/Silence.h"
+
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -42,6 +45,7 @@ std::string query(const std::vector<std::string>& arguments, llvm::StringRef fil
     std::uint8_t** data = nullptr;
     std::uint64_t* sizes = nullptr;
     char** names = nullptr;
+    const Silence silence;
     oclocInvoke(argv.size(), argv.data(), 0, nullptr, nullptr, nullptr, 0, nullptr, nullptr, nullptr, &count,
                 &data, &sizes, &names);
     std::string text;
@@ -142,6 +146,25 @@ int build(const protocol::Request& request, const std::string& device, const std
     return oclocInvoke(argv.size(), argv.data(), 1, sources.data.data(), sources.sizes.data(),
                        sources.names.data(), headers.names.size(), headers.data.data(), headers.sizes.data(),
                        headers.names.data(), nullptr, nullptr, nullptr, nullptr);
+}
+
+std::string toBitcode(const llvm::Module& module) {
+    std::string bitcode;
+    llvm::raw_string_ostream out(bitcode);
+    llvm::WriteBitcodeToFile(module, out, /*ShouldPreserveUseListOrder=*/true);
+    return bitcode;
+}
+
+std::string firstError(llvm::StringRef output, int status) {
+    llvm::SmallVector<llvm::StringRef> match;
+    if (llvm::Regex("[Ee]rror: ([^\n]+)(\n(in (kernel|function)[^\n]*))?").match(output, &match))
+        return (match[1] + " " + match[3]).str();
+    return "the build failed with error code " + std::to_string(status);
+}
+
+bool isInIgc(const void* address) {
+    Dl_info place{};
+    return dladdr(address, &place) != 0 && llvm::StringRef(place.dli_fname).contains("libigc.");
 }
 
 } // namespace irscope::worker

@@ -31,12 +31,20 @@ private:
     void handleRemark(const llvm::DiagnosticInfoOptimizationBase& remark) {
         if (!remark.isEnabled())
             return;
+        const auto argument = [&](llvm::StringRef key) {
+            const auto* found =
+                llvm::find_if(remark.getArgs(), [&](const auto& each) { return each.Key == key; });
+            return found != remark.getArgs().end() ? found->Val : std::string();
+        };
         recorder_.addRemark({.kind = remark.isPassed()   ? RemarkKind::Passed
                                      : remark.isMissed() ? RemarkKind::Missed
                                                          : RemarkKind::Analysis,
                              .function = remark.getFunction().getName().str(),
                              .location = remark.isLocationAvailable() ? remark.getLocationStr() : "",
-                             .message = remark.getMsg()});
+                             .message = remark.getMsg(),
+                             .name = remark.getRemarkName().str(),
+                             .callee = argument("Callee"),
+                             .caller = argument("Caller")});
     }
 
     void handleMessage(const llvm::DiagnosticInfo& diagnostic) {
@@ -48,7 +56,7 @@ private:
         const llvm::DiagnosticSeverity severity = diagnostic.getSeverity();
         llvm::errs() << llvm::LLVMContext::getDiagnosticMessagePrefix(severity) << ": "
                      << llvm::StringRef(message).rtrim() << '\n';
-        if (severity == llvm::DS_Error)
+        if (severity == llvm::DS_Error && !recorder_.channel().request().asIgcOpt)
             recorder_.markFailed(protocol::Status::Error, message);
     }
 

@@ -6,6 +6,7 @@
 #include "core/worker/llvm/Diagnostics.h"
 #include "core/worker/llvm/Optimizer.h"
 #include "core/worker/llvm/Targets.h"
+#include "passes/Settings.h"
 
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/Support/CommandLine.h>
@@ -45,7 +46,8 @@ void retarget(llvm::Module& module, Recorder& recorder) {
 
     // The data layout has to be right while parsing: it decides the alignments that the text leaves out.
     const OwnedModule input = readModule(channel, [&](llvm::StringRef triple, llvm::StringRef layout) {
-        const bool wanted = optimizes ? compat::kOptInfersDataLayout && layout.empty() : request.codegen;
+        const bool wanted =
+            optimizes ? compat::kOptInfersDataLayout && layout.empty() && !request.asIgcOpt : request.codegen;
         return wanted ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple) : std::nullopt;
     });
     llvm::Module& module = *input.module;
@@ -75,6 +77,7 @@ void retarget(llvm::Module& module, Recorder& recorder) {
 void serveWithLlvm(Channel& channel) {
     static const llvm::codegen::RegisterCodeGenFlags codeGenFlags;
     initializeTargets();
+    passes::registerOptions();
 
     protocol::Described description{.tools = {{.name = "LLVM", .version = LLVM_VERSION_STRING}}};
     if (channel.request().task == protocol::Task::Describe)
@@ -83,6 +86,9 @@ void serveWithLlvm(Channel& channel) {
 
     switch (channel.request().task) {
     case protocol::Task::Disassemble: disassemble(channel);
+    case protocol::Task::ListPasses:
+        channel.send(protocol::PassesListed{.names = Optimizer::passNames()});
+        channel.done();
     case protocol::Task::Record:
     case protocol::Task::LinkAssembly:
     case protocol::Task::ShowModule: compile(channel);

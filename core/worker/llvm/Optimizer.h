@@ -13,8 +13,10 @@ public:
 
     void run();
 
+    static std::vector<std::string> passNames();
+
 private:
-    struct State; // keeps PassBuilder.h, which is slow to compile, in one file
+    struct State; // keeps out PassBuilder.h, which is slow to compile
     std::unique_ptr<State> state_;
 };
 

@@ -1,5 +1,7 @@
 #include "core/worker/llvm/PassCallbacks.h"
 
+#include "passes/schema/BuiltInPasses.h"
+
 #include <llvm/Analysis/LazyCallGraph.h>
 #include <llvm/IR/Module.h>
 
@@ -74,11 +76,12 @@ PassCallbacks::Place& PassCallbacks::nextPlace(llvm::StringRef type, const llvm:
     if (!place) {
         place = std::make_unique<Place>();
         place->repeatsOnePass = repeatsOnePass(type);
+        const std::string argument = callbacks_.getPassNameForClassName(type).str();
         if (!holdsPasses(type))
-            place->pass =
-                recorder_.pipeline().add({.name = type.str(),
-                                          .argument = callbacks_.getPassNameForClassName(type).str(),
-                                          .unitKind = kindOf(unit)});
+            place->pass = recorder_.pipeline().add({.name = type.str(),
+                                                    .argument = argument,
+                                                    .unitKind = kindOf(unit),
+                                                    .builtIn = schema::isBuiltInPass(argument)});
     }
     return *place;
 }

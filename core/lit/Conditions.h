@@ -1,0 +1,16 @@
+// The features that a test can ask for, and lit's boolean expressions over them.
+#pragma once
+
+#include "core/Result.h"
+
+#include <QStringList>
+
+namespace irscope::lit {
+
+/// Those of IGC's test suites and of LLVM's, for the tools of this version.
+QStringList featuresOf(int llvm);
+
+/// Such as `llvm-16-plus && !(debug || {{llvm_1.*}})`.
+Result<bool> evaluate(const QString& expression, const QStringList& features);
+
+} // namespace irscope::lit

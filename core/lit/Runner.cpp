@@ -1,0 +1,205 @@
+#include "core/lit/Runner.h"
+
+#include "core/Text.h"
+#include "core/engine/Postmortem.h"
+#include "core/engine/Program.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace irscope::lit {
+namespace {
+
+using State = LineResult::State;
+
+/// Standard input, output and error, as files.
+using Streams = std::array<QString, 3>;
+
+class Runner {
+public:
+    Runner(const Test& test, std::stop_token stop) : test_(test), stop_(std::move(stop)) {}
+
+    Result<> prepare() {
+        QFile copy(folder_.filePath(test_.fileName));
+        if (!folder_.isValid() || !copy.open(QFile::WriteOnly) ||
+            copy.write(QByteArray::fromStdString(test_.input.bytes)) < 0)
+            return fail("cannot copy the test to a temporary folder",
+                        "Set TMPDIR to a folder that you may write to.");
+        return {};
+    }
+
+    Result<LineResult> run(const Test::Line& line) {
+        if (line.disabled)
+            return LineResult{.state = State::Skipped,
+                              .reason = QString("its tool does not exist on LLVM %1").arg(test_.llvm)};
+        if (line.refusal)
+            return LineResult{.state = State::Unsupported, .reason = toSentences(*line.refusal)};
+        result_ = {};
+        terminal_ = newFile();
+        for (const Pipe& pipe : line.pipes)
+            if (pipe.runsAfter != (result_.reason.isEmpty() ? Pipe::After::Failure : Pipe::After::Success))
+                result_.reason = TRY(run(pipe));
+        result_.state = result_.reason.isEmpty() ? State::Passed : State::Failed;
+        result_.said = readOutputFrom(terminal_, 0);
+        return std::move(result_);
+    }
+
+private:
+    /// Names that start with a dot are free: a test's own never does.
+    QString newFile() {
+        QFile file(folder_.filePath(QString(".stream-%1").arg(++files_)));
+        file.open(QFile::WriteOnly);
+        return file.fileName();
+    }
+
+    /// The commands run one after another. Returns why the first of them failed, if any did.
+    Result<QString> run(const Pipe& pipe) {
+        QString failure;
+        QString input;
+        for (const Command& command : pipe.commands) {
+            const QString output = &command == &pipe.commands.back() ? terminal_ : newFile();
+            const QString own = TRY(run(command, {input, output, terminal_}));
+            failure = failure.isEmpty() ? own : failure;
+            input = output;
+        }
+        return failure;
+    }
+
+    /// Returns what went wrong, if anything.
+    QString redirect(const Command& command, Streams& streams) const {
+        for (const Redirection& redirection : command.redirections) {
+            QString& stream = streams[redirection.descriptor];
+            if (redirection.kind == Redirection::Kind::Duplicate) {
+                stream = streams[redirection.target.toInt()];
+                continue;
+            }
+            QFile file(QDir(folder_.path()).absoluteFilePath(redirection.target));
+            if (!file.open(redirection.kind == Redirection::Kind::Read    ? QFile::ReadOnly
+                           : redirection.kind == Redirection::Kind::Write ? QFile::WriteOnly
+                                                                          : QFile::Append))
+                return "cannot open " + redirection.target + ": " + file.errorString();
+            stream = file.fileName();
+        }
+        return {};
+    }
+
+    Result<QString> programFor(const Command& command) {
+        const bool isIgcOpt = command.program == kIgcOpt;
+        const int engine = isIgcOpt ? test_.engineFor(toOptCommand(command)) : test_.llvm;
+        const QString tool =
+            isIgcOpt ? describeStandIn(engine) : QString("%1 of LLVM %2").arg(command.program).arg(engine);
+        if (command.program != kFileCheck && !result_.tools.contains(tool))
+            result_.tools += (result_.tools.isEmpty() ? "" : ", ") + tool;
+        return isIgcOpt ? findOptProgram(engine) : findLlvmTool(command.program, engine);
+    }
+
+    Result<QString> run(const Command& command, Streams streams) {
+        if (QString failure = redirect(command, streams); !failure.isEmpty())
+            return failure;
+        Exit exit;
+        if (command.program != ":" && command.program != "true") {
+            const QString program = TRY(programFor(command));
+            const Invocation invocation{.program = program,
+                                        .arguments = command.arguments,
+                                        .directory = folder_.path(),
+                                        .input = streams[0],
+                                        .output = streams[1],
+                                        .errors = streams[2],
+                                        .environment = {"TMPDIR=" + folder_.path(), "FILECHECK_OPTS="},
+                                        .confined = true,
+                                        .timeoutSeconds = test_.options.timeoutSeconds,
+                                        .stop = stop_};
+            exit = TRY(runProgram(invocation));
+            // Where its failure is the point, its CHECK lines have no verdicts of their own.
+            if (command.program == kFileCheck && !command.negated)
+                TRY(annotate(invocation));
+        }
+        if (exit.kind == Exit::Kind::Cancelled)
+            return fail("the test was cancelled");
+        const bool asWanted = command.expectsCrash
+                                  ? exit.kind == Exit::Kind::Crashed
+                                  : exit.kind == Exit::Kind::Exited && (exit.code != 0) == command.negated;
+        return asWanted ? QString()
+                        : command.program + u' ' + exit.describe() +
+                              (command.expectsCrash ? ", and should have crashed"
+                               : command.negated    ? ", under `not`"
+                                                    : "");
+    }
+
+    /// A second run, since the test may look at what the first one prints.
+    Result<> annotate(Invocation fileCheck) {
+        const QStringList arguments = fileCheck.arguments;
+        fileCheck.arguments << annotationOptions();
+        fileCheck.output = fileCheck.errors = newFile();
+        TRY(runProgram(fileCheck));
+        const QString named = valuesOf(arguments, "input-file").value(0, "-");
+        result_.checkings.push_back(
+            {.output = readOutputFrom(
+                 named == "-" ? fileCheck.input : QDir(folder_.path()).absoluteFilePath(named), 0),
+             .checks = readChecks(test_.input.bytes, test_.fileName, arguments,
+                                  toQString(readOutputFrom(fileCheck.errors, 0)))});
+        return {};
+    }
+
+    const Test& test_;
+    std::stop_token stop_;
+    QTemporaryDir folder_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    int files_ = 0;
+    QString terminal_;
+    LineResult result_;
+};
+
+void judge(const Test& test, TestResult& result) {
+    for (const State state : {State::Unsupported, State::Failed}) {
+        const auto first = std::ranges::find(result.lines, state, &LineResult::state);
+        if (first == result.lines.end())
+            continue;
+        result.reason = QString("RUN at line %1: %2")
+                            .arg(test.lines[first - result.lines.begin()].line)
+                            .arg(first->reason);
+        result.verdict = state == State::Unsupported ? Verdict::Unsupported
+                         : test.expectsFailure       ? Verdict::ExpectedlyFailed
+                                                     : Verdict::Failed;
+        return;
+    }
+    if (test.expectsFailure) {
+        result.verdict = Verdict::UnexpectedlyPassed;
+        result.reason = "its XFAIL line expects it to fail";
+    }
+}
+
+} // namespace
+
+const std::vector<Checking>* TestResult::checkingsFrom(std::size_t line) const {
+    for (std::size_t next = line; next < lines.size() && (next == line || lines[next].tools.isEmpty());
+         ++next)
+        if (!lines[next].checkings.empty())
+            return &lines[next].checkings;
+    return nullptr;
+}
+
+QString toString(Verdict verdict) {
+    return QStringList{"PASS", "FAIL", "UNSUPPORTED", "XFAIL", "XPASS"}.at(static_cast<int>(verdict));
+}
+
+QString toString(State state) {
+    return QStringList{"passed", "failed", "skipped", "unsupported"}.at(static_cast<int>(state));
+}
+
+QString describeStandIn(int engine) {
+    return engine == 0 ? "IGC's own passes" : QString("the built-in passes on LLVM %1").arg(engine);
+}
+
+Result<TestResult> runTest(const Test& test, const std::stop_token& stop) {
+    if (!test.whyUnsupported.isEmpty())
+        return TestResult{.verdict = Verdict::Unsupported, .reason = test.whyUnsupported};
+    Runner runner(test, stop);
+    TRY(runner.prepare());
+    TestResult result;
+    for (const Test::Line& line : test.lines)
+        result.lines.push_back(TRY(runner.run(line)));
+    judge(test, result);
+    return result;
+}
+
+} // namespace irscope::lit

@@ -1,0 +1,50 @@
+// Runs a test's RUN lines in a temporary folder, with the real tools, and judges it as lit would.
+#pragma once
+
+#include "core/lit/Checks.h"
+#include "core/lit/Test.h"
+
+#include <stop_token>
+
+namespace irscope::lit {
+
+/// One run of FileCheck.
+struct Checking {
+    std::string output; ///< the text that it was given
+    std::vector<Check> checks;
+};
+
+struct LineResult {
+    enum class State : std::uint8_t { Passed, Failed, Skipped, Unsupported };
+
+    State state = State::Passed;
+    QString reason;   ///< why it did not pass
+    QString tools;    ///< what stood in for each compiler, such as "the built-in passes on LLVM 16"
+    std::string said; ///< what it printed that went to no file or pipe
+    std::vector<Checking> checkings;
+};
+
+enum class Verdict : std::uint8_t { Passed, Failed, Unsupported, ExpectedlyFailed, UnexpectedlyPassed };
+
+struct TestResult {
+    Verdict verdict = Verdict::Passed;
+    QString reason;
+    std::vector<LineResult> lines; ///< one for each of the test's, unless it is ruled out
+
+    bool isFailure() const { return verdict == Verdict::Failed || verdict == Verdict::UnexpectedlyPassed; }
+
+    /// Those of a line, counted from 0, or if it has none, of the next line that has.
+    const std::vector<Checking>* checkingsFrom(std::size_t line) const;
+};
+
+/// lit's words, such as "PASS" and "XFAIL".
+QString toString(Verdict verdict);
+QString toString(LineResult::State state);
+
+/// Unlike lit, it goes on after a line that fails.
+Result<TestResult> runTest(const Test& test, const std::stop_token& stop = {});
+
+/// "the built-in passes on LLVM 16", or for 0, "IGC's own passes".
+QString describeStandIn(int engine);
+
+} // namespace irscope::lit

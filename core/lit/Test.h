@@ -1,0 +1,38 @@
+// A lit test, made ready to run: its LLVM chosen, and its RUN lines read and found harmless.
+#pragma once
+
+#include "core/input/Job.h"
+#include "core/lit/Script.h"
+#include "core/lit/Shell.h"
+#include "core/protocol/OptCommand.h"
+
+namespace irscope::lit {
+
+struct Test {
+    struct Line : RunLine {
+        /// Their paths are relative to the folder that the test runs in, or name files to read.
+        std::vector<Pipe> pipes;
+        std::optional<Error> refusal; ///< why irscope does not run this line
+    };
+
+    Input input;
+    JobOptions options;
+    int llvm = 0;
+    QString fileName; ///< of the copy that `%s` stands for
+    std::vector<Line> lines;
+    QString whyUnsupported;
+    bool expectsFailure = false;
+
+    /// The version of LLVM whose built-in passes stand in for igc_opt in this command, or 0 for IGC's own.
+    int engineFor(const protocol::OptCommand& command) const;
+};
+
+/// Of the options, only those for tests and the limits count.
+Result<Test> prepareTest(Input input, const JobOptions& options);
+
+protocol::OptCommand toOptCommand(const Command& command);
+
+inline constexpr const char* kIgcOpt = "igc_opt";
+inline constexpr const char* kFileCheck = "FileCheck";
+
+} // namespace irscope::lit

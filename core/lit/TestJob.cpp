@@ -1,0 +1,198 @@
+#include "core/lit/TestJob.h"
+
+#include "core/engine/Installation.h"
+#include "core/engine/NamedPasses.h"
+#include "core/engine/PlainCommand.h"
+#include "core/engine/Planner.h"
+#include "core/input/IrFacts.h"
+#include "core/lit/Runner.h"
+
+#include <QRegularExpression>
+
+namespace irscope::lit {
+namespace {
+
+/// What `opt` or `llc` is told, apart from where it reads and writes.
+struct StockCommand {
+    QString triple, architecture, device;
+    std::optional<QString> passes;
+    std::optional<QString> level;
+    bool typedPointers = false;
+    bool verifyEach = false;
+    QStringList options;
+
+    explicit StockCommand(const Command& command) {
+        static const QRegularExpression levelOption(R"(\AO[0-3sz]\z)");
+        static const QStringList withValue{"o",     "p", "passes",   "mtriple",    "march",      "mcpu",
+                                           "mattr", "O", "filetype", "stop-after", "stop-before"};
+        static const QStringList ofNoAccount{
+            "o",           "S",          "f", "disable-output", "disable-verify", "filetype", "enable-new-pm",
+            "asm-verbose", "aa-pipeline"};
+        for (qsizetype index = 0; index < command.arguments.size(); ++index) {
+            const QString& word = command.arguments[index];
+            const QString name = word.section(u'=', 0, 0).mid(word.startsWith("--") ? 2 : 1);
+            if (!word.startsWith(u'-') || name.isEmpty())
+                continue;
+            const bool hasValue = word.contains(u'=') || withValue.contains(name);
+            const QString value = word.contains(u'=') ? word.section(u'=', 1)
+                                  : hasValue          ? command.arguments.value(++index)
+                                                      : QString();
+            if (name.contains(levelOption))
+                level = name.mid(1);
+            else if (!take(name, value) && !ofNoAccount.contains(name))
+                options << u'-' + name + (hasValue ? u'=' + value : QString());
+        }
+    }
+
+    bool take(const QString& name, const QString& value) {
+        if (name == "passes" || name == "p")
+            passes = value;
+        else if (name == "O")
+            level = value;
+        else if (name == "opaque-pointers")
+            typedPointers = value == "0";
+        else if (name == "verify-each")
+            verifyEach = true;
+        else if (name == "mtriple" || name == "march" || name == "mcpu")
+            (name == "mtriple" ? triple : name == "march" ? architecture : device) = value;
+        else
+            return false;
+        return true;
+    }
+};
+
+bool isCompiler(const Command& command) {
+    return command.program == kIgcOpt || command.program == "opt" || command.program == "llc";
+}
+
+bool readsTest(const Command& command, const Test& test) {
+    return command.arguments.contains(test.fileName) ||
+           std::ranges::any_of(command.redirections, [&](const Redirection& each) {
+               return each.kind == Redirection::Kind::Read && each.target == test.fileName;
+           });
+}
+
+/// A compiler that reads the test, and those that it pipes into.
+std::vector<Command> compilersIn(const Test::Line& line, const Test& test) {
+    for (const Pipe& pipe : line.pipes) {
+        const auto first = std::ranges::find_if(
+            pipe.commands, [&](const Command& each) { return isCompiler(each) && readsTest(each, test); });
+        if (first != pipe.commands.end())
+            return {first, std::find_if_not(first, pipe.commands.end(), isCompiler)};
+    }
+    return {};
+}
+
+JobOptions withLimits(JobOptions options, const Test& test) {
+    options.timeoutSeconds = test.options.timeoutSeconds;
+    options.memoryLimitMb = test.options.memoryLimitMb;
+    options.verifyEach |= test.options.verifyEach;
+    return options;
+}
+
+Result<Job> planIgcOpt(const Test& test, const Command& command) {
+    const protocol::OptCommand parsed = toOptCommand(command);
+    if (!parsed.error.empty())
+        return fail("igc_opt: " + QString::fromStdString(parsed.error), "Correct the RUN line.");
+    const int engine = test.engineFor(parsed);
+    Job job = TRY(planJob(test.input, withLimits(engine == 0 ? optionsForIntelsPasses(parsed)
+                                                             : optionsForBuiltInPasses(parsed, engine),
+                                                 test)));
+    job.asIgcOpt = true;
+    if (engine != 0) {
+        job.target = {};
+        job.overridesTriple = job.retargets = false;
+        job.typedPointers = engine <= kTypedPointerLlvm &&
+                            !parsed.opaquePointers.value_or(scanIr(test.input.bytes).opaquePointers);
+    }
+    job.reason = "igc_opt is " + describeStandIn(engine);
+    return job;
+}
+
+/// `opt`, `llc`, or the one piped into the other.
+Result<Job> planStockTools(const Test& test, const std::vector<Command>& commands) {
+    const StockCommand first(commands.front());
+    const auto llc = std::ranges::find(commands, QString("llc"), &Command::program);
+    const bool optimizes = llc != commands.begin();
+    const bool generates = llc != commands.end() && llc - commands.begin() <= 1;
+    const StockCommand last(generates ? *llc : commands.front());
+
+    QStringList options = first.options + (optimizes && generates ? last.options : QStringList());
+    if (!generates && !first.device.isEmpty())
+        options << "-mcpu=" + first.device;
+    options.removeDuplicates();
+    Job job = TRY(planJob(
+        test.input,
+        withLimits(
+            {.llvm = test.llvm,
+             .optLevel = generates ? last.level.value_or("2").toInt() : 0,
+             .passes =
+                 !optimizes ? "" : first.passes.value_or(first.level ? "default<O" + *first.level + '>' : ""),
+             .codegen = generates,
+             .verifyEach = first.verifyEach,
+             .compilerOptions = joinOptions(options)},
+            test)));
+    const QString written = scanIr(test.input.bytes).triple;
+    job.triple = !last.triple.isEmpty() ? last.triple : !first.triple.isEmpty() ? first.triple : written;
+    if (!last.architecture.isEmpty())
+        job.triple = last.architecture + u'-' + job.triple.section(u'-', 1);
+    const Vendor* vendor = vendorOf(job.triple.section(u'-', 0, 0));
+    job.target = generates && vendor != nullptr && !vendor->usesIgc
+                     ? Target{.vendor = vendor, .device = last.device}
+                     : Target();
+    if (generates && job.target.vendor == nullptr)
+        return fail("llc makes code for no GPU here, so its passes are not shown",
+                    "Its CHECK lines still run.");
+    job.overridesTriple = job.triple != written;
+    job.retargets = false;
+    job.typedPointers = first.typedPointers;
+    job.reason = optimizes && generates ? "opt and llc" : commands.front().program;
+    return job;
+}
+
+/// A line that only checks shows the steps of the nearest line above it that compiles.
+Result<Job> planLine(const Test& test, std::size_t chosen) {
+    if (!test.whyUnsupported.isEmpty())
+        return fail(test.whyUnsupported,
+                    "Choose another LLVM with --llvm, or a target to compile the file for.");
+    if (const std::optional<Error>& refusal = test.lines[chosen].refusal)
+        return fail(*refusal);
+    if (test.lines[chosen].disabled)
+        return fail(QString("this RUN line is disabled on LLVM %1").arg(test.llvm),
+                    "Choose another line, or another LLVM.");
+    for (std::size_t line = chosen + 1; line-- > 0;)
+        if (const std::vector<Command> commands = compilersIn(test.lines[line], test); !commands.empty())
+            return commands.front().program == kIgcOpt ? planIgcOpt(test, commands.front())
+                                                       : planStockTools(test, commands);
+    return fail("this RUN line runs no compiler on the test, so it has no steps", "Choose another line.");
+}
+
+} // namespace
+
+Result<Job> planRun(Input input, const JobOptions& options) {
+    if (!options.followsRunLines() || !hasRunLines(input)) {
+        if (options.runLine != 0 && !hasRunLines(input))
+            return fail("--run-line needs a test with RUN lines", "Leave it out.");
+        return planJob(std::move(input), options);
+    }
+    const Test test = TRY(prepareTest(std::move(input), options));
+    const auto usable = std::ranges::find_if(
+        test.lines, [&](const Test::Line& line) { return !compilersIn(line, test).empty(); });
+    const std::size_t chosen = options.runLine > 0          ? options.runLine - 1
+                               : usable != test.lines.end() ? usable - test.lines.begin()
+                                                            : 0;
+
+    // A line that has no steps still has a test to look at.
+    const Result<Job> planned = planLine(test, chosen);
+    Job job = planned.value_or(
+        Job{.input = test.input, .options = {.passes = "", .codegen = false}, .llvm = test.llvm});
+    job.directory.clear();
+    job.test = TestChoice{.given = options,
+                          .runLine = static_cast<int>(chosen) + 1,
+                          .obstacle = planned ? QString() : toSentences(planned.error())};
+    job.reason =
+        QString("RUN at line %1").arg(test.lines[chosen].line) + (planned ? ": " + job.reason : QString());
+    return job;
+}
+
+} // namespace irscope::lit

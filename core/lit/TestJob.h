@@ -1,0 +1,11 @@
+// The job that shows a RUN line's passes as steps.
+#pragma once
+
+#include "core/input/Job.h"
+
+namespace irscope::lit {
+
+/// Plans the input's RUN line if it has any and the options leave them in force, and else an ordinary job.
+Result<Job> planRun(Input input, const JobOptions& options);
+
+} // namespace irscope::lit

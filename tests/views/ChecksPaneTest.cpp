@@ -1,0 +1,91 @@
+// Lit tests in the window.
+#include "tests/views/WindowFixture.h"
+#include "views/graph/GraphView.h"
+#include "views/session/Saving.h"
+#include "views/text/Editor.h"
+
+#include <QComboBox>
+#include <QListWidget>
+
+namespace irscope::test {
+namespace {
+
+using testing::HasSubstr;
+using Shade = CodeView::Shade;
+
+constexpr int kThirdCheck = 7; ///< from 0
+
+class Checks : public WindowTest {
+protected:
+    void openCopy() { open(write("test.ll", readFile(testInput("ordered_compare.ll")))); }
+
+    void waitForNotice(const char* text) {
+        ASSERT_TRUE(QTest::qWaitFor([&] { return contains(notices(), text); }, 60'000)) << notices();
+        settle();
+    }
+};
+
+TEST_F(Checks, ATestOpensWithItsStepItsDiffAndItsChecks) {
+    openCopy();
+    EXPECT_THAT(notices(), HasSubstr("PASS: 5 of 5 checks passed. Ran the built-in passes on LLVM 16"));
+    EXPECT_EQ(timeline().passOf(session().selection().step).key(), "igc-legalization");
+    EXPECT_THAT(textOf("After"), HasSubstr("fcmp oeq"));
+
+    auto& output = find<CodeView>("Checked output");
+    EXPECT_TRUE(
+        find<Editor>("Test").hasShade(clickOn(find<Editor>("Test"), "fcmp oeq float %a"), Shade::Added));
+    EXPECT_THAT(output.lineText(output.caret().line), HasSubstr("fcmp oeq float %a, %a"));
+    EXPECT_TRUE(output.hasShade(output.caret().line, Shade::Linked));
+}
+
+TEST_F(Checks, ASaveFromElsewhereTurnsTheLineRedAndAFixInThePaneGreen) {
+    openCopy();
+    must(saveFile(
+        path("test.ll"),
+        QByteArray::fromStdString(readFile(path("test.ll"))).replace("oeq float %a", "oeqq float %a")));
+    waitForNotice("FAIL: 2 of 5 checks passed, 1 failed");
+    auto& editor = find<Editor>("Test");
+    EXPECT_TRUE(editor.hasShade(kThirdCheck, Shade::Removed));
+    EXPECT_FALSE(editor.hasShade(kThirdCheck + 1, Shade::Added));
+    EXPECT_THAT(editor.annotation(kThirdCheck).toStdString(), HasSubstr("expected string not found"));
+
+    editor.setFocus();
+    editor.setCursorPosition(kThirdCheck, static_cast<int>(editor.lineText(kThirdCheck).find("qq")));
+    press(Qt::Key_Delete);
+    press(Qt::CTRL | Qt::Key_S);
+    waitForNotice("PASS: 5 of 5");
+    EXPECT_EQ(readFile(path("test.ll")), readFile(testInput("ordered_compare.ll")));
+    EXPECT_TRUE(editor.hasShade(kThirdCheck, Shade::Added));
+}
+
+TEST_F(Checks, TheUserPicksTheLineTheStandInOrAWholePipeline) {
+    openCopy();
+    choose("RUN line", find<QComboBox>("RUN line").itemText(1));
+    EXPECT_THAT(notices(), HasSubstr("1 of 1 checks passed"));
+    EXPECT_THAT(textOf("After"), HasSubstr("ret i1 true"));
+
+    choose("igc_opt", "IGC's own");
+    EXPECT_THAT(notices(), HasSubstr("Ran IGC's own passes"));
+    EXPECT_TRUE(session().trace().value().job().target.usesIgc());
+
+    find<QComboBox>("Target").setEditText("intel:dg2");
+    press(Qt::Key_F5);
+    EXPECT_GT(timeline().stepCount(), 50);
+}
+
+TEST_F(Checks, TheCallGraphListsTheJointMatrixPassesOwnSearch) {
+    open(QString(IRSCOPE_SOURCE_DIR) + "/tests/passes/joint-matrix/entry-search.ll", {},
+         "igc-joint-matrix-resolution");
+    auto& events = find<QListWidget>("Entries");
+    ASSERT_GE(events.count(), 4);
+    EXPECT_EQ(events.item(1)->text(), "leaf: checks main, which calls middle");
+    EXPECT_EQ(events.item(3)->text(), "middle: cache hit: main");
+
+    events.setCurrentRow(0);
+    const GraphView& graph = find<GraphView>("Call graph");
+    EXPECT_EQ(graph.selected(), "middle");
+    EXPECT_THAT(graph.litEdges(), testing::ElementsAre(std::pair<QString, QString>("middle", "leaf")));
+}
+
+} // namespace
+} // namespace irscope::test

@@ -1,0 +1,94 @@
+#include "views/text/Editor.h"
+
+#include "views/theme/Theme.h"
+
+#include <QKeyEvent>
+
+namespace irscope {
+namespace {
+
+constexpr int kSignMargin = 1;
+constexpr int kFirstSignMarker = 16;
+constexpr int kErrorStyle = 60;
+
+int markerOf(Editor::Sign sign) {
+    return kFirstSignMarker + static_cast<int>(sign);
+}
+
+} // namespace
+
+Editor::Editor(const QString& name) : CodeView(name) {
+    setReadOnly(false);
+    SendScintilla(SCI_SETUNDOCOLLECTION, 1);
+    setAutoIndent(true);
+    setAnnotationDisplay(AnnotationBoxed);
+    setMarginMarkerMask(kSignMargin, 0b111 << kFirstSignMarker);
+    applyTheme();
+}
+
+void Editor::applyTheme() {
+    const int size = fontMetrics().height() * 4 / 5;
+    setMarginWidth(kSignMargin, size + 4);
+    markerDefine(theme::icon("passed", &theme::Colors::added).pixmap(size).toImage(), markerOf(Sign::Passed));
+    markerDefine(theme::icon("failed", &theme::Colors::removed).pixmap(size).toImage(),
+                 markerOf(Sign::Failed));
+    markerDefine(theme::icon("unchanged", &theme::Colors::faint).pixmap(size).toImage(),
+                 markerOf(Sign::Unknown));
+    SendScintilla(SCI_STYLESETFONT, static_cast<uintptr_t>(kErrorStyle),
+                  theme::codeFont().family().toUtf8().constData());
+    SendScintilla(SCI_STYLESETSIZE, kErrorStyle, static_cast<long>(theme::codeFont().pointSize()));
+    SendScintilla(SCI_STYLESETFORE, kErrorStyle, theme::colors().removed);
+    SendScintilla(SCI_STYLESETBACK, kErrorStyle, theme::colors().paper);
+}
+
+void Editor::load(std::string_view text, Syntax syntax) {
+    if (text != content()) {
+        const Position place = caret();
+        const int top = firstVisibleLine();
+        setContent({}, syntax);
+        setReadOnly(false);
+        SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(text.size()), std::string(text).c_str());
+        SendScintilla(SCI_EMPTYUNDOBUFFER);
+        setEolMode(text.find("\r\n") != std::string_view::npos ? EolWindows : EolUnix);
+        setMarginWidth(0, QString::number(lines() * 100));
+        SendScintilla(SCI_GOTOLINE, place.line);
+        setFirstVisibleLine(top);
+    }
+    setModified(false);
+}
+
+void Editor::annotateError(int line, const QString& message) {
+    annotate(line, message, kErrorStyle);
+}
+
+void Editor::sign(int line, Sign sign) {
+    SendScintilla(SCI_MARKERADD, line, markerOf(sign));
+    if (sign != Sign::Unknown)
+        shade(line, sign == Sign::Passed ? Shade::Added : Shade::Removed);
+}
+
+void Editor::clearFindings() {
+    markerDeleteAll();
+    clearAnnotations();
+}
+
+bool Editor::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride &&
+        static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save)) {
+        event->accept();
+        return true;
+    }
+    const bool handled = CodeView::event(event);
+    if (event->type() == QEvent::PaletteChange)
+        applyTheme();
+    return handled;
+}
+
+void Editor::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Save))
+        Q_EMIT saveRequested();
+    else
+        CodeView::keyPressEvent(event);
+}
+
+} // namespace irscope
