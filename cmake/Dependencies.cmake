@@ -8,6 +8,7 @@ find_package(tl-expected REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(Archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(Git2 REQUIRED IMPORTED_TARGET libgit2)
 
 get_target_property(qt_includes Qt6::Core INTERFACE_INCLUDE_DIRECTORIES)

@@ -35,6 +35,8 @@ QString toString(const Error& error) {
     QString text = "error: " + error.cause + u'\n';
     if (error.place)
         text = toString(*error.place) + ": " + text + quote(*error.place);
+    for (const QString& program : error.programs)
+        text += "  " + program + u'\n';
     return error.remedy.isEmpty() ? text : text + error.remedy + u'\n';
 }
 

@@ -1,7 +1,7 @@
 // Errors are values that say what went wrong and what to do about it.
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <optional>
 #include <tl/expected.hpp>
@@ -20,6 +20,7 @@ struct Error {
     QString cause;
     QString remedy;
     std::optional<Place> place;
+    QStringList programs; ///< if the input holds several, of which the user has to pick one: "ID description"
 };
 
 template <typename T = void>

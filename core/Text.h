@@ -29,6 +29,12 @@ inline std::string_view trimmed(std::string_view text) {
                                            : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
 }
 
+/// What follows the first `mark`; empty if there is none.
+inline std::string_view textAfter(std::string_view text, std::string_view mark) {
+    const std::size_t at = text.find(mark);
+    return at == std::string_view::npos ? "" : text.substr(at + mark.size());
+}
+
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }

@@ -1,3 +1,8 @@
+if(IRSCOPE_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 find_package(GTest QUIET)
 find_package(rapidcheck QUIET)
 if(NOT TARGET GTest::gmock OR NOT rapidcheck_FOUND)
@@ -13,30 +18,58 @@ add_executable(irscope-tests
   core/analysis/MetadataTest.cpp
   core/analysis/OutlineTest.cpp
   core/assembly/AssemblyTest.cpp
+  core/breakpoints/BreakpointTest.cpp
+  core/compare/ComparisonTest.cpp
   core/diff/DiffPropertyTest.cpp
   core/diff/DiffTest.cpp
+  core/engine/CrossingTest.cpp
   core/engine/FailureTest.cpp
   core/engine/FidelityTest.cpp
   core/engine/NamedPassesTest.cpp
   core/engine/PlannerTest.cpp
   core/engine/RecordingTest.cpp
+  core/engine/WhatIfTest.cpp
+  core/history/HistoryTest.cpp
+  core/import/DumpsTest.cpp
+  core/import/LogTest.cpp
   core/input/InputTest.cpp
+  core/input/WrappingsTest.cpp
   core/lit/LitTest.cpp
   core/protocol/WireTest.cpp
+  core/repro/BisectionTest.cpp
+  core/repro/ExportTest.cpp
   core/trace/TraceTest.cpp
+  fuzz/PropertyTest.cpp
+  fuzz/Targets.cpp
   passes/LegalizationPropertyTest.cpp
   support/Fixtures.cpp
   support/main.cpp
   views/ChecksPaneTest.cpp
+  views/DebuggerTest.cpp
+  views/ImportTest.cpp
   views/LexerTest.cpp
   views/LinkedPanesTest.cpp
   views/MainWindowTest.cpp
+  views/ReproductionTest.cpp
   views/WindowFixture.cpp)
 target_link_libraries(irscope-tests PRIVATE irscope_views GTest::gmock rapidcheck Qt6::Test)
 target_compile_definitions(irscope-tests PRIVATE IRSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(irscope-tests PRIVATE -O0) # their time goes into compilers; this halves their build
 target_precompile_headers(irscope-tests PRIVATE <QCache> <QTemporaryDir> <QTest> <gmock/gmock.h> <tl/expected.hpp>)
 add_dependencies(irscope-tests irscope)
+
+# A pass as a user would write one, for the newest LLVM.
+if(IRSCOPE_LLVM_ENGINES)
+  list(GET IRSCOPE_LLVM_ENGINES -1 newest)
+  add_library(irscope-test-plugin MODULE support/Plugin.cpp)
+  target_link_libraries(irscope-test-plugin PRIVATE LLVM::${newest})
+  target_include_directories(irscope-test-plugin PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(irscope-test-plugin PRIVATE -O0)
+  add_dependencies(irscope-tests irscope-test-plugin)
+  target_compile_definitions(irscope-tests PRIVATE IRSCOPE_TEST_PLUGIN="$<TARGET_FILE:irscope-test-plugin>")
+else()
+  target_compile_definitions(irscope-tests PRIVATE IRSCOPE_TEST_PLUGIN="")
+endif()
 
 include(GoogleTest)
 gtest_discover_tests(irscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

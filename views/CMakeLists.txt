@@ -4,20 +4,33 @@ add_library(irscope_views STATIC
   callgraph/CallGraphPane.cpp
   cfg/ControlFlowPane.cpp
   checks/ChecksPane.cpp
+  compare/CompareWindow.cpp
+  compare/KernelsPage.cpp
+  compare/PipelinesPage.cpp
   debuginfo/DebugInfoPane.cpp
+  diff/DiffLayout.cpp
   diff/DiffPane.cpp
   diff/DiffView.cpp
   graph/GraphPane.cpp
   graph/GraphView.cpp
+  history/HistoryPane.cpp
   log/LogPane.cpp
+  marks/MarksPane.cpp
   metadata/MetadataModel.cpp
   metadata/MetadataPane.cpp
   module/ModulePane.cpp
   pipeline/InstructionPlot.cpp
   pipeline/PipelineModel.cpp
   pipeline/PipelinePane.cpp
+  profile/ProfilePane.cpp
+  repro/BisectDialog.cpp
+  repro/ExportDialog.cpp
+  repro/SizePlot.cpp
+  repro/WorkDialog.cpp
+  session/Debugger.cpp
   session/FileWatch.cpp
   session/LatestJob.cpp
+  session/LineFollower.cpp
   session/Notice.cpp
   session/Pane.cpp
   session/Saving.cpp
@@ -30,9 +43,16 @@ add_library(irscope_views STATIC
   text/FindBar.cpp
   text/Lexer.cpp
   theme/Theme.cpp
+  whatif/DebugDialog.cpp
+  whatif/ModuleDialog.cpp
+  whatif/PipelineEdit.cpp
+  whatif/SkipDialog.cpp
+  window/Commands.cpp
   window/JobBar.cpp
   window/JobDialog.cpp
   window/MainWindow.cpp
+  window/Palette.cpp
+  window/RunTabs.cpp
   window/StatusBar.cpp
   window/StepBar.cpp
   window/Workspace.cpp)

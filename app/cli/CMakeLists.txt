@@ -1,11 +1,20 @@
 add_library(irscope_cli STATIC
   AsmCommand.cpp
+  BisectCommand.cpp
   CommandLine.cpp
+  CompareCommand.cpp
+  DebugCommand.cpp
   DiffCommand.cpp
   DoctorCommand.cpp
   EntriesCommand.cpp
+  FindCommand.cpp
+  HistoryCommand.cpp
+  MarksCommand.cpp
   MetadataCommand.cpp
   Output.cpp
+  PassesCommand.cpp
+  ProfileCommand.cpp
+  ReproCommand.cpp
   RunCommand.cpp
   ShowCommand.cpp
   StepsCommand.cpp

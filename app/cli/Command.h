@@ -53,11 +53,22 @@ std::unique_ptr<Command> diffCommand();
 std::unique_ptr<Command> asmCommand();
 std::unique_ptr<Command> metadataCommand();
 std::unique_ptr<Command> entriesCommand();
+std::unique_ptr<Command> historyCommand();
+std::unique_ptr<Command> findCommand();
+std::unique_ptr<Command> marksCommand();
+std::unique_ptr<Command> compareCommand();
+std::unique_ptr<Command> profileCommand();
+std::unique_ptr<Command> passesCommand();
+std::unique_ptr<Command> debugCommand();
+std::unique_ptr<Command> bisectCommand();
+std::unique_ptr<Command> reproCommand();
 std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> doctorCommand();
 
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";
 inline constexpr const char* kStepHelp = "a number, `last`, or PASS[#N]: the last step of that pass";
+inline constexpr const char* kKindHelp =
+    "text (the default), regex, pass, created, changed, deleted, metadata, jump, location-lost or diagnostic";
 inline constexpr const char* kJsonHelp = "print JSON";
 inline constexpr const char* kTrustHelp =
     "replay even if someone else recorded the job with options or variables";

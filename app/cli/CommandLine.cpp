@@ -85,6 +85,16 @@ public:
                  ->type_name("K=V"),
              repeatable("--skip", options.skips, "leave out a pass, or its Nth occurrence; repeatable")
                  ->type_name("PASS[#N]"),
+             repeatable("-I", options.includeFolders, "a folder with headers of OpenCL C; repeatable")
+                 ->type_name("FOLDER"),
+             repeatable("-D", options.macros, "a macro for OpenCL C; repeatable")->type_name("NAME[=VALUE]"),
+             repeatable("--load-pass-plugin", options.plugins, "your own passes, as for opt; repeatable")
+                 ->type_name("FILE"),
+             app_.add_option_function("--ocloc", into(options.ocloc),
+                                      "record through this ocloc's dumps, for another build of IGC")
+                 ->type_name("PATH"),
+             app_.add_option_function("--program", into(options.program),
+                                      "which one, of dumps or a bundle with several: its hash or its device"),
              app_.add_flag("--verify-each", options.verifyEach,
                            "fail the first step that leaves invalid IR or machine code"),
              app_.add_option("--run-line", options.runLine, "which of a test's RUN lines to record, from 1")
@@ -149,8 +159,10 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
 
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     QStringList names;
-    for (const auto create : {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand,
-                              entriesCommand, testCommand, doctorCommand}) {
+    for (const auto create :
+         {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand, entriesCommand,
+          historyCommand, findCommand, marksCommand, compareCommand, profileCommand, passesCommand,
+          debugCommand, bisectCommand, reproCommand, testCommand, doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");
@@ -163,7 +175,8 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
 
     WindowRequest window;
     Cli11Syntax syntax(app);
-    syntax.optional("INPUT", window.input, "a .ll, .bc, .spv, .spvasm or .cl file, or a trace");
+    syntax.optional("INPUT", window.input,
+                    "a program, IGC's dumps, an LLVM log, or a trace; - is standard input");
     syntax.optional("--step", window.step, "the step to select: a number, `last`, or PASS[#N]");
     syntax.job(window.job);
     app.footer("Exit status: 0 success; 1 the compiler failed, and the trace is saved; 2 wrong use or "

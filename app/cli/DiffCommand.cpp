@@ -7,19 +7,6 @@
 namespace irscope::cli {
 namespace {
 
-void printInColor(std::string_view diff) {
-    for (const std::string_view line : splitLines(diff)) {
-        const bool isHeader = line.starts_with("--- ") || line.starts_with("+++ ");
-        print(isHeader                ? "\033[1m"
-              : line.starts_with('-') ? "\033[31m"
-              : line.starts_with('+') ? "\033[32m"
-              : line.starts_with('@') ? "\033[36m"
-                                      : "");
-        print(line);
-        print("\033[0m\n");
-    }
-}
-
 class DiffCommand final : public Command {
 public:
     Summary summary() const override {
@@ -51,10 +38,7 @@ public:
             .raw = raw_, .debugInfo = !hideDebugInfo_, .attachments = !hideAttachments_};
         const std::string diff = toUnified(
             TRY(compareParts(trace, changedBetween(timeline, from, to, function), options)), context_);
-        if (wantsColor())
-            printInColor(diff);
-        else
-            print(diff);
+        printDiff(diff);
         return Success;
     }
 

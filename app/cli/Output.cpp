@@ -1,5 +1,7 @@
 #include "app/cli/Output.h"
 
+#include "core/Text.h"
+
 #include <cstdio>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -12,6 +14,23 @@ void print(std::string_view text) {
 
 void print(const QJsonDocument& json) {
     print(json.toJson().toStdString());
+}
+
+void printDiff(std::string_view diff) {
+    if (!wantsColor()) {
+        print(diff);
+        return;
+    }
+    for (const std::string_view line : splitLines(diff)) {
+        const bool isHeader = line.starts_with("--- ") || line.starts_with("+++ ");
+        print(isHeader                ? "\033[1m"
+              : line.starts_with('-') ? "\033[31m"
+              : line.starts_with('+') ? "\033[32m"
+              : line.starts_with('@') ? "\033[36m"
+                                      : "");
+        print(line);
+        print("\033[0m\n");
+    }
 }
 
 void printLine(const QString& line) {
@@ -35,6 +54,13 @@ void printNote(const QString& text) {
 void printWarning(const QString& warning) {
     if (!warning.isEmpty())
         printNote("irscope: warning: " + warning);
+}
+
+bool confirm(const QString& question) {
+    if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0)
+        return false;
+    std::fprintf(stderr, "%s [y/N] ", qUtf8Printable(question));
+    return std::tolower(std::getchar()) == 'y';
 }
 
 bool wantsColor() {

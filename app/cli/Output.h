@@ -10,6 +10,7 @@ namespace irscope::cli {
 void print(std::string_view text);
 void print(const QJsonDocument& json);
 void printLine(const QString& line);
+void printDiff(std::string_view diff);
 
 /// Passes the status on, unless the output could not be written.
 Result<ExitStatus> flushOutput(ExitStatus status);
@@ -19,6 +20,9 @@ void printNote(const QString& text);
 
 /// An empty warning prints nothing.
 void printWarning(const QString& warning);
+
+/// Asks for a yes on the terminal. Without one, the answer is no.
+bool confirm(const QString& question);
 
 /// Only on a terminal, and never with NO_COLOR set.
 bool wantsColor();

@@ -95,8 +95,7 @@ private:
                                    : delta != 0                         ? QString::asprintf("%+d", delta)
                                    : timeline.changes(index, function_) ? "changed"
                                                                         : "";
-            row(QString::number(index), timeline.passOf(index).stage,
-                labels[step.pass] + (timeline.passOf(index).builtIn ? " (built-in)" : ""), change,
+            row(QString::number(index), timeline.passOf(index).stage, labels[step.pass], change,
                 formatDuration(step.nanoseconds),
                 unit.name() + (unit.loop.isEmpty() ? "" : ", loop " + unit.loop));
             if (step.failed())

@@ -43,7 +43,7 @@ Result<int> run(const OptCommand& command) {
         return 0;
     }
 
-    Input input = TRY(loadInput(command.input == "-" ? "/dev/stdin" : toQString(command.input)));
+    Input input = TRY(loadInput(toQString(command.input)));
     Job job = TRY(planJob(std::move(input), optionsForIntelsPasses(command)));
     job.asIgcOpt = true;
     const PassesRun result = TRY(runPasses(job, command.text));

@@ -36,7 +36,9 @@ QString formatDuration(std::int64_t nanoseconds) {
 
 QString describeChoice(const Trace& trace) {
     const Job& job = trace.job();
-    const QString target = job.target.vendor != nullptr ? job.target.toString() : "optimiser alone";
+    const QString target = job.target.vendor != nullptr ? job.target.toString()
+                           : job.isImport()             ? "no target"
+                                                        : "optimiser alone";
     return target + (job.vectorCompiler ? " (vector compiler)" : "") + ", " + trace.run().compiler();
 }
 
@@ -54,6 +56,16 @@ QString describeOutcome(const RunInfo& run) {
 QString describeRun(const Trace& trace) {
     return QLocale(QLocale::English).toString(trace.timeline().stepCount()) + " steps, " +
            describeChoice(trace) + ", " + describeOutcome(trace.run());
+}
+
+QStringList notesOn(const Trace& trace) {
+    const Timeline& timeline = trace.timeline();
+    QStringList notes = trace.job().input.notes;
+    for (int step = 0; step < timeline.stepCount() && timeline.passOf(step).stage == "Input"; ++step)
+        if (timeline.passOf(step).argument == protocol::kLinkStep)
+            notes << toQString(trace.log(step).value_or(protocol::StepLog()).output).trimmed();
+    notes.removeAll(QString());
+    return notes;
 }
 
 Result<QString> describeFailure(const Trace& trace, int step) {

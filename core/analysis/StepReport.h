@@ -17,6 +17,9 @@ QString describeRun(const Trace& trace);
 /// "recorded in 0.9 s", "failed after 0.9 s"
 QString describeOutcome(const RunInfo& run);
 
+/// What the user should know about the run as a whole: what was stripped from its input, and the like.
+QStringList notesOn(const Trace& trace);
+
 /// What failed and why, with the compiler's output and the backtrace.
 Result<QString> describeFailure(const Trace& trace, int step);
 

@@ -13,15 +13,12 @@ namespace {
 
 using Lines = std::vector<std::string_view>;
 
-/// The number that ends the line after `mark`; -1 if there is none.
-int trailingNumber(std::string_view line, std::string_view mark) {
-    line = trimmed(line);
+/// The number after the last `mark`; -1 if there is none. Notes on bank conflicts may follow it.
+int numberAfter(std::string_view line, std::string_view mark) {
     const std::size_t at = line.rfind(mark);
     int number = -1;
-    if (at == std::string_view::npos ||
-        std::from_chars(line.data() + at + mark.size(), line.data() + line.size(), number).ptr !=
-            line.data() + line.size())
-        return -1;
+    if (at != std::string_view::npos)
+        std::from_chars(line.data() + at + mark.size(), line.data() + line.size(), number);
     return number;
 }
 
@@ -67,8 +64,9 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
     // A retry loads the module anew, so the kernel's code is from the last try that emitted it.
     const Timeline& timeline = trace.timeline();
     for (int step = 0; step < timeline.stepCount(); ++step)
-        if (timeline.passOf(step).name == "EmitPass" &&
-            timeline.unitOf(step).functions.contains(assembly.name))
+        if (const QString& pass = timeline.passOf(step).name;
+            (pass == "EmitPass" || pass == "codegen") && timeline.concerns(step, assembly.name) &&
+            timeline.instructionsAt(assembly.name, step) > 0)
             links.irStep = step;
     const Change* code = timeline.codeAt(assembly.name, links.irStep);
     if (code != nullptr && !annotated.text.empty())
@@ -79,12 +77,12 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
     const std::vector<int> irLineOf = align(annotatedLines, splitLines(links.ir), irKey);
     std::map<int, int> irByFirstId;
     for (std::size_t line = 0; line < annotatedLines.size(); ++line)
-        if (const int id = trailingNumber(annotatedLines[line], "; visa id: "); id >= 0)
+        if (const int id = numberAfter(annotatedLines[line], "; visa id: "); id >= 0)
             irByFirstId[id] = irLineOf[line];
 
     std::map<int, Links::Lineage> byId;
     for (int number = 0; const std::string_view line : splitLines(links.visa)) {
-        if (const int id = trailingNumber(line, "/// $"); id >= 0) {
+        if (const int id = numberAfter(line, "/// $"); id >= 0) {
             const auto next = irByFirstId.upper_bound(id);
             links.lineages.push_back(
                 byId[id] = {-1, number, next == irByFirstId.begin() ? -1 : std::prev(next)->second});
@@ -92,7 +90,7 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
         ++number;
     }
     for (int number = 0; const std::string_view line : splitLines(assembly.text)) {
-        if (const auto origin = byId.find(trailingNumber(line, " $")); origin != byId.end())
+        if (const auto origin = byId.find(numberAfter(line, "// $")); origin != byId.end())
             links.lineages.push_back({number, origin->second[Links::Visa], origin->second[Links::Ir]});
         ++number;
     }

@@ -65,6 +65,12 @@ Error explainMissingAssembly(const Trace& trace) {
     if (const std::optional<int> failed = trace.timeline().failedStep())
         return {.cause = "there is no assembly: the compiler failed in " +
                          describeStep(trace.timeline(), *failed)};
+    if (job.isImport())
+        return {.cause = job.origin == Origin::Log ? "there is no assembly: a log has none"
+                                                   : "there is no assembly: the dumps have no .asm file"};
+    if (job.input.format == Format::Mir)
+        return {.cause = "there is no assembly: on MIR, only the passes that are named run",
+                .remedy = "`irscope show` prints their result."};
     if (job.target.vendor == nullptr)
         return {.cause =
                     "there is no assembly: only the optimiser ran, because " + job.reason.section(u';', 0, 0),

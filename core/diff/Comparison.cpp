@@ -30,6 +30,8 @@ std::vector<Subject> tidied(const Timeline& timeline, std::vector<Subject> subje
     return subjects;
 }
 
+} // namespace
+
 QString titleOf(const Part& part) {
     switch (part.kind) {
     case PartKind::Source: return part.name;
@@ -60,8 +62,6 @@ Result<Excerpt> excerptAt(const Trace& trace, const Part& part, int step, const 
         hideAttachments(excerpt);
     return excerpt;
 }
-
-} // namespace
 
 std::vector<Subject> changedBetween(const Timeline& timeline, int from, int to, const QString& function) {
     std::vector<Subject> subjects;

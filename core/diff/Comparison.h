@@ -39,6 +39,11 @@ std::vector<Subject> changedBy(const Timeline& timeline, std::span<const int> st
 /// The function, else the step's unit, as it is after the step: for showing where nothing changed.
 std::vector<Subject> unchangedAt(const Timeline& timeline, int step, const QString& function = {});
 
+QString titleOf(const Part& part);
+
+/// Goes by the part's kind and name, so it may be another run's. Empty if it does not exist after the step.
+Result<Excerpt> excerptAt(const Trace& trace, const Part& part, int step, const DiffOptions& options);
+
 /// After a function's lines come the attribute groups and metadata nodes that it refers to.
 Result<std::vector<Section>> compareParts(const Trace& trace, const std::vector<Subject>& subjects,
                                           const DiffOptions& options, const std::stop_token& stop = {});

@@ -1,5 +1,7 @@
 #include "core/diff/Folding.h"
 
+#include <algorithm>
+
 namespace irscope {
 namespace {
 
@@ -28,9 +30,16 @@ std::vector<ShownLine> Folding::layOut(const std::vector<Section>& sections) con
         const int count = static_cast<int>(diff.rows.size());
         std::vector<RowRange> hunks = hunksOf(diff, kContext);
         const bool folds = folded && !hunks.empty();
+        if (kept && kept->first == section) {
+            const RowRange around{.begin = std::max(kept->second - kContext, 0),
+                                  .end = std::min(kept->second + kContext + 1, count)};
+            hunks.insert(std::ranges::upper_bound(hunks, around.begin, {}, &RowRange::begin), around);
+        }
         hunks.push_back({.begin = count, .end = count});
         int next = 0;
         for (const RowRange hunk : hunks) {
+            if (hunk.end <= next)
+                continue;
             const bool isOpened =
                 opened.lower_bound({section, next}) != opened.lower_bound({section, hunk.begin});
             if (folds && !isOpened && hunk.begin - next >= kMinFold) {

@@ -23,6 +23,8 @@ struct Folding {
     bool titles = true;
     std::set<std::pair<int, int>> opened; ///< section and row; a fold that holds one of these is not made
 
+    std::optional<std::pair<int, int>> kept; ///< a row that is shown as if it had changed
+
     /// A section without changes is not folded: it is there to be read.
     std::vector<ShownLine> layOut(const std::vector<Section>& sections) const;
 };

@@ -1,6 +1,7 @@
 #include "core/engine/Checkup.h"
 
 #include "core/Text.h"
+#include "core/engine/FrontEnd.h"
 #include "core/engine/Installation.h"
 
 #include <set>
@@ -37,6 +38,26 @@ Finding checkEngine(int llvm) {
     return finding;
 }
 
+/// What the newest LLVM needs to take other languages.
+std::vector<Finding> checkCrossing(int llvm) {
+    Job job{.target = {.vendor = vendorOf("amdgcn")}, .llvm = llvm};
+    std::vector<Finding> findings;
+    const auto add = [&](const char* name, const char* allows, const Result<QString>& found) {
+        findings.push_back({.name = name,
+                            .available = found.has_value(),
+                            .versions = found.value_or(QString()),
+                            .allows = allows,
+                            .problem = found ? QString() : found.error().cause,
+                            .remedy = found ? QString() : found.error().remedy});
+    };
+    job.frontEnd = FrontEnd::Clang;
+    add("clang", "OpenCL C to AMDGPU, NVPTX and SPIR-V", findFrontEnd(job));
+    job.frontEnd = FrontEnd::SpirvTranslator;
+    add("llvm-spirv", "SPIR-V to AMDGPU and NVPTX", findFrontEnd(job));
+    add("libclc", "OpenCL's built-ins on AMDGPU and NVPTX", findLibclc(job));
+    return findings;
+}
+
 } // namespace
 
 std::vector<Finding> checkInstallation() {
@@ -45,6 +66,7 @@ std::vector<Finding> checkInstallation() {
         engines.insert(engine.llvm);
     std::vector<Finding> findings;
     std::ranges::transform(engines, std::back_inserter(findings), checkEngine);
+    std::ranges::move(checkCrossing(*engines.rbegin()), std::back_inserter(findings));
     return findings;
 }
 

@@ -26,7 +26,7 @@ QByteArray userKey() {
 } // namespace
 
 QString signatureOf(const Job& job) {
-    const QByteArray key = job.options.needsConsent() ? userKey() : QByteArray();
+    const QByteArray key = job.options.needsConsent() && !job.isImport() ? userKey() : QByteArray();
     if (key.isEmpty())
         return {};
     return QMessageAuthenticationCode::hash(toJson(job).toUtf8() +
@@ -47,6 +47,10 @@ QString describeRisk(const Job& job) {
         parts << "the options " + job.options.compilerOptions;
     if (!job.options.environment.empty())
         parts << "the variables " + job.options.environment.join(u' ');
+    if (!job.options.ocloc.isEmpty())
+        parts << "the program " + job.options.ocloc;
+    if (!job.options.plugins.empty())
+        parts << "the plugins " + job.options.plugins.join(u' ');
     return "someone else recorded this trace, and it would run the compiler with " + parts.join(" and ");
 }
 

@@ -5,9 +5,12 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QSettings>
 
 namespace irscope {
 namespace {
+
+constexpr const char* kOclocKey = "intel/ocloc";
 
 QStringList targetsOf(const protocol::Backend& backend) {
     const Vendor* vendor = vendorOf(toQString(backend.architecture));
@@ -48,6 +51,14 @@ Result<Engine> findEngine(int llvm) {
                   ? QString("Engines start at LLVM %1.").arg(kTypedPointerLlvm)
                   : QString("For this one, install llvm-%1-dev and build irscope again.").arg(llvm);
     return fail(QString("there is no engine for LLVM %1").arg(llvm), remedy);
+}
+
+QString preferredOcloc() {
+    return QSettings("irscope", "irscope").value(kOclocKey).toString();
+}
+
+void preferOcloc(const QString& path) {
+    QSettings("irscope", "irscope").setValue(kOclocKey, path);
 }
 
 Result<EngineDescription> describe(const Engine& engine) {

@@ -24,6 +24,10 @@ std::vector<Engine> installedEngines();
 /// If it is missing, the error says what to install.
 Result<Engine> findEngine(int llvm);
 
+/// The user's setting: an ocloc through whose dumps Intel's runs are recorded. Empty for none.
+QString preferredOcloc();
+void preferOcloc(const QString& path);
+
 struct EngineDescription {
     std::vector<protocol::Tool> tools;
     QStringList targets; ///< as for --target

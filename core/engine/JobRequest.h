@@ -8,6 +8,9 @@ namespace irscope {
 Result<protocol::Request> requestFor(const Job& job, protocol::Task task);
 Conditions conditionsFor(const Job& job, std::stop_token stop);
 
+/// -I and -D.
+QStringList preprocessorOptions(const JobOptions& options);
+
 /// What goes into `ocloc -options`.
 QString igcOptions(const Job& job);
 

@@ -50,7 +50,7 @@ JobOptions optionsForIntelsPasses(const protocol::OptCommand& command) {
 }
 
 Result<PassesRun> runPasses(const Job& job, bool asText) {
-    protocol::Request request = TRY(requestFor(job, protocol::Task::RunPasses));
+    protocol::Request request = TRY(requestFor(job, protocol::Task::Compile));
     request.wantsBitcode = !asText;
 
     PassesRun run;

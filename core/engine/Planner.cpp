@@ -1,12 +1,16 @@
 #include "core/engine/Planner.h"
 
 #include "core/Text.h"
+#include "core/engine/FrontEnd.h"
+#include "core/engine/Sources.h"
 #include "core/engine/Worker.h"
+#include "core/import/DumpFolder.h"
 #include "core/input/IrFacts.h"
 #include "core/input/Spirv.h"
 
 #include <QDir>
 #include <QProcessEnvironment>
+#include <QRegularExpression>
 
 namespace irscope {
 namespace {
@@ -51,6 +55,22 @@ QStringList withAmbientIgcVariables(const QStringList& given) {
     return variables + given;
 }
 
+QString spirvTripleFor(const IrFacts& facts) {
+    return facts.architecture() == "spir" || facts.architecture().startsWith("spirv32")
+               ? "spirv32-unknown-unknown"
+               : "spirv64-unknown-unknown";
+}
+
+/// Sets what can be told from SPIR-V before any compiler sees it.
+Result<> inspectSpirv(Job& job) {
+    const SpirvModule module = TRY(readSpirv(job.input));
+    job.vectorCompiler = contains(module.text, "OpCapability VectorComputeINTEL");
+    job.isShader = isShader(module);
+    if (const QString finding = validate(module); !finding.isEmpty())
+        job.input.notes << "spirv-val warns: " + finding;
+    return {};
+}
+
 Result<> planForIntel(Job& job, const IrFacts& facts) {
     if (job.options.llvm)
         return fail("--llvm does not go with Intel's compiler, which brings its own LLVM",
@@ -58,10 +78,21 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
     if (job.options.debugify && job.input.isSpirv())
         return fail("--debugify cannot add debug info to SPIR-V",
                     "Make the SPIR-V with -g, or open its source.");
-    if (facts.opaquePointers)
+    if (!job.options.plugins.empty() || job.input.format == Format::Mir)
+        return fail("plugins and MIR are for LLVM's engines, and this would go to Intel's compiler",
+                    "Choose another target, such as amdgpu:gfx1100.");
+    if (!job.options.macros.filter(QRegularExpression(R"(["'\\])")).empty())
+        return fail("ocloc cannot be given a macro with quotes or backslashes", "Define it in a header.");
+    if (facts.opaquePointers && (job.options.passes || job.options.debugify || facts.vectorKernels))
         return fail("Intel's compiler reads LLVM IR only with typed pointers, and this has opaque ones (ptr)",
                     "Give it the program as SPIR-V or OpenCL C, or as IR from LLVM 14.");
-    TRY(findEngine(0));
+    if (facts.opaquePointers) {
+        job.frontEnd = FrontEnd::SpirvBackEnd;
+        job.triple = spirvTripleFor(facts);
+        job.input.notes << "IGC cannot read opaque pointers, so LLVM's SPIR-V back end translates the module "
+                           "first. That loses "
+                           "IGC's own metadata, most attributes and the debug info.";
+    }
     job.options.environment = withAmbientIgcVariables(job.options.environment);
     job.typedPointers = true;
     job.vectorCompiler |= facts.vectorKernels || job.options.compilerOptions.contains("-vc-codegen");
@@ -72,13 +103,24 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
         job.reason += ", through the vector compiler";
     if (job.options.passes)
         job.reason += "; IGC's own passes, by name";
-    return {};
+    // The setting gives way to what only a hosted compiler can do.
+    Job preferred = job;
+    preferred.options.ocloc = job.options.ocloc.isEmpty() ? preferredOcloc() : job.options.ocloc;
+    const Result<Engine> engine = findEngine(0);
+    if (engine && preferred.options.ocloc.isEmpty())
+        return {};
+    const Result<Job> dumping = throughOcloc(preferred);
+    if (!dumping && !job.options.ocloc.isEmpty())
+        return fail(dumping.error());
+    job = dumping.value_or(job);
+    return dumping || engine ? Result<>() : fail(engine.error());
 }
 
 Result<int> chooseLlvm(const Job& job, const IrFacts& facts) {
     if (job.options.llvm)
         return TRY(findEngine(std::max(*job.options.llvm, 1))).llvm;
-    const bool needsNewBackEnd = job.generatesCode() && job.target.vendor->name == "spirv";
+    const bool needsNewBackEnd =
+        job.needsLibclc || (job.generatesCode() && job.target.vendor->name == "spirv");
     if (facts.typedPointers && !needsNewBackEnd && findEngine(kTypedPointerLlvm))
         return kTypedPointerLlvm;
     const std::vector<Engine> engines = installedEngines();
@@ -89,7 +131,23 @@ Result<int> chooseLlvm(const Job& job, const IrFacts& facts) {
 }
 
 Result<> planForLlvm(Job& job, const IrFacts& facts) {
+    if (!job.options.ocloc.isEmpty())
+        return fail("--ocloc is for Intel's compiler", "Leave it out, or choose a target such as intel:dg2.");
+    if (job.input.format == Format::Mir && job.target.vendor == nullptr)
+        return fail("the MIR does not say which GPU it is for",
+                    "Give it a target, such as --target amdgpu:gfx1100.");
+    job.options.codegen &= job.input.format != Format::Mir;
+    job.frontEnd = job.input.isSpirv()                   ? FrontEnd::SpirvTranslator
+                   : job.input.format == Format::OpenClC ? FrontEnd::Clang
+                                                         : FrontEnd::None;
+    job.vectorCompiler = false;
+    job.needsLibclc = job.target.vendor != nullptr && !job.target.vendor->defaultDevice.isEmpty() &&
+                      (job.frontEnd != FrontEnd::None || facts.architecture().startsWith("spir"));
     job.llvm = TRY(chooseLlvm(job, facts));
+    if (job.needsLibclc)
+        TRY(findLibclc(job));
+    for (QString& plugin : job.options.plugins)
+        plugin = QFileInfo(plugin).absoluteFilePath();
     job.typedPointers = facts.typedPointers && job.llvm <= kTypedPointerLlvm;
     if (facts.typedPointers)
         job.reason += job.typedPointers ? "; typed pointers kept" : "; typed pointers read as opaque";
@@ -98,7 +156,7 @@ Result<> planForLlvm(Job& job, const IrFacts& facts) {
     if (const Vendor* vendor = job.target.vendor) {
         job.overridesTriple = vendorOf(facts.architecture()) != vendor;
         if (job.overridesTriple)
-            job.triple = facts.architecture() == "spir" ? "spirv32-unknown-unknown" : vendor->defaultTriple;
+            job.triple = vendor->name == "spirv" ? spirvTripleFor(facts) : vendor->defaultTriple;
         job.retargets = vendor->attributesOutrankDevice && !facts.devices.empty() &&
                         !facts.devices.contains(job.target.device);
     }
@@ -111,7 +169,7 @@ void chooseVendor(Job& job, const IrFacts& facts) {
     const bool looksLikeIgc =
         ofTriple == &intel() || (ofTriple == nullptr && (facts.igcMetadata || facts.vectorKernels));
     const bool wantsLlvm = job.options.llvm || job.options.passes;
-    if (!job.input.isLlvm()) {
+    if (job.input.isSpirv() || job.input.format == Format::OpenClC) {
         job.target.vendor = &intel();
         job.reason =
             job.input.isSpirv() ? "SPIR-V goes to Intel's compiler" : "OpenCL C goes to Intel's compiler";
@@ -129,17 +187,48 @@ void chooseVendor(Job& job, const IrFacts& facts) {
     }
 }
 
+/// Only SPIR and SPIR-V are for any target.
 Result<> checkCrossing(const Job& job, const IrFacts& facts) {
-    const Vendor* from = job.input.isLlvm() ? vendorOf(facts.architecture()) : &intel();
+    const Vendor* from = vendorOf(facts.architecture());
     const Vendor* to = job.target.vendor;
-    const bool spirToSpirv = job.input.isLlvm() && from == &intel() && to != nullptr && to->name == "spirv";
-    if (from == nullptr || to == nullptr || from == to || spirToSpirv)
+    if (from == nullptr || to == nullptr || from == to || facts.architecture().startsWith("spir"))
         return {};
-    const QString input = job.input.isLlvm()    ? "IR for " + facts.triple
-                          : job.input.isSpirv() ? "SPIR-V"
-                                                : "OpenCL C";
-    return fail(input + " cannot be compiled for " + to->name,
+    return fail("IR for " + facts.triple + " cannot be compiled for " + to->name,
                 "Use --target " + from->name + ", or have clang make LLVM IR for " + to->name + ".");
+}
+
+Result<Job> planDumps(Job job) {
+    const importing::DumpFolder folder =
+        TRY(importing::DumpFolder::open(job.input.path, job.options.program, /*needsModules=*/false));
+    job.origin = Origin::Dumps;
+    job.dumps = QFileInfo(QDir::cleanPath(job.input.path)).absoluteFilePath();
+    job.input =
+        folder.input().value_or(Input{.path = folder.files().front().program, .format = Format::Dumps});
+    job.input.notes = {
+        "These are dumps: dumping can change the generated code, and older releases of IGC write their "
+        "!IGCMetadata back only between stages."};
+    job.target = {.vendor = &intel(), .device = folder.device()};
+    job.options = {.target = job.target.toString(),
+                   .compilerOptions = folder.options(),
+                   .program = folder.files().front().program};
+    job.vectorCompiler = std::ranges::any_of(folder.files(), &DumpName::ofVectorCompiler);
+    job.typedPointers = true;
+    job.reason = "program " + job.options.program;
+    return job;
+}
+
+Job planLog(Job job) {
+    constexpr std::size_t kEnough = 1 << 20;
+    const IrFacts facts = scanIr(std::string_view(job.input.bytes).substr(0, kEnough));
+    job.origin = Origin::Log;
+    job.options = {};
+    job.triple = facts.triple;
+    job.llvm = chooseLlvm(job, facts).value_or(0);
+    if (const Vendor* vendor = vendorOf(facts.architecture()); vendor != nullptr && !vendor->usesIgc)
+        job.target = {.vendor = vendor,
+                      .device = vendor->defaultDevice.isEmpty() ? "" : facts.devices.value(0)};
+    job.reason = "imported";
+    return job;
 }
 
 } // namespace
@@ -148,13 +237,18 @@ Result<Job> planJob(Input input, JobOptions options) {
     TRY(checkOptions(options));
     Job job{.input = std::move(input), .options = std::move(options), .directory = QDir::currentPath()};
 
+    if (job.input.format == Format::Dumps)
+        return planDumps(std::move(job));
+    if (job.input.format == Format::Log)
+        return planLog(std::move(job));
+
     IrFacts facts;
-    if (job.input.format == Format::LlvmText)
+    if (job.input.format == Format::LlvmText || job.input.format == Format::Mir)
         facts = scanIr(job.input.bytes);
     else if (job.input.format == Format::LlvmBitcode)
         facts = TRY(factsOfBitcode(job.input));
     else if (job.input.isSpirv())
-        job.vectorCompiler = contains(TRY(readSpirv(job.input)).text, "OpCapability VectorComputeINTEL");
+        TRY(inspectSpirv(job));
 
     if (job.options.target.isEmpty()) {
         chooseVendor(job, facts);
@@ -171,7 +265,17 @@ Result<Job> planJob(Input input, JobOptions options) {
             named && !vendor->defaultDevice.isEmpty() ? facts.devices.front() : vendor->defaultDevice;
     }
     TRY(job.target.usesIgc() ? planForIntel(job, facts) : planForLlvm(job, facts));
+    TRY(findFrontEnd(job));
     return job;
+}
+
+Result<Input> inputToRerun(const Job& job) {
+    if (job.input.format == Format::Dumps || job.input.format == Format::Log)
+        return fail("this import does not hold the compiler's input",
+                    "Take a module from it, with `irscope show` or Edit the Module, and run that.");
+    Input input = job.input;
+    input.notes.clear();
+    return input;
 }
 
 } // namespace irscope

@@ -8,4 +8,7 @@ namespace irscope {
 /// May start a worker, to look into bitcode.
 Result<Job> planJob(Input input, JobOptions options);
 
+/// The input that a trace has stored, if a compiler can be run on it.
+Result<Input> inputToRerun(const Job& job);
+
 } // namespace irscope

@@ -2,8 +2,8 @@
 
 #include "core/Text.h"
 #include "core/engine/Consent.h"
-#include "core/engine/JobRequest.h"
 #include "core/engine/Postmortem.h"
+#include "core/engine/Sources.h"
 #include "core/trace/TraceWriter.h"
 
 #include <QDir>
@@ -18,9 +18,9 @@ constexpr qint64 kCommitIntervalMs = 150;
 
 class Recording {
 public:
-    Recording(const Job& job, const QString& file, const RecordingOptions& options)
-        : job_(job), file_(file), options_(options), writer_(file, job) {
-        run_.signature = signatureOf(job);
+    Recording(Job job, const QString& file, const RecordingOptions& options)
+        : job_(std::move(job)), file_(file), options_(options), writer_(file, job_) {
+        run_.signature = signatureOf(job_);
         clock_.start();
     }
 
@@ -29,6 +29,16 @@ public:
     /// Whether the file is worth keeping after an error, as it is when the disk has filled up.
     bool hasCommitted() const { return committedSteps_ > 0 && !rejected_; }
 
+    /// IGC did not load, or it did its work where the worker cannot see it, as with an LLVM of its own.
+    bool showsThatIgcCannotBeHosted() const {
+        const auto isOfIgc = [](const protocol::PassDeclared& pass) {
+            return pass.unitKind != protocol::UnitKind::None && pass.stage != "Input";
+        };
+        return job_.origin == Origin::Worker && job_.target.usesIgc() && !options_.stop.stop_requested() &&
+               ((run_.tools.empty() && steps_ == 0) ||
+                (run_.outcome == Outcome::Succeeded && std::ranges::none_of(passes_, isOfIgc)));
+    }
+
 private:
     Result<> on(protocol::Described&& described);
     Result<> on(protocol::Rejected&& rejection);
@@ -36,14 +46,15 @@ private:
     Result<> on(protocol::StepStarted&& started);
     Result<> on(protocol::StepFinished&& finished);
     Result<> on(protocol::Listing&& listing);
+    Result<> on(protocol::ModulePrinted&& module);
     static Result<> on(const auto& /*other*/) { return {}; }
 
     Result<> tick();
-    Result<Outcome> recordObstacle(const QString& obstacle);
+
     Result<Outcome> finish(Outcome outcome);
     Result<> addFatalStep(Ending death);
 
-    const Job& job_;
+    Job job_;
     QString file_;
     const RecordingOptions& options_;
     TraceWriter writer_;
@@ -62,10 +73,6 @@ private:
 };
 
 Result<Outcome> Recording::run() {
-    if (job_.test && !job_.test->obstacle.isEmpty())
-        return recordObstacle(job_.test->obstacle);
-    protocol::Request request = TRY(requestFor(job_, protocol::Task::Record));
-    request.exhaustive = options_.exhaustive;
     const Listener listener{
         .onEvent =
             [this](protocol::Event&& event) {
@@ -73,11 +80,7 @@ Result<Outcome> Recording::run() {
                                   std::move(event));
             },
         .onTick = [this] { return tick(); }};
-    const Engine engine = TRY(findEngine(job_.llvm));
-    Result<Ending> ran = runWorker(engine, std::move(request), conditionsFor(job_, options_.stop), listener);
-    if (!ran && rejected_ && job_.test)
-        return recordObstacle(toString(ran.error()).trimmed());
-    Ending ending = TRY(std::move(ran));
+    Ending ending = TRY(produceEvents(job_, options_, listener));
 
     const bool cancelled = ending.kind == Ending::Kind::Cancelled;
     if (steps_ == 0 && cancelled)
@@ -91,26 +94,6 @@ Result<Outcome> Recording::run() {
         TRY(addFatalStep(std::move(ending)));
 
     return finish(failed_ ? Outcome::Failed : cancelled ? Outcome::Cancelled : Outcome::Succeeded);
-}
-
-/// A test may well be about input that its tool refuses. Then it is shown as text, with the refusal as a
-/// step.
-Result<Outcome> Recording::recordObstacle(const QString& obstacle) {
-    const auto addStep = [&](protocol::PassDeclared pass, protocol::StepFinished finished) -> Result<> {
-        pass.stage = "Input";
-        pass.unitKind = protocol::UnitKind::None;
-        TRY(on(std::move(pass)));
-        TRY(on(protocol::StepStarted{.pass = static_cast<std::uint32_t>(passes_.size() - 1)}));
-        return on(std::move(finished));
-    };
-    const protocol::Change source{.kind = protocol::PartKind::Source,
-                                  .name = job_.input.fileName().toStdString(),
-                                  .text = job_.input.bytes};
-    if (steps_ == 0)
-        TRY(addStep({.name = "Input", .argument = "input"}, {.changes = {source}}));
-    TRY(addStep({.name = "RUN line"},
-                {.status = protocol::Status::Error, .log = {.failure = obstacle.toStdString()}}));
-    return finish(Outcome::Failed);
 }
 
 Result<Outcome> Recording::finish(Outcome outcome) {
@@ -156,6 +139,11 @@ Result<> Recording::on(protocol::StepFinished&& finished) {
 
 Result<> Recording::on(protocol::Listing&& listing) {
     writer_.addArtifact(toArtifact(std::move(listing)));
+    return {};
+}
+
+Result<> Recording::on(protocol::ModulePrinted&& module) {
+    writer_.addArtifact({.kind = kModuleArtifact, .name = kLastModule, .text = std::move(module).text});
     return {};
 }
 
@@ -228,6 +216,11 @@ Result<Outcome> record(const Job& job, const QString& path, const RecordingOptio
 
     std::optional<Recording> recording(std::in_place, job, file, options);
     Result<Outcome> outcome = recording->run();
+    if (const Result<Job> dumping = recording->showsThatIgcCannotBeHosted() ? throughOcloc(job) : fail("")) {
+        recording.reset();
+        removeTrace(file);
+        outcome = recording.emplace(*dumping, file, options).run();
+    }
     const bool keep = outcome || recording->hasCommitted();
     recording.reset();
     if (!keep)

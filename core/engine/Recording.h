@@ -19,6 +19,8 @@ struct RecordingOptions {
     /// Called several times a second, on the recording thread, after a commit.
     std::function<void(const Progress&)> onProgress;
     bool exhaustive = false; ///< see `protocol::Request`
+    /// Makes it a trial: its steps hold no changes, and a run with no assembly keeps its `kLastModule`.
+    std::optional<protocol::Omission> omission;
 };
 
 /// Blocks until the run is over. A failing compiler is no error: its failure is the trace's last step.

@@ -5,6 +5,7 @@
 #include "core/engine/JobRequest.h"
 #include "core/engine/Rerun.h"
 #include "core/engine/TrueModules.h"
+#include "core/trace/Splicing.h"
 
 #include <map>
 #include <set>
@@ -56,7 +57,8 @@ int stepWithModule(const Timeline& timeline, int step) {
 bool lacksModule(const Trace& trace, int step) {
     step = stepWithModule(trace.timeline(), step);
     const bool isSource = trace.timeline().passOf(step).unitKind == UnitKind::None;
-    return !isSource && !trace.hasArtifact(kModuleArtifact, QString::number(step));
+    return !isSource && trace.job().origin == Origin::Worker &&
+           !trace.hasArtifact(kModuleArtifact, QString::number(step));
 }
 
 Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& options) {
@@ -67,6 +69,8 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
         module.text = TRY(trace.text(*source));
         return module;
     }
+    if (trace.job().origin != Origin::Worker)
+        return spliceModule(trace, step);
     if (std::optional<Artifact> kept = TRY(trace.artifact(module.kind, module.name)))
         return *std::move(kept);
 
@@ -101,7 +105,8 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
 
 bool lacksVisa(const Trace& trace) {
     const auto has = [&](ListingKind kind) { return trace.hasArtifact(toString(kind)); };
-    return trace.job().target.usesIgc() && has(ListingKind::Isa) && !has(ListingKind::Visa);
+    return trace.job().origin == Origin::Worker && trace.job().target.usesIgc() && has(ListingKind::Isa) &&
+           !has(ListingKind::Visa);
 }
 
 Result<> fetchVisa(const Trace& trace, const ReplayOptions& options) {
@@ -134,7 +139,8 @@ Result<> fetchVisa(const Trace& trace, const ReplayOptions& options) {
 bool hasStaleMetadata(const Trace& trace, int step) {
     // Until IGC has read it, the module is the input, whose text is all there is.
     const Pass& pass = trace.timeline().passOf(stepWithModule(trace.timeline(), step));
-    return trace.job().target.usesIgc() && !trace.job().vectorCompiler && pass.argument != "input" &&
+    return trace.job().origin == Origin::Worker && trace.job().target.usesIgc() &&
+           !trace.job().vectorCompiler && pass.unitKind != UnitKind::None && pass.argument != "input" &&
            pass.argument != "debugify";
 }
 

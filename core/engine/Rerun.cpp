@@ -7,8 +7,11 @@
 namespace irscope {
 
 Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
-               const std::function<void(protocol::Event&&)>& onEvent) {
+               const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds) {
     const Job& job = trace.job();
+    if (job.origin != Origin::Worker)
+        return fail("this needs a replay, but the run comes from dumps or a log",
+                    "Compile its input with a hosted compiler: `irscope run --live`, or Run.");
     if (!options.trusted && !mayReplayUnasked(trace))
         return fail("this needs a replay, but " + describeRisk(job), "If you trust it, add --trust.");
     const Engine engine = TRY(findEngine(job.llvm).map_error([&](Error error) {
@@ -22,8 +25,9 @@ Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOption
         onEvent(std::move(event));
         return {};
     }};
-    const Ending ending =
-        TRY(runWorker(engine, std::move(request), conditionsFor(job, options.stop), listener));
+    Conditions conditions = conditionsFor(job, options.stop);
+    conditions.timeoutSeconds = timeoutSeconds.value_or(conditions.timeoutSeconds);
+    const Ending ending = TRY(runWorker(engine, std::move(request), conditions, listener));
     if (ending.kind == Ending::Kind::Cancelled)
         return fail("the replay was cancelled");
     if (ending.kind == Ending::Kind::Died)

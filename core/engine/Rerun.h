@@ -6,6 +6,6 @@
 namespace irscope {
 
 Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
-               const std::function<void(protocol::Event&&)>& onEvent);
+               const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds = {});
 
 } // namespace irscope

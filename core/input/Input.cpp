@@ -1,11 +1,15 @@
 #include "core/input/Input.h"
 
+#include "core/Files.h"
 #include "core/Text.h"
+#include "core/input/Archive.h"
+#include "core/input/Cleaning.h"
+#include "core/input/Containers.h"
+#include "core/input/DumpNames.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <array>
 
@@ -14,8 +18,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-const char* const kWhatIsRead =
-    "irscope reads LLVM IR (.ll, .bc), SPIR-V (.spv, .spvasm), OpenCL C (.cl) and its own traces.";
+const char* const kWhatIsRead = "irscope reads LLVM IR and MIR, SPIR-V, OpenCL C, offload bundles, IGC's "
+                                "dumps, LLVM's logs and its own traces.";
 
 struct TextFormat {
     Format format;
@@ -23,7 +27,10 @@ struct TextFormat {
     const char* pattern;
 };
 
+constexpr int kMaxWrappings = 3;
+
 constexpr std::array kTextFormats{
+    TextFormat{Format::Mir, "mir", R"(^body: +\|)"},
     TextFormat{Format::SpirvText, "spvasm", R"(^\s*Op(Capability|MemoryModel)\b)"},
     TextFormat{
         Format::LlvmText, "ll",
@@ -55,10 +62,11 @@ std::optional<Format> textFormat(const QString& text, const QString& suffix) {
     return byContent ? byContent : byName;
 }
 
-/// Editors on Windows write byte order marks, and UTF-16.
-std::string withoutByteOrderMark(const QByteArray& bytes) {
-    const auto encoding = QStringConverter::encodingForData(bytes);
-    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
+bool isLog(std::string_view text) {
+    return std::ranges::any_of(std::array{"\n*** IR Dump "sv, "\n; *** IR Dump "sv, "\n# *** IR Dump "sv},
+                               [&](std::string_view banner) {
+                                   return text.starts_with(banner.substr(1)) || contains(text, banner);
+                               });
 }
 
 bool looksBinary(std::string_view bytes) {
@@ -67,24 +75,119 @@ bool looksBinary(std::string_view bytes) {
     return contains(bytes, "\0"sv) || std::cmp_greater(controls * 50, bytes.size());
 }
 
-/// Gathers the headers that lie beside the source, so that a trace can be replayed without them.
-void collectHeaders(const std::string& source, const QDir& folder, const QDir& root, Input& input) {
-    static const QRegularExpression directive(R"re(^\s*#\s*include\s*"([^"\n]+)")re",
+/// Gathers the headers, so that a trace can be replayed without them.
+void collectHeaders(const std::string& source, const QString& folder, const QStringList& searched,
+                    Input& input) {
+    static const QRegularExpression directive(R"re(^\s*#\s*include\s*["<]([^">\n]+)[">])re",
                                               QRegularExpression::MultilineOption);
     for (const QRegularExpressionMatch& match : directive.globalMatch(toQString(source))) {
         const QString name = match.captured(1);
-        QFile file(folder.exists(name) ? folder.filePath(name) : root.filePath(name));
-        const auto isThisOne = [&](const protocol::File& header) {
-            return header.name == name.toStdString();
-        };
-        if (std::ranges::any_of(input.headers, isThisOne) || !QFileInfo(file).isFile() ||
-            !file.open(QFile::ReadOnly))
-            continue;
-        const std::string header = withoutByteOrderMark(file.readAll());
-        input.headers.push_back({.name = name.toStdString(), .bytes = header});
-        collectHeaders(header, QFileInfo(file).dir(), root, input);
+        for (const QString& place : QStringList{folder} + searched) {
+            const QFileInfo file(QDir(place).filePath(name));
+            if (!file.isFile() ||
+                std::ranges::count(input.headers, name.toStdString(), &protocol::File::name) > 0)
+                continue;
+            QStringList ignored;
+            const std::string header = decoded(contentOf(file.filePath()), ignored);
+            input.headers.push_back({.name = name.toStdString(), .bytes = header});
+            collectHeaders(header, file.path(), searched, input);
+        }
     }
 }
+
+class Recognizer {
+public:
+    Recognizer(const QString& path, const LoadOptions& options) : input_{.path = path}, options_(options) {}
+
+    Result<Input> recognize(std::string bytes) {
+        for (int wrappings = 0; wrappings < kMaxWrappings && (isContainer(bytes) || looksLikeArchive(bytes));
+             ++wrappings) {
+            if (isContainer(bytes))
+                bytes = TRY(pickProgram(bytes));
+            else if (std::optional<std::string> only = TRY(unpack(bytes)))
+                bytes = *std::move(only);
+            else
+                return Input{.path = input_.path, .format = Format::Dumps};
+        }
+        const std::optional<Format> binary = binaryFormat(bytes);
+        input_.bytes = binary ? std::move(bytes) : decoded(std::move(bytes), input_.notes);
+        input_.format = binary ? *binary : TRY(recognizeText());
+        if (const QString folder = QFileInfo(input_.path).path(); input_.format == Format::OpenClC)
+            collectHeaders(input_.bytes, folder, QStringList{folder} + options_.includeFolders, input_);
+        return std::move(input_);
+    }
+
+private:
+    tl::unexpected<Error> refuse(const QString& cause, const QString& remedy = kWhatIsRead,
+                                 const QStringList& programs = {}) const {
+        return fail(
+            {.cause = cause, .remedy = remedy, .place = Place{.file = input_.path}, .programs = programs});
+    }
+
+    Result<Format> recognizeText() {
+        if (looksBinary(input_.bytes))
+            return refuse("the file is binary, but neither LLVM bitcode nor SPIR-V");
+        input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
+        if (isLog(input_.bytes))
+            return Format::Log;
+        const QString text = toQString(input_.bytes);
+        if (text.trimmed().isEmpty())
+            return refuse("the file is empty");
+        const std::optional<Format> format = textFormat(text, QFileInfo(input_.path).suffix().toLower());
+        return format ? Result<Format>(*format)
+                      : refuse("the text is in no language that irscope recognises");
+    }
+
+    /// Its one file; nothing if it holds dumps.
+    Result<std::optional<std::string>> unpack(std::string_view archive) {
+        int count = 0;
+        bool hasDumps = false;
+        std::string only;
+        const Result<> visited =
+            visitArchive(archive, [&](const QString& name, const auto& read) -> Result<> {
+                hasDumps = DumpName::parse(name).has_value();
+                if (hasDumps)
+                    return fail("no need to read on");
+                only = ++count == 1 ? TRY(read()) : std::string();
+                return {};
+            });
+        if (hasDumps)
+            return std::nullopt;
+        if (!visited)
+            return refuse(visited.error().cause, visited.error().remedy);
+        if (count != 1)
+            return refuse(QString("the archive has %1 files, and none of IGC's dumps").arg(count),
+                          "Unpack it, and open one of them.");
+        input_.notes << "The file was unpacked.";
+        return only;
+    }
+
+    Result<std::string> pickProgram(std::string_view container) {
+        std::vector<EmbeddedProgram> all = programsIn(container);
+        if (all.empty())
+            return refuse("this binary holds no LLVM IR or SPIR-V for a device",
+                          "Have clang keep the device's IR, with -fgpu-rdc, -emit-llvm or --save-temps.");
+        QStringList names;
+        for (const EmbeddedProgram& program : all)
+            names << (names.contains(program.name) ? program.name + u'#' + QString::number(names.size() + 1)
+                                                   : program.name);
+        // A device's name may be followed by its features, as in gfx90a:xnack+.
+        const QStringList matching =
+            names.contains(options_.program)
+                ? QStringList{options_.program}
+                : names.filter(QRegularExpression("(^|-)" + QRegularExpression::escape(options_.program) +
+                                                  "($|[-:])"));
+        if (all.size() > 1 && (options_.program.isEmpty() || matching.size() != 1))
+            return refuse(QString("this holds %1 programs").arg(all.size()),
+                          "Pick one with --program, by its name or its device.", names);
+        const qsizetype index = all.size() > 1 ? names.indexOf(matching.front()) : 0;
+        input_.notes << "This is the file's part '" + names[index] + "'.";
+        return std::move(all[index].bytes);
+    }
+
+    Input input_;
+    const LoadOptions& options_;
+};
 
 } // namespace
 
@@ -96,35 +199,42 @@ Place Input::place(int line, int column) const {
     return {.file = path, .line = line, .column = column, .text = isText() ? bytes : ""};
 }
 
-Result<Input> loadInput(const QString& path) {
-    const auto refuse = [&](const QString& cause, const QString& remedy) {
-        return fail({.cause = cause, .remedy = remedy, .place = Place{.file = path}});
-    };
-    const QFileInfo info(path);
+Result<Input> loadInput(const QString& path, const LoadOptions& options) {
+    if (QFileInfo(path).isDir())
+        return Input{.path = path, .format = Format::Dumps};
     QFile file(path);
-    if (info.isDir())
-        return refuse("this is a folder", kWhatIsRead);
-    if (!file.open(QFile::ReadOnly))
-        return refuse("cannot read the file: " + file.errorString(), "Check its path and its permissions.");
-
-    const QByteArray content = file.readAll();
-    if (const auto format = binaryFormat({content.constData(), static_cast<std::size_t>(content.size())}))
-        return Input{.path = path, .format = *format, .bytes = content.toStdString()};
-
-    Input input{.path = path, .bytes = withoutByteOrderMark(content)};
-    const QString text = toQString(input.bytes);
-    if (text.trimmed().isEmpty())
-        return refuse("the file is empty", kWhatIsRead);
-    if (looksBinary(input.bytes))
-        return refuse("the file is binary, but neither LLVM bitcode nor SPIR-V", kWhatIsRead);
-    const auto format = textFormat(text, info.suffix().toLower());
-    if (!format)
-        return refuse("the text is in no language that irscope recognises", kWhatIsRead);
-
-    input.format = *format;
-    if (input.format == Format::OpenClC)
-        collectHeaders(input.bytes, info.dir(), info.dir(), input);
+    if (!(path == "-" ? file.open(stdin, QFile::ReadOnly) : file.open(QFile::ReadOnly)))
+        return fail({.cause = "cannot read the file: " + file.errorString(),
+                     .remedy = "Check its path and its permissions.",
+                     .place = Place{.file = path}});
+    Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, file.readAll().toStdString(), options);
+    if (input && input->format == Format::Dumps && (path == "-" || file.isSequential()))
+        return fail("an archive of dumps cannot be read from a pipe", "Save it to a file, and open that.");
     return input;
+}
+
+Result<Input> recognizeInput(const QString& path, std::string bytes, const LoadOptions& options) {
+    return Recognizer(path, options).recognize(std::move(bytes));
+}
+
+/// Deep enough for each `../` in the headers' names to stay inside.
+QString includeFolderOf(const Input& input) {
+    qsizetype depth = 0;
+    for (const protocol::File& header : input.headers)
+        depth = std::max(depth, QDir::cleanPath(toQString(header.name)).split(u'/').count(".."));
+    return "include" + QString("/up").repeated(depth);
+}
+
+Result<> writeInput(const Input& input, const QString& folder) {
+    const QDir includes(QDir(folder).filePath(includeFolderOf(input)));
+    for (const protocol::File& header : input.headers) {
+        const QString path =
+            QDir::cleanPath(includes.path() + u'/' + QDir::cleanPath(toQString(header.name)));
+        includes.mkpath(includes.absolutePath());
+        includes.mkpath(QFileInfo(path).absolutePath());
+        TRY(saveFile(path, header.bytes));
+    }
+    return saveFile(QDir(folder).filePath(input.path), input.bytes);
 }
 
 } // namespace irscope

@@ -24,6 +24,12 @@ struct JobOptions {
     int timeoutSeconds = 600;
     int memoryLimitMb = 0; ///< 0: half of the machine's memory
 
+    QString ocloc;   ///< records through this program's dumps
+    QString program; ///< which one, of an input that holds several
+    QStringList plugins;
+    QStringList includeFolders;
+    QStringList macros; ///< NAME or NAME=VALUE
+
     int runLine = 0; ///< of a test, from 1; 0: the first that compiles it
     IgcOpt igcOpt = IgcOpt::Automatic;
     bool ignoresRunLines = false;
@@ -31,8 +37,15 @@ struct JobOptions {
     /// Whether nothing here says how to compile, which leaves that to an input's RUN lines.
     bool followsRunLines() const;
 
-    /// Whether they hold options or variables, which can make a compiler load code.
-    bool needsConsent() const { return !compilerOptions.isEmpty() || !environment.empty(); }
+    /// Whether they name code, or hold options or variables, which can make a compiler load some.
+    bool needsConsent() const {
+        return !compilerOptions.isEmpty() || !environment.empty() || !ocloc.isEmpty() || !plugins.empty();
+    }
+
+    LoadOptions forLoading() const {
+        return {.program = program.isEmpty() ? target.section(u':', 1) : program,
+                .includeFolders = includeFolders};
+    }
 };
 
 /// The RUN line that a job stands for.
@@ -42,7 +55,25 @@ struct TestChoice {
     QString obstacle; ///< why the line has no steps, if it has none
 };
 
+/// Where a run's steps come from.
+enum class Origin : std::uint8_t {
+    Worker,
+    Ocloc, ///< the dumps of a compilation that irscope starts
+    Dumps, ///< someone else's; the job's input is the one among them
+    Log,
+};
+
+/// What turns the input into something that the target's compiler reads.
+enum class FrontEnd : std::uint8_t { None, Clang, SpirvTranslator, SpirvBackEnd };
+
 struct Job {
+    Origin origin = Origin::Worker;
+    QString dumps; ///< their folder or archive
+    FrontEnd frontEnd = FrontEnd::None;
+    bool needsLibclc = false; ///< the input is OpenCL's, and goes to AMDGPU or NVPTX
+
+    bool isShader = false; ///< SPIR-V that no compiler here takes
+
     Input input;
     JobOptions options;
     QString directory; ///< what relative paths in the options refer to
@@ -57,6 +88,8 @@ struct Job {
     bool asIgcOpt = false; ///< see `protocol::Request`
     std::optional<TestChoice> test;
     QString reason; ///< why this engine and target, for the status bar
+
+    bool isImport() const { return origin == Origin::Dumps || origin == Origin::Log; }
 
     bool namesPassesOfIgc() const { return target.usesIgc() && options.passes; }
     bool generatesCode() const { return options.codegen && target.vendor != nullptr && !namesPassesOfIgc(); }

@@ -70,6 +70,23 @@ Result<SpirvModule> readSpirv(const Input& input) {
     return input.format == Format::SpirvText ? assemble(input) : disassemble(input);
 }
 
+QString validate(const SpirvModule& module) {
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    QString finding;
+    tools.SetMessageConsumer(
+        [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+            finding = finding.isEmpty() ? QString(message).simplified() : finding;
+        });
+    std::vector<std::uint32_t> words(module.binary.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), module.binary.data(), words.size() * sizeof(std::uint32_t));
+    return tools.Validate(words) ? QString() : finding;
+}
+
+bool isShader(const SpirvModule& module) {
+    return contains(module.text, "OpMemoryModel Logical") ||
+           contains(module.text, "OpMemoryModel PhysicalStorageBuffer64");
+}
+
 QString spirvVersionOf(const std::string& assembly) {
     static const QRegularExpression header(R"(^; Version: (1\.[0-6])\b)",
                                            QRegularExpression::MultilineOption);

@@ -13,6 +13,12 @@ struct SpirvModule {
 /// Assembles or disassembles the input, whichever it needs.
 Result<SpirvModule> readSpirv(const Input& input);
 
+/// What `spirv-val` says; empty for a valid module.
+QString validate(const SpirvModule& module);
+
+/// Whether it is for Vulkan or OpenGL, and not a kernel.
+bool isShader(const SpirvModule& module);
+
 /// The version that assembly is assembled as, such as "1.2": the one in its header comment, if it has one.
 QString spirvVersionOf(const std::string& assembly);
 

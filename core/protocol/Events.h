@@ -71,6 +71,9 @@ inline constexpr const char* kBetweenPasses = "(between passes)";
 /// The name of the step in which IGC tells what errors the passes that were run by name have met.
 inline constexpr const char* kErrorsOfPasses = "(errors of the passes)";
 
+/// The step that links libclc. What it prints is for the user.
+inline constexpr const char* kLinkStep = "link-libclc";
+
 /// Sent before the pass runs, so that a crash or a hang has a name.
 struct StepStarted {
     std::uint32_t pass = 0;
@@ -129,13 +132,19 @@ struct PassesListed {
     static auto fields(auto& self) { return std::tie(self.names); }
 };
 
+struct AwaitingDebugger {
+    std::uint32_t process = 0;
+
+    static auto fields(auto& self) { return std::tie(self.process); }
+};
+
 /// The worker is about to end of its own accord. Any other end is the compiler's doing.
 struct Done {
     static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
 using Event = std::variant<Described, Rejected, PassDeclared, StepStarted, StepFinished, Listing,
-                           ModulePrinted, PassesListed, Done>;
+                           ModulePrinted, PassesListed, AwaitingDebugger, Done>;
 
 /// Appends the event's length, in four bytes, and the event.
 void appendFrame(std::string& stream, const Event& event);

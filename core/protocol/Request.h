@@ -17,11 +17,12 @@ enum class Task : std::uint8_t {
     DumpVisa,        ///< compile with IGC's dumps on, and report the listings
     ShowTrueModules, ///< print IGC's module, with its true metadata, at each of `Request::pauses`
     LinkAssembly, ///< compile with each final IR instruction's ordinal for its line, and report the listing
-    ListPasses,   ///< name the passes that `Request::passes` may have
-    RunPasses,    ///< run IGC's passes by name, and print the module
+    ListPasses,   ///< name the passes that `Request::passes` may have, or those of the classes in `options`
+    Compile,      ///< without looking at any step; report the listings, or where there are none, the module
+    Debug,        ///< compile up to `Request::step`, and run that only once a debugger has attached
 };
 
-enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC };
+enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC, Mir };
 
 struct File {
     std::string name;
@@ -38,6 +39,14 @@ struct Skip {
     static auto fields(auto& self) { return std::tie(self.pass, self.occurrence); }
 };
 
+/// What one trial of a bisection leaves out, as far as the pipeline has it and can do without.
+struct Omission {
+    std::vector<Skip> passes;
+    std::uint32_t fromStep = 0; ///< counting only steps that are passes; earlier runs of these passes stay
+
+    static auto fields(auto& self) { return std::tie(self.passes, self.fromStep); }
+};
+
 struct Request {
     Task task = Task::Describe;
     std::string scratchFolder; ///< the worker's to write in; irscope removes it
@@ -46,7 +55,11 @@ struct Request {
     File input;
     std::vector<File> headers;
     std::string sourceText; ///< what step 0 shows of an input that is not LLVM IR
+    std::string frontEnd;   ///< the program that made `input` of that source, if any; it becomes a step
+    std::string frontEndSaid;
     bool typedPointers = false;
+    std::string library; ///< libclc for the target, to link; SPIR IR is retargeted first
+    std::vector<std::string> plugins;
 
     std::string triple; ///< replaces the input's, unless empty
     std::string device;
@@ -59,9 +72,10 @@ struct Request {
     bool verifyEach = false;
     /// As igc_opt: any kind of pass may follow any other, and an error that a pass reports stops nothing.
     bool asIgcOpt = false;
-    bool wantsBitcode = false; ///< for `RunPasses`
+    bool wantsBitcode = false; ///< for `Compile`
     std::vector<std::string> options;
     std::vector<Skip> skips;
+    Omission omission;
 
     std::uint32_t step = 0;
     /// Ascending. Counting only steps that are passes, 2N is just after the Nth, and 2N + 1 just before the
@@ -74,7 +88,8 @@ struct Request {
                         self.sourceText, self.typedPointers, self.triple, self.device, self.retarget,
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
-                        self.asIgcOpt, self.wantsBitcode);
+                        self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndSaid,
+                        self.library, self.plugins);
     }
 };
 

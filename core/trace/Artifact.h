@@ -15,6 +15,7 @@ struct Artifact {
 };
 
 inline constexpr const char* kModuleArtifact = "module";
+inline constexpr const char* kLastModule = "last";           ///< the name of a trial's one module
 inline constexpr const char* kMetadataArtifact = "metadata"; ///< IGC's true !IGCMetadata after a step
 
 /// The words of `asm --kind`.

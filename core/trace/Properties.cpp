@@ -11,7 +11,21 @@ namespace {
 
 // In the order of the enumerators.
 QStringList formatNames() {
-    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c"};
+    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c", "mir", "log", "dumps"};
+}
+
+QStringList originNames() {
+    return {"worker", "ocloc", "dumps", "log"};
+}
+
+QStringList frontEndNames() {
+    return {"none", "clang", "spirv-translator", "spirv-back-end"};
+}
+
+/// The first for a name that is missing.
+template <typename Enum>
+Enum enumFrom(const QStringList& names, const QJsonValue& json) {
+    return static_cast<Enum>(std::max<qsizetype>(names.indexOf(json.toString()), 0));
 }
 
 QStringList outcomeNames() {
@@ -43,6 +57,11 @@ QJsonObject toObject(const JobOptions& options) {
             {"timeoutSeconds", options.timeoutSeconds},
             {"memoryLimitMb", options.memoryLimitMb},
             {"verifyEach", options.verifyEach},
+            {"ocloc", options.ocloc},
+            {"program", options.program},
+            {"plugins", QJsonArray::fromStringList(options.plugins)},
+            {"includeFolders", QJsonArray::fromStringList(options.includeFolders)},
+            {"macros", QJsonArray::fromStringList(options.macros)},
             {"runLine", options.runLine},
             {"igcOpt", igcOptNames().at(static_cast<int>(options.igcOpt))},
             {"ignoresRunLines", options.ignoresRunLines}};
@@ -61,9 +80,13 @@ JobOptions optionsFrom(const QJsonObject& json) {
             .skips = json["skips"].toVariant().toStringList(),
             .timeoutSeconds = json["timeoutSeconds"].toInt(),
             .memoryLimitMb = json["memoryLimitMb"].toInt(),
+            .ocloc = json["ocloc"].toString(),
+            .program = json["program"].toString(),
+            .plugins = json["plugins"].toVariant().toStringList(),
+            .includeFolders = json["includeFolders"].toVariant().toStringList(),
+            .macros = json["macros"].toVariant().toStringList(),
             .runLine = json["runLine"].toInt(),
-            .igcOpt =
-                static_cast<IgcOpt>(std::max<qsizetype>(igcOptNames().indexOf(json["igcOpt"].toString()), 0)),
+            .igcOpt = enumFrom<IgcOpt>(igcOptNames(), json["igcOpt"]),
             .ignoresRunLines = json["ignoresRunLines"].toBool()};
 }
 
@@ -96,6 +119,12 @@ QString RunInfo::versionOf(std::string_view tool) const {
 QString toJson(const Job& job) {
     return toText({{"input", job.input.path},
                    {"format", formatNames().at(static_cast<int>(job.input.format))},
+                   {"notes", QJsonArray::fromStringList(job.input.notes)},
+                   {"origin", originNames().at(static_cast<int>(job.origin))},
+                   {"dumps", job.dumps},
+                   {"frontEnd", frontEndNames().at(static_cast<int>(job.frontEnd))},
+                   {"needsLibclc", job.needsLibclc},
+                   {"isShader", job.isShader},
                    {"options", toObject(job.options)},
                    {"directory", job.directory},
                    {"target", job.target.toString()},
@@ -117,7 +146,14 @@ std::optional<Job> jobFromJson(const QString& json) {
     const Result<Target> target = targetName.isEmpty() ? Target() : Target::parse(targetName);
     if (format < 0 || !target)
         return std::nullopt;
-    return Job{.input = {.path = object["input"].toString(), .format = static_cast<Format>(format)},
+    return Job{.origin = enumFrom<Origin>(originNames(), object["origin"]),
+               .dumps = object["dumps"].toString(),
+               .frontEnd = enumFrom<FrontEnd>(frontEndNames(), object["frontEnd"]),
+               .needsLibclc = object["needsLibclc"].toBool(),
+               .isShader = object["isShader"].toBool(),
+               .input = {.path = object["input"].toString(),
+                         .format = static_cast<Format>(format),
+                         .notes = object["notes"].toVariant().toStringList()},
                .options = optionsFrom(object["options"].toObject()),
                .directory = object["directory"].toString(),
                .target = *target,
@@ -145,8 +181,7 @@ QString toJson(const RunInfo& run) {
 
 RunInfo runFromJson(const QString& json) {
     const QJsonObject object = toObject(json);
-    RunInfo run{.outcome = static_cast<Outcome>(
-                    std::max<qsizetype>(outcomeNames().indexOf(object["outcome"].toString()), 0)),
+    RunInfo run{.outcome = enumFrom<Outcome>(outcomeNames(), object["outcome"]),
                 .seconds = object["seconds"].toDouble(),
                 .signature = object["signature"].toString()};
     const QJsonArray tools = object["tools"].toArray();

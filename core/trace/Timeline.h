@@ -27,6 +27,14 @@ struct Pass {
     /// It stands for what the compiler did around its passes.
     bool isInterlude() const { return name.startsWith(u'('); }
 
+    /// It is a pass that a pipeline could do without, and not the reading of the input or the like.
+    bool isOfPipeline() const {
+        return !isInterlude() && stage != "Input" && unitKind != UnitKind::None && !isReload();
+    }
+
+    /// For a retry, IGC goes back to an earlier state of the module.
+    bool isReload() const { return name == "Reload for retry"; }
+
     /// What users call it.
     const QString& key() const { return argument.isEmpty() ? name : argument; }
 };
@@ -85,6 +93,7 @@ public:
     const Pass& passOf(int step) const { return passes_[steps_[step].pass]; }
     const Unit& unitOf(int step) const { return units_[steps_[step].unit]; }
     std::span<const Change> changesOf(int step) const;
+    const Change& change(int index) const { return changes_[index]; }
 
     /// The last step, if the run ended in a failure.
     std::optional<int> failedStep() const;

@@ -58,6 +58,11 @@ Result<> writeArtifacts(Database& database, const std::vector<Artifact>& artifac
     return database.status();
 }
 
+Result<> writeMarks(Database& database, const QString& json) {
+    database.run("INSERT OR REPLACE INTO properties VALUES('marks', ?)", json);
+    return database.status();
+}
+
 } // namespace
 
 struct Trace::File {
@@ -74,6 +79,7 @@ struct Trace::File {
     Definitions definitions;
     int stepsDefined = 0;
     std::vector<Artifact> unsaved;
+    std::optional<QString> unsavedMarks;
 };
 
 Result<> Trace::File::readJob() {
@@ -230,6 +236,18 @@ void Trace::keep(const std::vector<Artifact>& fetched) const {
         file_->unsaved.insert(file_->unsaved.end(), fetched.begin(), fetched.end());
 }
 
+QString Trace::marks() const {
+    const std::scoped_lock lock(file_->mutex);
+    return file_->unsavedMarks ? *file_->unsavedMarks : property(file_->database, "marks");
+}
+
+bool Trace::keepMarks(const QString& json) const {
+    const std::scoped_lock lock(file_->mutex);
+    const bool isWritten = run().outcome != Outcome::Unfinished && writeMarks(file_->database, json);
+    file_->unsavedMarks = isWritten ? std::nullopt : std::optional(json);
+    return isWritten;
+}
+
 Result<> Trace::saveAs(const QString& path) const {
     const auto cannotSave = [&](const QString& why) {
         return fail({.cause = "cannot save the trace: " + why,
@@ -245,6 +263,8 @@ Result<> Trace::saveAs(const QString& path) const {
         TRY(file_->database.status());
         Database saved(copy.fileName(), Database::Mode::Existing);
         TRY(writeArtifacts(saved, file_->unsaved));
+        if (const std::optional<QString>& marks = file_->unsavedMarks)
+            TRY(writeMarks(saved, *marks));
     }
     copy.setPermissions(QFile::permissions(this->path()) | QFile::WriteOwner);
     std::error_code error;

@@ -51,6 +51,10 @@ public:
     /// Keeps what a replay fetched: in the file, or in memory if that cannot be written.
     void keep(const std::vector<Artifact>& fetched) const;
 
+    /// Breakpoints, bookmarks and notes, as JSON. Keeping them gives false if they are only in memory.
+    QString marks() const;
+    bool keepMarks(const QString& json) const;
+
     /// Writes a copy with all that has been kept. A file at `path` is replaced only by a complete one.
     Result<> saveAs(const QString& path) const;
 

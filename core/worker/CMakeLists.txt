@@ -3,6 +3,7 @@ function(irscope_add_engine name llvm_version)
   add_library(${name} OBJECT
     Backtrace.cpp
     Channel.cpp
+    Debugger.cpp
     Debugify.cpp
     IrReader.cpp
     probes/ProbedPipeline.cpp
@@ -23,8 +24,10 @@ endfunction()
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
   irscope_add_engine(irscope_engine_llvm_${version} ${version}
     llvm/CodeGenerator.cpp
+    llvm/Crossing.cpp
     llvm/Diagnostics.cpp
     llvm/Engine.cpp
+    llvm/MachineInput.cpp
     llvm/Optimizer.cpp
     llvm/PassCallbacks.cpp
     llvm/Targets.cpp)

@@ -3,6 +3,7 @@
 
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/CodeGen/MIRPrinter.h>
+#include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -160,6 +161,15 @@ inline void printMir(llvm::raw_ostream& out, [[maybe_unused]] const llvm::Machin
 #endif
 }
 
+/// Prints its complaints. `asking` lends the verifier its analyses.
+inline bool isValid(const llvm::MachineFunction& function, llvm::Pass* asking) {
+#if LLVM_VERSION_MAJOR >= 20
+    return function.verify(asking, nullptr, &llvm::errs(), /*AbortOnError=*/false);
+#else
+    return function.verify(asking, nullptr, /*AbortOnError=*/false);
+#endif
+}
+
 // The rest serves the LLVM engine alone.
 #if LLVM_VERSION_MAJOR >= 16
 
@@ -181,6 +191,14 @@ inline llvm::MachineModuleInfoWrapperPass* createMachineModulePass(const llvm::T
     return new llvm::MachineModuleInfoWrapperPass(&machine);
 #else
     return new llvm::MachineModuleInfoWrapperPass(static_cast<const llvm::LLVMTargetMachine*>(&machine));
+#endif
+}
+
+inline auto* createPassConfig(llvm::TargetMachine& machine, llvm::legacy::PassManagerBase& passes) {
+#if LLVM_VERSION_MAJOR >= 20
+    return machine.createPassConfig(passes);
+#else
+    return static_cast<llvm::LLVMTargetMachine&>(machine).createPassConfig(passes);
 #endif
 }
 

@@ -137,10 +137,10 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> valuesFor(const QString& ty
 QString defineCase(const Case& each, const QString& name) {
     const QString bits = "i" + QString::number(bitsOf(each.type));
     const QString resultBits = "i" + QString::number(bitsOf(each.result));
-    return ("define " + resultBits + " @" + name + "(" + bits + " %ia, " + bits +
-            " %ib) {\nentry:\n%a = bitcast " + bits + " %ia to $\n%b = bitcast " + bits + " %ib to $\n" +
-            each.body + "\n%ir = bitcast " + each.result + " %r to " + resultBits + "\nret " + resultBits +
-            " %ir\n}\n")
+    return QString("define " + resultBits + " @" + name + "(" + bits + " %ia, " + bits +
+                   " %ib) {\nentry:\n%a = bitcast " + bits + " %ia to $\n%b = bitcast " + bits +
+                   " %ib to $\n" + each.body + "\n%ir = bitcast " + each.result + " %r to " + resultBits +
+                   "\nret " + resultBits + " %ir\n}\n")
         .replace(u'$', each.type);
 }
 

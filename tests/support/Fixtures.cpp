@@ -2,6 +2,7 @@
 
 #include "core/engine/Installation.h"
 #include "core/engine/Planner.h"
+#include "core/trace/StepNames.h"
 
 #include <QProcess>
 
@@ -43,7 +44,7 @@ QString WithFiles::write(const QString& name, std::string_view bytes) const {
 Result<Trace> WithFiles::tryRecord(const QString& input, const JobOptions& options,
                                    const RecordingOptions& how) {
     const QString trace = path(QString("run%1.irscope").arg(++traces_));
-    TRY(irscope::record(TRY(planJob(TRY(loadInput(input)), options)), trace, how));
+    TRY(irscope::record(TRY(planJob(TRY(loadInput(input, options.forLoading())), options)), trace, how));
     return Trace::open(trace);
 }
 
@@ -57,6 +58,16 @@ Finished WithFiles::execute(const QString& program, const QStringList& arguments
     return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             .out = process.readAllStandardOutput().toStdString(),
             .err = process.readAllStandardError().toStdString()};
+}
+
+int stepOf(const Trace& trace, const QString& pass, const QString& function) {
+    return must(findStep(trace.timeline(), pass, function));
+}
+
+int lineWith(std::string_view text, std::string_view part) {
+    if (!contains(text, part))
+        throw std::runtime_error("no line has " + std::string(part));
+    return static_cast<int>(std::ranges::count(text.substr(0, text.find(part)), '\n'));
 }
 
 std::vector<qint64> childrenOf(qint64 parent) {

@@ -66,6 +66,12 @@ private:
     int traces_ = 0;
 };
 
+/// The last step of a pass, by the name that a user would give.
+int stepOf(const Trace& trace, const QString& pass, const QString& function = {});
+
+/// The first line of a text that has `part`, from 0. Throws if there is none.
+int lineWith(std::string_view text, std::string_view part);
+
 /// The processes that `parent` has started and that are still there.
 std::vector<qint64> childrenOf(qint64 parent);
 

@@ -1,7 +1,8 @@
 // Lit tests in the window.
+#include "core/Files.h"
 #include "tests/views/WindowFixture.h"
 #include "views/graph/GraphView.h"
-#include "views/session/Saving.h"
+
 #include "views/text/Editor.h"
 
 #include <QComboBox>
@@ -40,9 +41,9 @@ TEST_F(Checks, ATestOpensWithItsStepItsDiffAndItsChecks) {
 
 TEST_F(Checks, ASaveFromElsewhereTurnsTheLineRedAndAFixInThePaneGreen) {
     openCopy();
-    must(saveFile(
-        path("test.ll"),
-        QByteArray::fromStdString(readFile(path("test.ll"))).replace("oeq float %a", "oeqq float %a")));
+    must(saveFile(path("test.ll"), QByteArray::fromStdString(readFile(path("test.ll")))
+                                       .replace("oeq float %a", "oeqq float %a")
+                                       .toStdString()));
     waitForNotice("FAIL: 2 of 5 checks passed, 1 failed");
     auto& editor = find<Editor>("Test");
     EXPECT_TRUE(editor.hasShade(kThirdCheck, Shade::Removed));

@@ -1,6 +1,8 @@
 #include "views/assembly/AssemblyPane.h"
 
+#include "core/engine/Replay.h"
 #include "views/assembly/ListingEditor.h"
+#include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
 #include "views/text/FindBar.h"
 #include "views/theme/Theme.h"
@@ -8,6 +10,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QSplitter>
 #include <QTimer>
 #include <QToolBar>
@@ -49,8 +52,10 @@ AssemblyPane::AssemblyPane(Session& session)
         layout->addWidget(editors_[level], 1);
         layout->addWidget(findBars_[level]);
         splitter->addWidget(panels_[level]);
-        connect(editors_[level], &ListingEditor::linePicked, this,
-                [this, level](int line) { follow(level, line); });
+        connect(editors_[level], &ListingEditor::linePicked, this, [this, level](int line) {
+            follow(level, line);
+            followHistory(level, line);
+        });
     }
     splitter->setSizes({5000, 2500, 2500});
     column().addWidget(splitter, 1);
@@ -62,6 +67,22 @@ AssemblyPane::AssemblyPane(Session& session)
         invalidate();
     });
     connect(editors_[Links::Assembly], &CodeView::clicked, this, [this] { linked_->setChecked(true); });
+    QAction* history = editors_[Links::Assembly]->addAction(
+        tr("&History of This Line"), Qt::CTRL | Qt::Key_H, this, [this, &session] {
+            followHistory(Links::Assembly, editors_[Links::Assembly]->currentLine());
+            Q_EMIT session.paneRequested("history");
+        });
+    history->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    connect(editors_[Links::Assembly], &CodeView::menuRequested, this,
+            [history](QMenu& menu) { menu.addAction(history); });
+}
+
+void AssemblyPane::followHistory(Links::Level level, int line) {
+    if (level == Links::Assembly)
+        session().follower().followAssembly(kernels_->currentText(), line);
+    else if (level == Links::Ir && links_)
+        session().follower().follow(
+            {.function = kernels_->currentText(), .step = links_->irStep, .line = line});
 }
 
 void AssemblyPane::startFind() {

@@ -47,6 +47,7 @@ private:
     void showKernel(const Trace& trace, const Shown& wanted);
     void showLinks(const Shown& wanted, Links links);
     void follow(Links::Level level, int line, bool scrollOwn = false);
+    void followHistory(Links::Level level, int line);
 
     QComboBox* kinds_;
     QComboBox* kernels_;

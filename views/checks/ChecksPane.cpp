@@ -1,5 +1,6 @@
 #include "views/checks/ChecksPane.h"
 
+#include "core/Files.h"
 #include "core/Text.h"
 #include "core/lit/Report.h"
 #include "views/session/Notice.h"
@@ -262,7 +263,7 @@ bool ChecksPane::save() {
         });
         return false;
     }
-    const Result<> saved = saveFile(session().inputPath(), bytes);
+    const Result<> saved = saveFile(session().inputPath(), editor_->content());
     if (saved)
         editor_->setModified(false);
     else

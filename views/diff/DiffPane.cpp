@@ -3,9 +3,13 @@
 #include "core/Text.h"
 #include "core/analysis/Explanation.h"
 #include "core/diff/Unified.h"
+#include "core/engine/Replay.h"
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
+#include "views/session/Debugger.h"
+#include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
+#include "views/session/Saving.h"
 #include "views/text/FindBar.h"
 
 #include <QClipboard>
@@ -17,14 +21,16 @@
 namespace irscope {
 
 DiffPane::DiffPane(Session& session)
-    : Pane(session), view_(new DiffView), findBar_(new FindBar(view_->editors())),
+    : Pane(session), view_(new DiffView(tr("Before"), tr("After"))), findBar_(new FindBar(view_->editors())),
       unified_(addSwitch("diff/unified", tr("Unified"), tr("One column instead of two"), false)),
       folded_(addSwitch("diff/folded", tr("Fold"), tr("Fold unchanged stretches; a click opens one"), true)),
       debugInfo_(addSwitch("diff/debugInfo", tr("Debug info"), tr("Show debug locations and records"), true)),
       attachments_(addSwitch("diff/attachments", tr("Attachments"),
                              tr("Show metadata attachments, such as !tbaa"), true)),
       raw_(addSwitch("diff/raw", tr("Raw"), tr("Count new numbers of values, blocks and metadata as changes"),
-                     false)) {
+                     false)),
+      blame_(addSwitch("diff/blame", tr("Blame"), tr("Name, beside each line, the last pass that changed it"),
+                       false)) {
     controls().insertSeparator(debugInfo_);
     column().addWidget(view_, 1);
     column().addWidget(findBar_);
@@ -32,12 +38,16 @@ DiffPane::DiffPane(Session& session)
     addViewActions();
 
     connect(findBar_, &FindBar::aboutToSearch, this, &DiffPane::unfoldMatches);
-    connect(view_, &DiffView::linePicked, &session, &Session::pointAtSourceOf);
+    connect(view_, &DiffView::linePicked, this, &DiffPane::followCaret);
+    connect(view_, &DiffView::marginClicked, this, &DiffPane::breakAtCaret);
     connect(&session, &Session::linePointedAt, this, [this, &session](const LinePointer& pointer) {
-        if (view_->revealOrigin(pointer.function, pointer.side, pointer.line))
+        if (presented_ == session.selection() &&
+            view_->revealOrigin(pointer.function, pointer.side, pointer.line))
             return;
+        const bool isOnItsWay = presented_ != session.selection() && session.selection().function.isEmpty();
         awaited_ = pointer;
-        session.selectFunction(pointer.function);
+        if (!isOnItsWay)
+            session.selectFunction(pointer.function);
     });
     view_->setExplainer([&session](std::string_view line, std::size_t column, int step) {
         const std::optional<Trace>& trace = session.trace();
@@ -56,12 +66,63 @@ void DiffPane::addViewActions() {
     QAction* definition = view_->addAction(tr("Go to &Definition"), view_, &DiffView::goToDefinition);
     definition->setShortcuts({Qt::Key_F12, Qt::Key_Return});
     definition->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    view_->addAction(tr("Copy as &Unified Diff"), this, [this] {
-        QGuiApplication::clipboard()->setText(toQString(toUnified(view_->sections())));
+    const auto add = [this](const QString& text, const QKeySequence& keys, const std::function<void()>& run) {
+        view_->addAction(text, keys, this, run)->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    };
+    add(tr("&History of This Line"), Qt::CTRL | Qt::Key_H, [this] {
+        followCaret();
+        Q_EMIT session().paneRequested("history");
+    });
+    add(tr("Stop &Following the Line"), Qt::SHIFT | Qt::Key_Escape, [this] { session().follower().clear(); });
+    add(tr("&Break When This Text Comes or Goes"), Qt::SHIFT | Qt::Key_F9, [this] { breakAtCaret(); });
+    add(tr("Break When This Function &Changes"), {}, [this] {
+        session().debugger().toggle({.kind = Breakpoint::Kind::Changed, .function = view_->caret().function});
+    });
+    add(tr("Copy as &Unified Diff"), {},
+        [this] { QGuiApplication::clipboard()->setText(toQString(toUnified(view_->sections()))); });
+    add(tr("&Save as Patch…"), {}, [this] {
+        const QString name = QString("step-%1.patch").arg(session().selection().step);
+        if (const Result<> saved =
+                askAndSave(this, name, QByteArray::fromStdString(toUnified(view_->sections())));
+            !saved)
+            notice().warn(saved.error());
     });
     for (CodeView* editor : view_->editors())
         connect(editor, &CodeView::menuRequested, this,
                 [this](QMenu& menu) { menu.addActions(view_->actions()); });
+}
+
+void DiffPane::followCaret() {
+    const DiffView::Caret caret = view_->caret();
+    session().pointAtSourceOf(caret.text, caret.step);
+    if (caret.spot)
+        session().follower().follow(*caret.spot);
+    else
+        session().follower().clear();
+}
+
+/// At the selected text, else at the whole line.
+void DiffPane::breakAtCaret() {
+    const DiffView::Caret caret = view_->caret();
+    QString text = toQString(trimmed(caret.text));
+    for (const CodeView* editor : view_->editors())
+        if (editor->hasFocus() && editor->hasSelectedText())
+            text = editor->selectedText().section(u'\n', 0, 0).trimmed();
+    if (!text.isEmpty())
+        session().debugger().toggle(
+            {.kind = Breakpoint::Kind::Text, .argument = text, .function = caret.function});
+}
+
+std::optional<LinePointer> DiffPane::followedLine(const std::vector<Section>& sections) const {
+    for (const Side side : {After, Before}) {
+        for (const Section& section : sections) {
+            const std::optional<history::Spot> spot =
+                session().follower().spotAt(side == After ? section.subject.to : section.subject.from);
+            if (spot && section.title == u'@' + spot->function)
+                return LinePointer{.function = spot->function, .side = side, .line = spot->line};
+        }
+    }
+    return std::nullopt;
 }
 
 void DiffPane::startFind() {
@@ -74,7 +135,8 @@ void DiffPane::refresh(const Trace& trace, const Selection& selection) {
                           .options = {.raw = raw_->isChecked(),
                                       .debugInfo = debugInfo_->isChecked(),
                                       .attachments = attachments_->isChecked()},
-                          .runs = stepsOf(trace.timeline(), selection).size()};
+                          .runs = stepsOf(trace.timeline(), selection).size(),
+                          .blames = blame_->isChecked()};
     if (std::exchange(shown_, request) == request)
         return;
     loading_.start([=](const std::stop_token& stop) { return load(trace, request, stop); },
@@ -95,6 +157,7 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& requ
     const bool changed = !subjects.empty();
     content.sections = TRY(compareParts(trace, changed ? subjects : unchangedAt(timeline, step, function),
                                         request.options, stop));
+    content.offence = offenceAt(trace, step).value_or(std::nullopt);
     const auto isEmpty = [](const Section& section) { return section.diff.empty(); };
     if (timeline.steps()[step].failed())
         content.notice =
@@ -114,6 +177,14 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& requ
         content.notice = tr("Only numbering changed, or what the switches above hide.");
     if (changed && !std::ranges::all_of(content.sections, isEmpty))
         std::erase_if(content.sections, isEmpty);
+    for (const Section& section : request.blames ? std::span(content.sections) : std::span<Section>()) {
+        const Part& part = timeline.parts()[section.subject.part];
+        std::array<std::vector<int>, 2>& steps = content.blame.emplace_back();
+        for (const Side side : {Before, After})
+            if (part.isCode())
+                steps[side] = TRY(history::blame(
+                    trace, part.name, side == Before ? section.subject.from : section.subject.to, stop));
+    }
     return content;
 }
 
@@ -139,8 +210,21 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     else
         notice().inform(content.notice);
     const bool titles = selection.function.isEmpty() || content.sections.size() > 1;
-    view_->setSections(std::make_shared<const std::vector<Section>>(std::move(content.sections)), titles);
+    const auto annotate = [trace, labels = passLabels(timeline),
+                           blame = content.blame](int section, Side side, int origin) {
+        const std::vector<int>& steps = blame[section][side];
+        const int step = origin >= 0 && origin < std::ssize(steps) ? steps[origin] : -1;
+        return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
+    };
+    view_->setAnnotator(content.blame.empty() ? DiffView::Annotator() : annotate);
+    const std::optional<LinePointer> followed = followedLine(content.sections);
+    view_->setSections(std::make_shared<const std::vector<Section>>(std::move(content.sections)), titles,
+                       followed);
+    presented_ = selection;
     unfoldMatches();
+    if (content.offence)
+        view_->showOffence(content.offence->place.function, content.offence->place.line,
+                           content.offence->message);
     if (awaited_)
         view_->revealOrigin(awaited_->function, awaited_->side, awaited_->line);
     awaited_.reset();

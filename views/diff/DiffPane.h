@@ -1,6 +1,7 @@
 // What the selected step, pass or range of steps did to the IR.
 #pragma once
 
+#include "core/analysis/Offence.h"
 #include "core/diff/Comparison.h"
 #include "views/session/Pane.h"
 
@@ -19,7 +20,11 @@ public:
 
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
-    void reset() override { shown_.reset(); }
+    void reset() override {
+        shown_.reset();
+        presented_.reset();
+        loading_.cancel();
+    }
 
 private:
     /// All that decides what the pane shows.
@@ -27,6 +32,7 @@ private:
         Selection selection;
         DiffOptions options;
         std::size_t runs = 0; ///< of a whole pass, which grow while recording
+        bool blames = false;
 
         bool operator==(const Request&) const = default;
     };
@@ -34,12 +40,17 @@ private:
     struct Content {
         std::vector<Section> sections;
         QString notice;
+        std::optional<Offence> offence;
+        std::vector<std::array<std::vector<int>, 2>> blame; ///< by section, side and line
     };
 
     static Result<Content> load(const Trace& trace, const Request& request, const std::stop_token& stop);
     void present(const Trace& trace, const Selection& selection, Content content);
     void addViewActions();
     void unfoldMatches();
+    void followCaret();
+    void breakAtCaret();
+    std::optional<LinePointer> followedLine(const std::vector<Section>& sections) const;
 
     DiffView* view_;
     FindBar* findBar_;
@@ -48,6 +59,8 @@ private:
     QAction* debugInfo_;
     QAction* attachments_;
     QAction* raw_;
+    QAction* blame_;
+    std::optional<Selection> presented_;
     std::optional<Request> shown_;
     std::optional<LinePointer> awaited_; ///< to show once its function is in
     LatestJob loading_;

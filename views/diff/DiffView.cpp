@@ -16,6 +16,8 @@ namespace {
 using Kind = ShownLine::Kind;
 using Shade = CodeView::Shade;
 
+constexpr int kNoteWidth = 16;
+
 Syntax syntaxOf(const Excerpt& excerpt) {
     if (excerpt.dialect != Dialect::Plain)
         return excerpt.dialect == Dialect::Ir ? Syntax::Ir : Syntax::Mir;
@@ -34,8 +36,8 @@ bool needsOneColumn(const std::vector<Section>& sections) {
 
 } // namespace
 
-DiffView::DiffView()
-    : editors_{new CodeView(tr("Before")), new CodeView(tr("After"))}, captions_{new QLabel, new QLabel},
+DiffView::DiffView(const QString& beforeName, const QString& afterName)
+    : editors_{new CodeView(beforeName), new CodeView(afterName)}, captions_{new QLabel, new QLabel},
       columns_{new QWidget, new QWidget} {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -59,8 +61,16 @@ DiffView::DiffView()
         });
         connect(editor, &CodeView::cursorPositionChanged, this, [this, side] { highlightUses(side); });
         connect(editor, &CodeView::caretMoved, this, [this, side](int line) {
-            if (line < std::ssize(lines_))
-                Q_EMIT linePicked(textAt(side, line), stepAt(side, line));
+            active_ = side;
+            pickedHeight_ = line - editors_[side]->firstVisibleLine();
+            Q_EMIT linePicked();
+        });
+        editor->SendScintilla(CodeView::SCI_SETENDATLASTLINE, 0); // so that any line can stay at any height
+        editor->setMarginSensitivity(0, true);
+        connect(editor, &CodeView::marginClicked, this, [this, side](int, int line) {
+            editors_[side]->reveal(line);
+            active_ = side;
+            Q_EMIT marginClicked();
         });
         connect(editor, &CodeView::clicked, this,
                 [this, side](CodeView::Position position, Qt::KeyboardModifiers modifiers) {
@@ -95,15 +105,24 @@ void DiffView::setCaptions(const QString& before, const QString& after) {
     captions_[After]->setText(after);
 }
 
-void DiffView::setSections(Sections sections, bool titles) {
-    const std::vector<Anchor> inSight = anchors();
-    lines_.clear();
-    sections_ = std::move(sections);
-    folding_.titles = titles;
-    folding_.opened.clear();
-    layOut();
-    restore(inSight);
-    scrollToChangedWords();
+void DiffView::setSections(Sections sections, bool titles, const std::optional<LinePointer>& followed) {
+    keepingPlace([&] {
+        layout_.lines.clear();
+        layout_.sections = std::move(sections);
+        layout_.folding.titles = titles;
+        layout_.folding.opened.clear();
+        layout_.folding.kept =
+            followed ? layout_.rowOf(followed->function, followed->side, followed->line) : std::nullopt;
+    });
+    if (const std::optional<std::pair<int, int>> kept = layout_.folding.kept; kept && followed) {
+        const int line = layout_.lineShowing(kept->first, kept->second, followed->side);
+        active_ = isSingleColumn() ? After : followed->side;
+        editors_[active_]->reveal(line,
+                                  {.end = static_cast<std::uint32_t>(layout_.textAt(active_, line).size())});
+        scrollTo(line - pickedHeight_);
+    } else {
+        scrollToChangedWords();
+    }
 }
 
 /// Where all that changed in sight lies beyond the right edge, as in a long header, the lines would look
@@ -115,11 +134,11 @@ void DiffView::scrollToChangedWords() {
         return;
     const double characterWidth = QFontMetricsF(theme::codeFont()).horizontalAdvance(u'x');
     double leftmost = std::numeric_limits<double>::max();
-    const int end =
-        std::min(editor.firstVisibleLine() + editor.visibleLineCount(), static_cast<int>(lines_.size()));
+    const int end = std::min(editor.firstVisibleLine() + editor.visibleLineCount(), layout_.lineCount());
     for (int line = editor.firstVisibleLine(); line < end; ++line) {
-        const Diff::Row* row =
-            lines_[line].kind == Kind::Row ? &diffAt(line).rows[lines_[line].row] : nullptr;
+        const Diff::Row* row = layout_.lines[line].kind == Kind::Row
+                                   ? &layout_.diffAt(line).rows[layout_.lines[line].row]
+                                   : nullptr;
         if (row == nullptr || !row->changed)
             continue;
         const std::vector<Span>& marks = row->marks[row->marks[After].empty() ? Before : After];
@@ -135,53 +154,55 @@ void DiffView::scrollToChangedWords() {
     }
 }
 
-int DiffView::stepAt(Side editor, int line) const {
-    const Subject& subject = (*sections_)[lines_[line].section].subject;
-    return sideAt(editor, line) == Before ? subject.from : subject.to;
-}
-
 void DiffView::setExplainer(const Explainer& explainer) {
     for (const Side side : {Before, After})
         editors_[side]->setExplainer([=, this](CodeView::Position at) {
-            return at.line < std::ssize(lines_)
-                       ? explainer(textAt(side, at.line), at.column, stepAt(side, at.line))
+            return at.line < layout_.lineCount()
+                       ? explainer(layout_.textAt(side, at.line), at.column, layout_.stepAt(side, at.line))
                        : QString();
         });
 }
 
 bool DiffView::revealOrigin(const QString& function, Side side, int origin) {
-    const auto section = std::ranges::find(*sections_, u'@' + function, &Section::title);
-    if (section == sections_->end())
-        return false;
-    // The line itself may be hidden with the debug info.
-    const std::vector<Excerpt::Line>& lines = section->diff.sides[side].lines;
-    const auto line =
-        std::ranges::find_if(lines, [origin](const Excerpt::Line& each) { return each.origin >= origin; });
-    if (line != lines.end())
-        reveal(static_cast<int>(section - sections_->begin()), side, static_cast<int>(line - lines.begin()),
-               {.end = static_cast<std::uint32_t>(line->text.size())});
-    return true;
+    const std::optional<std::pair<int, int>> place = layout_.rowOf(function, side, origin);
+    if (place && !sections()[place->first].diff.rows.empty())
+        reveal(place->first, place->second, side,
+               {.end = static_cast<std::uint32_t>(
+                    sections()[place->first].diff.textAt(place->second, side).size())});
+    return place.has_value();
+}
+
+void DiffView::showOffence(const QString& function, int origin, const QString& message) {
+    if (!revealOrigin(function, After, origin))
+        return;
+    const int line = editors_[After]->caret().line;
+    editors_[After]->annotateError(line, message);
+    editors_[Before]->annotateError(line, {}); // so that the columns stay level
 }
 
 void DiffView::setLayoutOptions(bool unified, bool folded) {
-    if (unified == wantsUnified_ && folded == folding_.folded)
+    if (unified == wantsUnified_ && folded == layout_.folding.folded)
         return;
-    wantsUnified_ = unified;
-    folding_.folded = folded;
-    relayOut();
+    keepingPlace([&] {
+        wantsUnified_ = unified;
+        layout_.folding.folded = folded;
+    });
 }
 
-void DiffView::relayOut() {
-    const std::vector<Anchor> inSight = anchors();
+void DiffView::keepingPlace(const std::function<void()>& change) {
+    const std::vector<DiffLayout::Anchor> inSight =
+        layout_.anchors(editors_[After]->firstVisibleLine(), editors_[After]->visibleLineCount());
+    change();
     layOut();
-    restore(inSight);
+    if (const std::optional<int> top = layout_.topFor(inSight))
+        scrollTo(*top);
 }
 
 void DiffView::layOut() {
-    folding_.unified = wantsUnified_ || needsOneColumn(*sections_);
-    lines_ = folding_.layOut(*sections_);
+    layout_.folding.unified = wantsUnified_ || needsOneColumn(sections());
+    layout_.lines = layout_.folding.layOut(sections());
     numberWidth_ = 1;
-    for (const Section& section : *sections_)
+    for (const Section& section : sections())
         numberWidth_ =
             std::max(numberWidth_, static_cast<int>(std::to_string(section.diff.rows.size()).size()));
 
@@ -198,55 +219,38 @@ void DiffView::layOut() {
         editor->SendScintilla(CodeView::SCI_SETXOFFSET, scrolledRight);
 }
 
-std::string DiffView::textAt(Side editor, int line) const {
-    const ShownLine& shown = lines_[line];
-    if (shown.kind == Kind::Row)
-        return std::string(diffAt(line).textAt(shown.row, sideAt(editor, line)));
-    if (shown.kind == Kind::Fold)
-        return tr("⋯ %1 unchanged lines").arg(shown.rowCount).toStdString();
-    const Section& section = (*sections_)[shown.section];
-    const QString counts = section.diff.empty() || editor == Before
-                               ? QString()
-                               : QString("   −%1 +%2")
-                                     .arg(section.diff.countChanged(Before))
-                                     .arg(section.diff.countChanged(After));
-    return (section.title.simplified() + counts).toStdString();
-}
-
-/// The sign tells changes apart without colour.
-std::string DiffView::labelAt(Side editor, int line) const {
-    if (lines_[line].kind != Kind::Row)
-        return {};
-    const Side side = sideAt(editor, line);
-    const Diff::Row& row = diffAt(line).rows[lines_[line].row];
-    if (row.line[side] == kNone)
-        return {};
-    return std::to_string(row.line[side] + 1) + (!row.changed ? " " : side == Before ? "−" : "+");
+std::string DiffView::marginAt(Side editor, int line) const {
+    const Excerpt::Line* shown = layout_.excerptLineAt(editor, line);
+    if (shown == nullptr || !annotator_)
+        return layout_.labelAt(editor, line);
+    const QString note = annotator_(layout_.lines[line].section, layout_.sideAt(editor, line), shown->origin);
+    const QString label = QString::fromStdString(layout_.labelAt(editor, line));
+    const QString fitted = note.size() > kNoteWidth ? note.first(kNoteWidth - 4) + u'…' + note.last(3) : note;
+    return (fitted.leftJustified(kNoteWidth) + label.rightJustified(numberWidth_ + 2)).toStdString();
 }
 
 void DiffView::fill(Side editor) {
-    const int count = static_cast<int>(lines_.size());
+    const int count = layout_.lineCount();
     std::string text;
     for (int line = 0; line < count; ++line)
-        text.append(textAt(editor, line)).push_back('\n');
+        text.append(layout_.textAt(editor, line)).push_back('\n');
 
     CodeView& view = *editors_[editor];
     view.setContent(text, [this, editor](int line) -> std::optional<Syntax> {
-        if (line >= std::ssize(lines_) || lines_[line].kind != Kind::Row)
+        if (line >= layout_.lineCount() || layout_.lines[line].kind != Kind::Row)
             return std::nullopt;
-        return syntaxOf(diffAt(line).sides[sideAt(editor, line)]);
+        return syntaxOf(layout_.diffAt(line).sides[layout_.sideAt(editor, line)]);
     });
-    view.setMarginLabels(
-        [this, editor](int line) { return line < std::ssize(lines_) ? labelAt(editor, line) : ""; },
-        numberWidth_ + 1);
+    view.setMarginLabels([this, editor](int line) { return marginAt(editor, line); },
+                         numberWidth_ + 1 + (annotator_ ? kNoteWidth + 1 : 0));
 
     for (int line = 0; line < count; ++line) {
-        if (lines_[line].kind != Kind::Row) {
-            view.shade(line, lines_[line].kind == Kind::Title ? Shade::Heading : Shade::Filler);
+        if (layout_.lines[line].kind != Kind::Row) {
+            view.shade(line, layout_.lines[line].kind == Kind::Title ? Shade::Heading : Shade::Filler);
             continue;
         }
-        const Side side = sideAt(editor, line);
-        const Diff::Row& row = diffAt(line).rows[lines_[line].row];
+        const Side side = layout_.sideAt(editor, line);
+        const Diff::Row& row = layout_.diffAt(line).rows[layout_.lines[line].row];
         if (row.changed)
             view.shade(line, row.line[side] == kNone ? Shade::Filler
                              : side == Before        ? Shade::Removed
@@ -256,121 +260,82 @@ void DiffView::fill(Side editor) {
     }
 }
 
-std::vector<DiffView::Anchor> DiffView::anchors() const {
-    std::vector<Anchor> inSight;
-    const int top = editors_[After]->firstVisibleLine();
-    const int end = std::min(top + editors_[After]->visibleLineCount(), static_cast<int>(lines_.size()));
-    for (int line = top; top > 0 && line < end; ++line) {
-        const ShownLine& shown = lines_[line];
-        const int index = shown.kind == Kind::Row ? diffAt(line).rows[shown.row].line[After] : kNone;
-        if (index != kNone)
-            inSight.push_back({.title = (*sections_)[shown.section].title,
-                               .id = diffAt(line).sides[After].lines[index].id,
-                               .line = index,
-                               .offset = line - top});
-    }
-    return inSight;
-}
-
-/// Goes by the first instruction that is still there; failing that, by the line's number.
-void DiffView::restore(const std::vector<Anchor>& anchors) {
-    for (const bool byId : {true, false}) {
-        for (const Anchor& anchor : anchors) {
-            const auto section = std::ranges::find(*sections_, anchor.title, &Section::title);
-            if (section == sections_->end() || (byId && anchor.id == 0))
-                continue;
-            const Diff& diff = section->diff;
-            const auto row = std::ranges::find_if(diff.rows, [&](const Diff::Row& candidate) {
-                return std::ranges::any_of(std::array{Before, After}, [&](Side side) {
-                    const int line = candidate.line[side];
-                    return line != kNone &&
-                           (byId ? diff.sides[side].lines[line].id == anchor.id : line == anchor.line);
-                });
-            });
-            if (row == diff.rows.end())
-                continue;
-            const int line = lineShowing(static_cast<int>(section - sections_->begin()),
-                                         static_cast<int>(row - diff.rows.begin()), After);
-            scrollTo(line - anchor.offset);
-            return;
-        }
-    }
-}
-
-/// The line of a row, or of the fold that hides it.
-int DiffView::lineShowing(int section, int row, Side side) const {
-    int found = 0;
-    for (int line = 0; line < std::ssize(lines_); ++line) {
-        const ShownLine& shown = lines_[line];
-        if (shown.kind == Kind::Title || shown.section != section || row < shown.row ||
-            row >= shown.row + shown.rowCount)
-            continue;
-        found = line;
-        if (shown.side == side)
-            break;
-    }
-    return found;
-}
-
 void DiffView::unfold(const std::function<bool(std::string_view)>& wanted) {
-    const std::size_t opened = folding_.opened.size();
-    for (const ShownLine& shown : lines_) {
-        const Diff& diff = (*sections_)[shown.section].diff;
+    std::set<std::pair<int, int>> opened = layout_.folding.opened;
+    for (const ShownLine& shown : layout_.lines) {
+        const Diff& diff = sections()[shown.section].diff;
         for (int row = shown.row; shown.kind == Kind::Fold && row < shown.row + shown.rowCount; ++row)
             if (wanted(diff.textAt(row, After)) || wanted(diff.textAt(row, Before)))
-                folding_.opened.emplace(shown.section, shown.row);
+                opened.emplace(shown.section, shown.row);
     }
-    if (folding_.opened.size() > opened)
-        relayOut();
+    if (opened != layout_.folding.opened)
+        keepingPlace([&] { layout_.folding.opened = opened; });
 }
 
-void DiffView::reveal(int section, Side side, int line, Span span) {
-    const std::vector<Diff::Row>& rows = (*sections_)[section].diff.rows;
-    const auto row = static_cast<int>(
-        std::ranges::find(rows, line, [side](const Diff::Row& each) { return each.line[side]; }) -
-        rows.begin());
-    if (lines_[lineShowing(section, row, side)].kind == Kind::Fold) {
-        folding_.opened.emplace(section, row);
-        relayOut();
-    }
-    const int shown = lineShowing(section, row, side);
+void DiffView::reveal(int section, int row, Side side, Span span) {
+    if (!layout_.isRow(layout_.lineShowing(section, row, side)))
+        keepingPlace([&] { layout_.folding.kept = {section, row}; });
+    const int shown = layout_.lineShowing(section, row, side);
     // One column shows an unchanged line as it is afterwards, where the span may not fit.
-    const bool spanFits = !isSingleColumn() || lines_[shown].side == side;
-    editors_[isSingleColumn() ? After : side]->reveal(shown, spanFits ? span : Span());
+    const bool spanFits = !isSingleColumn() || layout_.lines[shown].side == side;
+    active_ = isSingleColumn() ? After : side;
+    editors_[active_]->reveal(shown, spanFits ? span : Span());
     alignTo(side);
+    pickedHeight_ = shown - editors_[active_]->firstVisibleLine();
+}
+
+DiffView::Caret DiffView::caret() const {
+    const Side editor = isSingleColumn() ? After : active_;
+    const int line = editors_[editor]->caret().line;
+    if (!layout_.isRow(line))
+        return {};
+    Caret caret{.text = layout_.textAt(editor, line), .step = layout_.stepAt(editor, line)};
+    const Excerpt::Line* shown = layout_.excerptLineAt(editor, line);
+    const Excerpt& excerpt = layout_.diffAt(line).sides[layout_.sideAt(editor, line)];
+    if (std::ranges::any_of(excerpt.lines, &Excerpt::Line::id))
+        caret.function = layout_.sectionAt(line).title.sliced(1);
+    if (shown != nullptr && shown->id != 0 && shown->text.starts_with(' '))
+        caret.spot = {.function = caret.function,
+                      .step = caret.step,
+                      .line = shown->origin,
+                      .inMachineCode = excerpt.dialect == Dialect::Mir};
+    return caret;
 }
 
 void DiffView::onClick(Side editor, CodeView::Position position, Qt::KeyboardModifiers modifiers) {
     active_ = editor;
-    if (position.line < std::ssize(lines_) &&
-        (lines_[position.line].kind == Kind::Fold || modifiers.testFlag(Qt::ControlModifier)))
+    if (position.line < layout_.lineCount() &&
+        (layout_.lines[position.line].kind == Kind::Fold || modifiers.testFlag(Qt::ControlModifier)))
         goToDefinition();
 }
 
 void DiffView::goToDefinition() {
     const Side editor = isSingleColumn() ? After : active_;
     const CodeView::Position cursor = editors_[editor]->caret();
-    if (cursor.line >= std::ssize(lines_))
+    if (cursor.line >= layout_.lineCount())
         return;
-    const ShownLine shown = lines_[cursor.line];
+    const ShownLine shown = layout_.lines[cursor.line];
     if (shown.kind == Kind::Fold) {
         const int top = editors_[After]->firstVisibleLine();
-        folding_.opened.emplace(shown.section, shown.row);
+        layout_.folding.opened.emplace(shown.section, shown.row);
         layOut();
         scrollTo(top);
         editors_[editor]->reveal(cursor.line);
         return;
     }
 
-    const Side side = sideAt(editor, cursor.line);
-    const std::string name =
-        nameAt(textAt(editor, cursor.line), diffAt(cursor.line).sides[side].dialect, cursor.column);
-    for (int section = 0; section < std::ssize(*sections_); ++section) {
-        const Excerpt& excerpt = (*sections_)[section].diff.sides[side];
+    const Side side = layout_.sideAt(editor, cursor.line);
+    const std::string name = nameAt(layout_.textAt(editor, cursor.line),
+                                    layout_.diffAt(cursor.line).sides[side].dialect, cursor.column);
+    for (int section = 0; section < std::ssize(sections()); ++section) {
+        const Excerpt& excerpt = sections()[section].diff.sides[side];
         const int line =
             section == shown.section || name.starts_with('@') ? definitionOf(name, excerpt) : kNone;
         if (line != kNone) {
-            reveal(section, side, line,
+            const std::vector<Diff::Row>& rows = sections()[section].diff.rows;
+            const auto row =
+                std::ranges::find(rows, line, [side](const Diff::Row& each) { return each.line[side]; });
+            reveal(section, static_cast<int>(row - rows.begin()), side,
                    occurrencesOf(name, excerpt.lines[line].text, excerpt.dialect).front());
             return;
         }
@@ -386,23 +351,24 @@ void DiffView::highlightUses(Side editor) {
     for (CodeView* view : editors_)
         view->clear(CodeView::Mark::Use);
     const CodeView::Position cursor = editors_[editor]->caret();
-    if (cursor.line >= std::ssize(lines_) || lines_[cursor.line].kind != Kind::Row)
+    if (cursor.line >= layout_.lineCount() || layout_.lines[cursor.line].kind != Kind::Row)
         return;
 
-    const ShownLine& at = lines_[cursor.line];
-    const Diff& diff = diffAt(cursor.line);
-    const Side side = sideAt(editor, cursor.line);
+    const ShownLine& at = layout_.lines[cursor.line];
+    const Diff& diff = layout_.diffAt(cursor.line);
+    const Side side = layout_.sideAt(editor, cursor.line);
     std::array<std::string, 2> names;
     names.fill(counterpartOf(diff, at.row, side, cursor.column));
     names[side] = nameAt(diff.textAt(at.row, side), diff.sides[side].dialect, cursor.column);
-    for (int line = 0; !names[side].empty() && line < std::ssize(lines_); ++line) {
-        if (lines_[line].kind != Kind::Row || lines_[line].section != at.section)
+    for (int line = 0; !names[side].empty() && line < layout_.lineCount(); ++line) {
+        if (layout_.lines[line].kind != Kind::Row || layout_.lines[line].section != at.section)
             continue;
         for (const Side column : {Before, After}) {
-            const Side shown = sideAt(column, line);
+            const Side shown = layout_.sideAt(column, line);
             if (column == After || !isSingleColumn())
-                for (const Span span : occurrencesOf(names[shown], diff.textAt(lines_[line].row, shown),
-                                                     diff.sides[shown].dialect))
+                for (const Span span :
+                     occurrencesOf(names[shown], diff.textAt(layout_.lines[line].row, shown),
+                                   diff.sides[shown].dialect))
                     editors_[column]->mark(line, span, CodeView::Mark::Use);
         }
     }

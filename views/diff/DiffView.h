@@ -1,7 +1,9 @@
 // Shows diffs in two aligned editors, or in one.
 #pragma once
 
-#include "core/diff/Folding.h"
+#include "core/analysis/DebugInfo.h"
+#include "core/history/History.h"
+#include "views/diff/DiffLayout.h"
 #include "views/text/CodeView.h"
 
 class QLabel;
@@ -14,10 +16,24 @@ class DiffView : public QWidget {
 public:
     using Sections = std::shared_ptr<const std::vector<Section>>;
 
-    DiffView();
+    DiffView(const QString& beforeName, const QString& afterName);
 
-    /// What was in sight stays in its place, as far as the new diffs have it.
-    void setSections(Sections sections, bool titles);
+    /// The `followed` line is selected, at the height of the one that the user picked. Without one, what was
+    /// in sight stays in its place, as far as the new diffs have it.
+    void setSections(Sections sections, bool titles, const std::optional<LinePointer>& followed = {});
+
+    /// For the margin: gets a section, a side, and a line of the recorded text. It applies from the next
+    /// layout.
+    using Annotator = std::function<QString(int section, Side side, int origin)>;
+    void setAnnotator(Annotator annotator) { annotator_ = std::move(annotator); }
+
+    struct Caret {
+        std::string text;
+        int step = 0;
+        QString function;                  ///< empty outside one
+        std::optional<history::Spot> spot; ///< if it is on an instruction
+    };
+    Caret caret() const;
     void setLayoutOptions(bool unified, bool folded);
     void setCaptions(const QString& before, const QString& after);
 
@@ -27,6 +43,9 @@ public:
     /// Goes to a line of a function's recorded text. False if no diff is of that function.
     bool revealOrigin(const QString& function, Side side, int origin);
 
+    /// Goes to a line, and puts a message under it.
+    void showOffence(const QString& function, int origin, const QString& message);
+
     /// Gets a line's text, a byte of it, and the step that the line is from.
     using Explainer = std::function<QString(std::string_view line, std::size_t column, int step)>;
     void setExplainer(const Explainer& explainer);
@@ -34,41 +53,28 @@ public:
     /// Of the name under the cursor. On a fold, it opens that.
     void goToDefinition();
 
-    const std::vector<Section>& sections() const { return *sections_; }
+    const std::vector<Section>& sections() const { return *layout_.sections; }
     std::vector<CodeView*> editors() const { return {editors_.begin(), editors_.end()}; }
 
 Q_SIGNALS:
     /// The diffs do not have the definition of this `@name`.
     void globalRequested(const QString& name);
-    /// The user has moved to this line, which is from that step.
-    void linePicked(std::string_view line, int step);
+    /// The user has moved the caret to another line.
+    void linePicked();
+    void marginClicked();
 
 private:
-    /// A line, by what outlasts a step, and its distance from the top of the pane.
-    struct Anchor {
-        QString title;
-        std::uint32_t id;
-        int line;
-        int offset;
-    };
-
-    bool isSingleColumn() const { return folding_.unified; }
-    Side sideAt(Side editor, int line) const { return isSingleColumn() ? lines_[line].side : editor; }
-    const Diff& diffAt(int line) const { return (*sections_)[lines_[line].section].diff; }
-    int stepAt(Side editor, int line) const;
-    std::string textAt(Side editor, int line) const;
-    std::string labelAt(Side editor, int line) const;
+    bool isSingleColumn() const { return layout_.folding.unified; }
+    std::string marginAt(Side editor, int line) const;
 
     void alignTo(Side leader);
     void scrollTo(int top);
     void scrollToChangedWords();
     void layOut();
-    void relayOut();
+
     void fill(Side editor);
-    std::vector<Anchor> anchors() const;
-    void restore(const std::vector<Anchor>& anchors);
-    int lineShowing(int section, int row, Side side) const;
-    void reveal(int section, Side side, int line, Span span);
+    void keepingPlace(const std::function<void()>& change);
+    void reveal(int section, int row, Side side, Span span);
     void onClick(Side editor, CodeView::Position position, Qt::KeyboardModifiers modifiers);
     void highlightUses(Side editor);
 
@@ -77,10 +83,10 @@ private:
     std::array<QWidget*, 2> columns_;
     Side active_ = After;
 
-    Sections sections_ = std::make_shared<std::vector<Section>>();
+    DiffLayout layout_;
     bool wantsUnified_ = false;
-    Folding folding_;
-    std::vector<ShownLine> lines_;
+    Annotator annotator_;
+    int pickedHeight_ = 0; ///< in lines from the top
     int numberWidth_ = 1;
     long ownOffset_ = 0; ///< how far the view has scrolled sideways unasked
 };

@@ -1,7 +1,9 @@
 #include "views/metadata/MetadataPane.h"
 
+#include "core/engine/Replay.h"
 #include "passes/schema/ImplicitArguments.h"
 #include "views/metadata/MetadataModel.h"
+#include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
@@ -228,6 +230,9 @@ void MetadataPane::showMenu(const QPoint& position) {
                        box.exec();
                    })
         ->setEnabled(!item.definition().isEmpty());
+    menu.addAction(tr("&Break When This Changes"), [this, path = item.path()] {
+        session().debugger().toggle({.kind = Breakpoint::Kind::Metadata, .argument = path});
+    });
     menu.exec(tree_->viewport()->mapToGlobal(position));
 }
 

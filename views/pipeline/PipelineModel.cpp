@@ -128,8 +128,7 @@ QString PipelineModel::nameOf(const QModelIndex& index, const Outline::Row& summ
     const QString loop = unit.loop.isEmpty() ? "" : ", " + unit.loop;
     if (levelOf(index) == Level::Step)
         return unit.name() + loop;
-    const QString label = (timeline().passOf(summary.step).builtIn ? tr("built-in ") : QString()) +
-                          labels_[timeline().steps()[summary.step].pass];
+    const QString label = labels_[timeline().steps()[summary.step].pass];
     if (summary.isGroup())
         return label + " ×" + QString::number(summary.steps.size());
     return outline().filter.function.isEmpty() ? label : label + loop;
@@ -146,10 +145,34 @@ QString PipelineModel::toolTipOf(const QModelIndex& index, const Outline::Row& s
                                (summary.status != Status::Ok ? u'\n' + toString(summary.status) : QString()));
 }
 
+QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const {
+    if (levelOf(index) == Level::Stage || (role != Qt::DecorationRole && role != Qt::ToolTipRole))
+        return {};
+    const Pass& pass = timeline().passOf(summary.step);
+    const bool breaks = std::ranges::any_of(marks_.breakpoints, [&](const Breakpoint& each) {
+        return each.kind == Breakpoint::Kind::Pass && each.enabled &&
+               (each.argument == pass.key() ||
+                each.argument == pass.key() + u'#' + QString::number(pass.occurrence));
+    });
+    const auto bookmark = std::ranges::find_if(marks_.bookmarks, [&](const auto& each) {
+        return each.first == summary.step || std::ranges::binary_search(summary.steps, each.first);
+    });
+    const bool isMarked = bookmark != marks_.bookmarks.end();
+    if (role == Qt::ToolTipRole)
+        return theme::plainToolTip(isMarked && !bookmark->second.isEmpty()
+                                       ? bookmark->second
+                                       : tr("A click here sets a breakpoint (F9)"));
+    return breaks     ? theme::icon("breakpoint", &theme::Colors::removed)
+           : isMarked ? theme::icon("bookmark", &theme::Colors::accent)
+                      : QVariant();
+}
+
 QVariant PipelineModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const Outline::Row summary = summaryOf(index);
+    if (index.column() == Margin)
+        return marginOf(index, summary, role);
     const bool isStage = levelOf(index) == Level::Stage;
     switch (role) {
     case Qt::DisplayRole:

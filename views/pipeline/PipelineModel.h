@@ -1,6 +1,7 @@
 // An outline as a tree: stages, their rows, and the steps of each group.
 #pragma once
 
+#include "core/breakpoints/Breakpoint.h"
 #include "views/session/Session.h"
 
 #include <QAbstractItemModel>
@@ -11,12 +12,13 @@ class PipelineModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { Name, Delta, Time, ColumnCount };
+    enum Column : std::uint8_t { Name, Delta, Time, Margin, ColumnCount };
 
     using QAbstractItemModel::QAbstractItemModel;
 
     void setOverview(std::shared_ptr<const Session::Overview> overview);
     void setBase(std::optional<int> step);
+    void setMarks(const Marks& marks) { marks_ = marks; }
 
     /// Invalid if the selected step is filtered out.
     QModelIndex indexOf(const Selection& selection) const;
@@ -50,7 +52,10 @@ private:
     QString nameOf(const QModelIndex& index, const Outline::Row& summary) const;
     QString toolTipOf(const QModelIndex& index, const Outline::Row& summary) const;
 
+    QVariant marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const;
+
     std::shared_ptr<const Session::Overview> overview_;
+    Marks marks_;
     QStringList labels_;
     std::optional<int> base_;
 };

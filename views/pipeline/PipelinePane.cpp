@@ -2,6 +2,7 @@
 
 #include "views/pipeline/InstructionPlot.h"
 #include "views/pipeline/PipelineModel.h"
+#include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 
 #include <QCheckBox>
@@ -53,6 +54,9 @@ void PipelinePane::setUpTree() {
 
     QHeaderView& header = *tree_->header();
     header.setStretchLastSection(false);
+    header.setMinimumSectionSize(1);
+    header.moveSection(PipelineModel::Margin, 0);
+    header.resizeSection(PipelineModel::Margin, 16);
     header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
     header.resizeSection(PipelineModel::Delta, fontMetrics().horizontalAdvance("+99999") + 7);
     header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);
@@ -66,6 +70,15 @@ void PipelinePane::setUpTree() {
                         model_->selectionAt(index, session().selection()))
                     session().select(*selection);
             });
+    connect(tree_, &QTreeView::clicked, this, [this](const QModelIndex& index) {
+        if (const std::optional<Selection> at = model_->selectionAt(index, {});
+            at && index.column() == PipelineModel::Margin)
+            session().debugger().toggle(session().debugger().breakpointAt(at->step));
+    });
+    connect(&session().debugger(), &Debugger::marksChanged, this, [this] {
+        model_->setMarks(session().debugger().marks());
+        tree_->viewport()->update();
+    });
     connect(tree_, &QTreeView::customContextMenuRequested, this, &PipelinePane::showMenu);
 }
 
@@ -138,6 +151,10 @@ void PipelinePane::showMenu(const QPoint& position) {
     menu.addAction(tr("Compare with the Input"), [&] { setBase(0); });
     menu.addAction(tr("Compare with the Step Before"), [&] { setBase(std::nullopt); })
         ->setEnabled(selection.base.has_value());
+    menu.addSeparator();
+    for (const char* name : {"break", "bookmark", "note", "skip", "edit", "debug", "export"})
+        if (auto* action = session().parent()->findChild<QAction*>(name))
+            menu.addAction(action);
     menu.exec(tree_->viewport()->mapToGlobal(position));
 }
 

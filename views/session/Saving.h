@@ -7,9 +7,6 @@ class QWidget;
 
 namespace irscope {
 
-/// Writes the file whole or not at all.
-Result<> saveFile(const QString& path, const QByteArray& bytes);
-
 /// Asks for a path, starting from `name`. Cancelling is no error.
 Result<> askAndSave(QWidget* parent, const QString& name, const QByteArray& bytes);
 

@@ -1,15 +1,37 @@
 #include "views/session/Session.h"
 
+#include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
+#include "core/engine/Replay.h"
 #include "core/lit/TestJob.h"
+#include "views/session/Debugger.h"
+#include "views/session/LineFollower.h"
 
+#include <QDir>
 #include <QTemporaryDir>
 
 namespace irscope {
 
-Session::Session(QObject* parent) : QObject(parent) {
+QString Session::Run::title() const {
+    const Job& job = trace.job();
+    const JobOptions& options = job.options;
+    QStringList words{job.origin == Origin::Dumps ? QFileInfo(job.dumps).fileName() : job.input.fileName(),
+                      job.target.toString()};
+    if (options.llvm)
+        words << "LLVM " + QString::number(*options.llvm);
+    if (options.optLevel != JobOptions().optLevel)
+        words << "-O" + QString::number(options.optLevel);
+    words << options.passes.value_or(QString()) << options.compilerOptions;
+    if (!options.skips.empty())
+        words << tr("without %1").arg(options.skips.join(", "));
+    words.removeAll(QString());
+    return QString::number(number) + ": " + words.join(", ").left(70);
+}
+
+Session::Session(QObject* parent)
+    : QObject(parent), debugger_(new Debugger(*this)), follower_(new LineFollower(*this)) {
     connect(&inputWatch_, &FileWatch::saved, this, [this] {
-        if (trace_ && trace_->job().test && inputPath_ == shownInputPath_)
+        if (trace_ && trace_->job().test && inputPath_ == runs_[current_].inputPath)
             rerunInPlace();
         else
             Q_EMIT inputChanged();
@@ -22,39 +44,51 @@ Session::~Session() {
 
 void Session::open(const QString& path, const JobOptions& options, const QString& step) {
     wantedStep_ = step;
-    if (!Trace::isTraceFile(path)) {
-        inputPath_ = path;
-        startRecording([path] { return loadInput(path); }, options);
+    const bool isTrace = Trace::isTraceFile(path);
+    inputPath_ = isTrace || path == "-" ? QString() : path;
+    if (!isTrace) {
+        startRecording([=] { return loadInput(path, options.forLoading()); }, options);
         return;
     }
     cancel();
-    inputPath_.clear();
     keptPlace_.reset();
-    inputWatch_.watch({});
     Q_EMIT activityChanged(tr("Opening…"));
     opening_.start([path](const std::stop_token&) { return Trace::open(path); },
-                   [this](Result<Trace> trace) { finishOpening(std::move(trace), nullptr); });
+                   [this](Result<Trace> trace) { finishOpening(std::move(trace), nullptr, {}); });
+}
+
+void Session::open(Loader load, const JobOptions& options, std::function<void(const Error&)> onRefusal) {
+    inputPath_.clear();
+    startRecording(std::move(load), options, std::move(onRefusal));
 }
 
 void Session::rerun(const JobOptions& options) {
+    // Dumps are run again from the input that is among them.
+    const bool isShown = trace_ && inputPath_ == runs_[current_].inputPath;
+    if (isShown && trace_->job().origin == Origin::Dumps)
+        inputPath_.clear();
     if (!inputPath_.isEmpty())
-        startRecording([path = inputPath_] { return loadInput(path); }, options);
+        startRecording([=, path = inputPath_] { return loadInput(path, options.forLoading()); }, options);
     else if (trace_)
-        startRecording([input = trace_->job().input] { return Result<Input>(input); }, options);
+        startRecording([job = trace_->job()] { return inputToRerun(job); }, options);
+    if (trace_ && isShown)
+        keptPlace_ = StepPlace::of(trace_->timeline(), selection_.step);
 }
 
 void Session::rerunInPlace() {
-    if (!trace_)
-        return;
-    const StepPlace place = StepPlace::of(trace_->timeline(), selection_.step);
-    rerun(trace_->job().givenOptions());
-    keptPlace_ = place;
+    if (trace_)
+        rerun(trace_->job().givenOptions());
 }
 
-void Session::startRecording(std::function<Result<Input>()> load, const JobOptions& options) {
+void Session::forgetFailedInput() {
+    inputPath_ = current_ >= 0 ? runs_[current_].inputPath : QString();
+    inputWatch_.watch(QFileInfo(inputPath_).isFile() ? inputPath_ : QString());
+}
+
+void Session::startRecording(Loader load, const JobOptions& options,
+                             std::function<void(const Error&)> onRefusal) {
     cancel();
     keptPlace_.reset();
-    inputWatch_.watch(inputPath_);
     recordingStop_ = {};
     recording_ = true;
     Q_EMIT activityChanged(tr("Starting the compiler…"));
@@ -72,42 +106,101 @@ void Session::startRecording(std::function<Result<Input>()> load, const JobOptio
                 return;
             latest = *trace;
             LatestJob::post(replaced, [this, trace = *trace, folder, running = progress.running] {
-                show(trace, folder);
+                receive(trace, folder);
                 Q_EMIT activityChanged(tr("Recording: %1").arg(running));
             });
         };
         TRY(record(job, path, {.stop = cancelled, .onProgress = onProgress}));
         return readLatest();
     };
-    opening_.start(work, [this, folder](Result<Trace> trace) { finishOpening(std::move(trace), folder); });
+    opening_.start(work, [this, folder, onRefusal = std::move(onRefusal)](Result<Trace> trace) {
+        finishOpening(std::move(trace), folder, onRefusal);
+    });
 }
 
-void Session::finishOpening(Result<Trace> trace, const Folder& folder) {
+void Session::finishOpening(Result<Trace> trace, const Folder& folder,
+                            const std::function<void(const Error&)>& onRefusal) {
     const bool wasCancelled = std::exchange(recording_, false) && recordingStop_.stop_requested();
     Q_EMIT activityChanged({});
-    if (trace)
-        show(*std::move(trace), folder);
-    else if (!wasCancelled || !folder)
+    if (trace) {
+        receive(*std::move(trace), folder);
+    } else if (onRefusal) {
+        forgetFailedInput();
+        onRefusal(trace.error());
+    } else if (!wasCancelled || !folder) {
         Q_EMIT openingFailed(trace.error());
+    }
 }
 
-void Session::show(Trace trace, const Folder& folder) {
-    const bool isNewRun = !trace_ || !trace_->isSameRun(trace);
-    const bool sameInput = trace_ && trace_->job().input.path == trace.job().input.path;
-    const Timeline& timeline = trace_.emplace(std::move(trace)).timeline();
-    if (isNewRun) {
-        folder_ = folder;
-        shownInputPath_ = inputPath_;
-        mayReplay_ = folder != nullptr;
-        userHasSelected_ = false;
-        selection_ = {.function = sameInput ? selection_.function : QString()};
-        overview_.reset();
-        Q_EMIT runReplaced();
+void Session::receive(Trace trace, const Folder& folder) {
+    const auto known =
+        std::ranges::find_if(runs_, [&](const Run& run) { return run.trace.isSameRun(trace); });
+    if (known != runs_.end()) {
+        known->trace = trace;
+        if (known - runs_.begin() != current_)
+            return;
+        if (!recording_ && !findFunction(trace.timeline(), selection_.function))
+            selection_.function.clear();
+        trace_ = std::move(trace);
+        Q_EMIT traceChanged();
+        rebuildOverview();
+        return;
     }
-    if (!recording_ && !findFunction(timeline, selection_.function))
-        selection_.function.clear();
+
+    const Job& job = trace.job();
+    const bool sameInput = trace_ && trace_->job().input.path == job.input.path;
+    const bool replaces = sameInput && trace_->job().test && job.test && !runs_[current_].holdsWork;
+    const bool keepsFunction =
+        sameInput && (recording_ || findFunction(trace.timeline(), selection_.function));
+    Run run{.trace = trace,
+            .folder = folder,
+            .inputPath = inputPath_,
+            .number = replaces ? runs_[current_].number : ++opened_,
+            .mayReplay = folder && job.origin != Origin::Dumps,
+            .holdsWork =
+                folder && inputPath_.isEmpty() && !sameInput && trace_ && job.options.ignoresRunLines,
+            .selection = {.function = keepsFunction ? selection_.function : QString()}};
+    if (replaces)
+        runs_[current_] = std::move(run);
+    else
+        runs_.push_back(std::move(run));
+    userHasSelected_ = false;
+    enter(replaces ? current_ : static_cast<int>(runs_.size()) - 1);
+}
+
+void Session::enter(int index) {
+    current_ = index;
+    trace_ = index >= 0 ? std::optional(runs_[index].trace) : std::nullopt;
+    selection_ = index >= 0 ? runs_[index].selection : Selection();
+    overview_.reset();
+    outlining_.cancel();
+    forgetFailedInput();
+    Q_EMIT runsChanged();
+    Q_EMIT runReplaced();
     Q_EMIT traceChanged();
     rebuildOverview();
+}
+
+void Session::showRun(int index) {
+    userHasSelected_ = true;
+    if (index != current_ && index >= 0)
+        enter(index);
+}
+
+void Session::closeRun(int index) {
+    if (recording_ && runs_[index].trace.run().outcome == Outcome::Unfinished) {
+        cancel();
+        opening_.cancel();
+        recording_ = false;
+        Q_EMIT activityChanged({});
+    }
+    runs_.erase(runs_.begin() + index);
+    userHasSelected_ = true;
+    enter(index < current_ || current_ == std::ssize(runs_) ? current_ - 1 : current_);
+}
+
+void Session::noteUnsavedWork() {
+    runs_[current_].holdsWork = true;
 }
 
 void Session::rebuildOverview() {
@@ -154,22 +247,42 @@ void Session::selectByItself() {
             choice = {.step = *wanted};
         else
             Q_EMIT openingFailed(wanted.error());
-        select(choice);
-        return;
+        userHasSelected_ = true;
     }
-    select(choice);
-    userHasSelected_ = false;
+    setSelection(choice);
 }
 
 void Session::select(const Selection& selection) {
     userHasSelected_ = true;
     if (!trace_ || selection == selection_)
         return;
-    const bool otherFunction = selection.function != selection_.function;
-    selection_ = selection;
-    if (otherFunction)
+    runs_[current_].back.push_back(selection_);
+    runs_[current_].forward.clear();
+    setSelection(selection);
+}
+
+void Session::setSelection(const Selection& selection) {
+    const Selection old = std::exchange(selection_, selection);
+    runs_[current_].selection = selection;
+    if (selection.function != old.function)
         rebuildOverview();
-    Q_EMIT selectionChanged();
+    if (selection != old)
+        Q_EMIT selectionChanged();
+}
+
+bool Session::canRetrace(int direction) const {
+    return current_ >= 0 && !(direction < 0 ? runs_[current_].back : runs_[current_].forward).empty();
+}
+
+void Session::retrace(int direction) {
+    if (!canRetrace(direction))
+        return;
+    Run& run = runs_[current_];
+    std::vector<Selection>& from = direction < 0 ? run.back : run.forward;
+    (direction < 0 ? run.forward : run.back).push_back(selection_);
+    const Selection next = from.back();
+    from.pop_back();
+    setSelection(next);
 }
 
 void Session::selectStep(int step) {
@@ -192,8 +305,9 @@ void Session::selectFunction(const QString& function) {
 void Session::move(Outline::Move where) {
     if (!overview_ || !trace_)
         return;
+    userHasSelected_ = true;
     if (const std::optional<Selection> next = overview_->outline.move(trace_->timeline(), selection_, where))
-        select(*next);
+        setSelection(*next);
 }
 
 void Session::setFilter(const QString& text, bool changedOnly) {
@@ -215,7 +329,7 @@ void Session::pointAtSourceOf(std::string_view line, int step) {
 }
 
 void Session::allowReplays() {
-    mayReplay_ = true;
+    runs_[current_].mayReplay = true;
     Q_EMIT traceChanged();
 }
 
@@ -225,14 +339,17 @@ void Session::save(const QString& path) {
     const Trace trace = *trace_;
     Q_EMIT activityChanged(tr("Saving…"));
     saving_.start(
-        [trace, path, completes = mayReplay_ && !recording_, folder = folder_](const std::stop_token& stop) {
+        [trace, path, completes = mayReplay() && !recording_,
+         folder = runs_[current_].folder](const std::stop_token& stop) {
             // A trace without the results of replays is still worth having.
             if (completes)
                 std::ignore = completeTrace(trace, {.trusted = true, .stop = stop});
             return trace.saveAs(path);
         },
-        [this, path](const Result<>& result) {
+        [this, path, trace](const Result<>& result) {
             Q_EMIT activityChanged({});
+            for (Run& run : runs_)
+                run.holdsWork &= !result || !run.trace.isSameRun(trace);
             if (result)
                 Q_EMIT saved(path);
             else

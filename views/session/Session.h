@@ -1,10 +1,10 @@
-// What a window has open: a trace, perhaps still being recorded, and the one selection that drives all panes.
+// What a window has open: its runs, the one that is shown, and the one selection that drives all panes.
 #pragma once
 
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
-#include "core/engine/Replay.h"
 #include "core/trace/StepNames.h"
+#include "core/trace/Trace.h"
 #include "views/session/FileWatch.h"
 #include "views/session/LatestJob.h"
 
@@ -13,6 +13,9 @@
 class QTemporaryDir;
 
 namespace irscope {
+
+class Debugger;
+class LineFollower;
 
 class Session : public QObject {
     Q_OBJECT
@@ -24,39 +27,70 @@ public:
         Outline outline;
     };
 
+    struct Run {
+        Trace trace;
+        std::shared_ptr<QTemporaryDir> folder; ///< holds the trace of a run made here
+        QString inputPath;                     ///< empty if the input comes from no file
+        int number = 0;                        ///< from 1, in the order in which they were opened
+        bool mayReplay = false;
+        bool holdsWork = false; ///< the user has put something into it that no file has
+        Selection selection;
+        std::vector<Selection> back, forward;
+
+        /// "2: blur.cl, intel:dg2 without sroa"
+        QString title() const;
+    };
+
     explicit Session(QObject* parent = nullptr);
     ~Session() override;
 
-    /// Records an input, or opens a trace. What was open stays until the new one has its first step.
-    /// `step` is selected once it is known.
+    /// Records an input, or opens a trace, as a new run. That is shown once it has its first step, and `step`
+    /// is selected once it is known.
     void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
 
-    /// Compiles the same input again: from its file, or, for a trace that was opened, from the stored bytes.
+    /// For an input that is in no file. If there is an `onRefusal`, it takes the place of `openingFailed`.
+    using Loader = std::function<Result<Input>()>;
+    void open(Loader load, const JobOptions& options, std::function<void(const Error&)> onRefusal = {});
+
+    /// Compiles the same input again: from its file, or else from the stored bytes. The new run starts with
+    /// the same pass selected, and stands beside the old one; only a test's takes its place.
     void rerun(const JobOptions& options);
-    /// With the options of the run that is open. The new run starts with the same pass selected.
     void rerunInPlace();
-    /// Empty if the input comes from a trace.
+
+    /// Empty if the input comes from no file.
     const QString& inputPath() const { return inputPath_; }
     bool canRerun() const { return !inputPath_.isEmpty() || trace_; }
-    /// After an input could not be opened: makes `rerun` mean the run that is still open.
-    void forgetFailedInput() { inputPath_ = shownInputPath_; }
+
+    /// After an input could not be opened: makes `rerun` mean the run that is still shown.
+    void forgetFailedInput();
 
     /// Keeps the steps so far.
     void cancel() { recordingStop_.request_stop(); }
 
     /// First fetches what would need a replay, where that is allowed.
     void save(const QString& path);
+    void noteUnsavedWork();
+
+    const std::vector<Run>& runs() const { return runs_; }
+    int currentRun() const { return current_; } ///< -1 if there is none
+    void showRun(int index);
+    void closeRun(int index);
 
     bool isRecording() const { return recording_; }
     const std::optional<Trace>& trace() const { return trace_; }
     const std::shared_ptr<const Overview>& overview() const { return overview_; }
-
     const Selection& selection() const { return selection_; }
+
+    /// These are jumps, which `retrace` goes back over. `move` is none.
     void select(const Selection& selection);
     void selectStep(int step);
     void selectFunction(const QString& function);
     void move(Outline::Move where);
     void setFilter(const QString& text, bool changedOnly);
+
+    /// `direction` is -1 for back, and 1 for forward.
+    bool canRetrace(int direction) const;
+    void retrace(int direction);
 
     /// Shows a line in the diff.
     void pointAt(const LinePointer& pointer) { Q_EMIT linePointedAt(pointer); }
@@ -64,21 +98,28 @@ public:
     /// Shows the source of a line of IR or machine code, as it was after the step.
     void pointAtSourceOf(std::string_view line, int step);
 
-    /// True for a run made here. Opening a trace starts no compiler until the user has asked for that.
-    bool mayReplay() const { return mayReplay_; }
+    /// True for a run compiled here. Opening a trace starts no compiler until the user has asked for that.
+    bool mayReplay() const { return current_ >= 0 && runs_[current_].mayReplay; }
     void allowReplays();
+
+    Debugger& debugger() const { return *debugger_; }
+    LineFollower& follower() const { return *follower_; }
 
 Q_SIGNALS:
     /// Another run, more steps, or leave to replay.
     void traceChanged();
-    /// Before `traceChanged`, for another run.
+    /// Before `traceChanged`, for another run or for none.
     void runReplaced();
+    void runsChanged();
     void overviewChanged();
     void selectionChanged();
     void linePointedAt(const irscope::LinePointer& pointer);
     void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);
+    void paneRequested(const QString& id);
+
     /// What is going on in the background; empty when that has ended.
     void activityChanged(const QString& activity);
+    void announced(const QString& news);
     /// On disk. A test is run again instead.
     void inputChanged();
     void saved(const QString& path);
@@ -88,17 +129,22 @@ Q_SIGNALS:
 private:
     using Folder = std::shared_ptr<QTemporaryDir>;
 
-    void startRecording(std::function<Result<Input>()> load, const JobOptions& options);
-    void finishOpening(Result<Trace> trace, const Folder& folder);
-    void show(Trace trace, const Folder& folder);
+    void startRecording(Loader load, const JobOptions& options,
+                        std::function<void(const Error&)> onRefusal = {});
+    void finishOpening(Result<Trace> trace, const Folder& folder,
+                       const std::function<void(const Error&)>& onRefusal);
+    void receive(Trace trace, const Folder& folder);
+    void enter(int index);
+    void setSelection(const Selection& selection);
     void rebuildOverview();
     void selectByItself();
 
-    QString inputPath_;
+    std::vector<Run> runs_;
+    int current_ = -1;
+    int opened_ = 0;
+    QString inputPath_; ///< of the run that is shown, or of an input that is still to become one
     FileWatch inputWatch_;
-    QString shownInputPath_;
     std::optional<Trace> trace_;
-    Folder folder_; ///< holds the trace of a run made here
     std::shared_ptr<const Overview> overview_;
     OutlineFilter filter_;
     Selection selection_;
@@ -106,13 +152,14 @@ private:
     std::optional<StepPlace> keptPlace_;
     bool userHasSelected_ = false;
     bool recording_ = false;
-    bool mayReplay_ = false;
 
     std::stop_source recordingStop_;
     LatestJob opening_;
     LatestJob outlining_;
     LatestJob locating_;
     LatestJob saving_;
+    Debugger* debugger_;
+    LineFollower* follower_;
 };
 
 } // namespace irscope

@@ -3,6 +3,7 @@
 #include "views/session/Notice.h"
 #include "views/text/CodeView.h"
 
+#include <QListWidget>
 #include <QTimer>
 #include <QVBoxLayout>
 
@@ -17,19 +18,34 @@ Syntax syntaxOf(const QString& file) {
 
 } // namespace
 
-ProblemPage::ProblemPage() : notice_(new Notice), text_(new CodeView(tr("Input"))) {
+ProblemPage::ProblemPage()
+    : notice_(new Notice), programs_(new QListWidget), text_(new CodeView(tr("Input"))) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(notice_);
+    layout->addWidget(programs_, 1);
     layout->addWidget(text_, 1);
-    setFocusProxy(text_);
+    programs_->setAccessibleName(tr("Programs"));
+    programs_->setFrameShape(QFrame::NoFrame);
+    programs_->setSpacing(3);
+    connect(programs_, &QListWidget::itemActivated, this,
+            [this](const QListWidgetItem* item) { Q_EMIT programChosen(item->text().section("  ", 0, 0)); });
 }
 
 void ProblemPage::setProblem(const Error& error, bool canRetry) {
     const Place place = error.place.value_or(Place());
     notice_->warn((error.place ? toString(place) + u'\n' : QString()) + toSentences(error));
-    if (canRetry)
+    programs_->clear();
+    programs_->addItems(error.programs);
+    programs_->setCurrentRow(0);
+    programs_->setHidden(error.programs.empty());
+    text_->setVisible(error.programs.empty());
+    setFocusProxy(error.programs.empty() ? static_cast<QWidget*>(text_) : programs_);
+    if (!error.programs.empty()) {
+        notice_->inform(toSentences({.cause = error.cause}));
+        notice_->addButton(tr("Open"), [this] { Q_EMIT programs_->itemActivated(programs_->currentItem()); });
+    } else if (canRetry)
         notice_->addButton(tr("Try again"), [this] { Q_EMIT retryRequested(); });
     notice_->addButton(tr("Back"), [this] { Q_EMIT dismissed(); });
 

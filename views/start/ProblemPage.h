@@ -5,6 +5,8 @@
 
 #include <QWidget>
 
+class QListWidget;
+
 namespace irscope {
 
 class CodeView;
@@ -20,10 +22,12 @@ public:
 
 Q_SIGNALS:
     void retryRequested();
+    void programChosen(const QString& program);
     void dismissed();
 
 private:
     Notice* notice_;
+    QListWidget* programs_;
     CodeView* text_;
 };
 

@@ -9,6 +9,8 @@
 namespace irscope {
 namespace {
 
+constexpr int kErrorStyle = 60;
+
 int indicatorOf(CodeView::Mark mark) {
     return QsciScintillaBase::INDIC_CONTAINER + static_cast<int>(mark);
 }
@@ -28,6 +30,7 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
     setMarginMarkerMask(1, 0);
     setCaretLineVisible(true);
     setCaretLineFrameWidth(1);
+    setAnnotationDisplay(AnnotationStandard);
     SendScintilla(SCI_SETUNDOCOLLECTION, 0);
     SendScintilla(SCI_SETMODEVENTMASK, 0);
     SendScintilla(SCI_CLEARCMDKEY, SCK_TAB); // moves the focus instead
@@ -51,6 +54,11 @@ void CodeView::applyTheme() {
     setCaretLineBackgroundColor(colors.border);
     setSelectionBackgroundColor(colors.selection);
     resetSelectionForegroundColor();
+    SendScintilla(SCI_STYLESETFONT, static_cast<uintptr_t>(kErrorStyle),
+                  theme::codeFont().family().toUtf8().constData());
+    SendScintilla(SCI_STYLESETSIZE, kErrorStyle, static_cast<long>(theme::codeFont().pointSize()));
+    SendScintilla(SCI_STYLESETFORE, kErrorStyle, colors.removed);
+    SendScintilla(SCI_STYLESETBACK, kErrorStyle, colors.paper);
 
     using enum Shade;
     for (const auto& [shade, color] : {std::pair(Heading, colors.heading),
@@ -141,6 +149,10 @@ void CodeView::mark(int line, Span span, Mark mark) {
 void CodeView::clear(Mark mark) {
     SendScintilla(SCI_SETINDICATORCURRENT, indicatorOf(mark));
     SendScintilla(SCI_INDICATORCLEARRANGE, 0, length());
+}
+
+void CodeView::annotateError(int line, const QString& message) {
+    annotate(line, message.isEmpty() ? " " : "  ↑ " + message, kErrorStyle);
 }
 
 long CodeView::startOf(int line) const {

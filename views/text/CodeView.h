@@ -41,6 +41,9 @@ public:
     void clear(Mark mark);
     bool hasShade(int line, Shade shade) const;
 
+    /// A note under a line, until the next `setContent`.
+    void annotateError(int line, const QString& message);
+
     std::string_view content() const;
     std::string_view lineText(int line) const;
     Position caret() const;

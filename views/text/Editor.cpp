@@ -9,7 +9,6 @@ namespace {
 
 constexpr int kSignMargin = 1;
 constexpr int kFirstSignMarker = 16;
-constexpr int kErrorStyle = 60;
 
 int markerOf(Editor::Sign sign) {
     return kFirstSignMarker + static_cast<int>(sign);
@@ -21,7 +20,7 @@ Editor::Editor(const QString& name) : CodeView(name) {
     setReadOnly(false);
     SendScintilla(SCI_SETUNDOCOLLECTION, 1);
     setAutoIndent(true);
-    setAnnotationDisplay(AnnotationBoxed);
+
     setMarginMarkerMask(kSignMargin, 0b111 << kFirstSignMarker);
     applyTheme();
 }
@@ -34,11 +33,6 @@ void Editor::applyTheme() {
                  markerOf(Sign::Failed));
     markerDefine(theme::icon("unchanged", &theme::Colors::faint).pixmap(size).toImage(),
                  markerOf(Sign::Unknown));
-    SendScintilla(SCI_STYLESETFONT, static_cast<uintptr_t>(kErrorStyle),
-                  theme::codeFont().family().toUtf8().constData());
-    SendScintilla(SCI_STYLESETSIZE, kErrorStyle, static_cast<long>(theme::codeFont().pointSize()));
-    SendScintilla(SCI_STYLESETFORE, kErrorStyle, theme::colors().removed);
-    SendScintilla(SCI_STYLESETBACK, kErrorStyle, theme::colors().paper);
 }
 
 void Editor::load(std::string_view text, Syntax syntax) {
@@ -55,10 +49,6 @@ void Editor::load(std::string_view text, Syntax syntax) {
         setFirstVisibleLine(top);
     }
     setModified(false);
-}
-
-void Editor::annotateError(int line, const QString& message) {
-    annotate(line, message, kErrorStyle);
 }
 
 void Editor::sign(int line, Sign sign) {

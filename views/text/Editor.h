@@ -14,9 +14,6 @@ public:
     /// The text exactly as it is, unmodified. If it is there already, the caret and the undo history stay.
     void load(std::string_view text, Syntax syntax);
 
-    /// A note under a line, which moves with it.
-    void annotateError(int line, const QString& message);
-
     /// A sign beside a line, which says what its shade says. It moves with the line too.
     enum class Sign : std::uint8_t { Passed, Failed, Unknown };
     void sign(int line, Sign sign);

@@ -57,7 +57,8 @@ JobBar::JobBar(Session& session, QAction* open)
     connect(target_->lineEdit(), &QLineEdit::returnPressed, run_, &QAction::trigger);
     connect(cancel_, &QAction::triggered, &session, &Session::cancel);
     connect(more_, &QAction::triggered, this, [this] {
-        if (const std::optional<JobOptions> edited = editJobOptions(this, options())) {
+        if (const std::optional<JobOptions> edited =
+                editJobOptions(this, options(), session_.trace() ? session_.trace()->job() : Job())) {
             setOptions(*edited);
             run();
         }
@@ -114,6 +115,11 @@ void JobBar::run() {
     const JobOptions wanted = options();
     if (!wanted.needsConsent() || askForConsent(this, session_))
         session_.rerun(wanted);
+}
+
+void JobBar::runProgram(const QString& program) {
+    options_.program = program;
+    session_.rerun(options());
 }
 
 void JobBar::updateActions() {

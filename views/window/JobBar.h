@@ -21,6 +21,9 @@ public:
     void setOptions(const JobOptions& options);
     void run();
 
+    /// Of an input that holds several.
+    void runProgram(const QString& program);
+
 private:
     JobOptions options() const;
     void listTargets();

@@ -1,6 +1,10 @@
 #include "views/window/JobDialog.h"
 
 #include "core/engine/Installation.h"
+#include "core/engine/JobRequest.h"
+#include "core/engine/PlainCommand.h"
+#include "core/repro/Recipes.h"
+#include "views/whatif/PipelineEdit.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -9,7 +13,9 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QProcess>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSpinBox>
 
 namespace irscope {
@@ -17,7 +23,7 @@ namespace {
 
 class JobDialog : public QDialog {
 public:
-    JobDialog(QWidget* parent, const JobOptions& options) : QDialog(parent) {
+    JobDialog(QWidget* parent, const JobOptions& options, const Job& shown) : QDialog(parent) {
         setWindowTitle(tr("Job options"));
         llvm_->addItem(tr("From the input"), 0);
         for (const Engine& engine : installedEngines())
@@ -30,6 +36,30 @@ public:
         passes_->setPlaceholderText(tr("as for opt -passes=; empty leaves only code generation"));
         passes_->setEnabled(ownPasses_->isChecked());
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
+        const auto completeNames = [this, shown] {
+            passes_->setEngine(llvm_->currentIndex() > 0 ? llvm_->currentData().toInt() : shown.llvm);
+        };
+        connect(llvm_, &QComboBox::currentIndexChanged, this, completeNames);
+        connect(ownPasses_, &QCheckBox::toggled, this, completeNames);
+        if (options.passes)
+            completeNames();
+        auto* expand = new QPushButton(tr("&Fill in"));
+        expand->setToolTip(tr("Start from the pipeline of the run that is shown"));
+        expand->setEnabled(shown.llvm != 0);
+        expand->setAutoDefault(false);
+        connect(expand, &QPushButton::clicked, this, [this, shown] {
+            expanding_.start([shown](const std::stop_token&) { return repro::expandedPipeline(shown); },
+                             [this](const QString& pipeline) {
+                                 ownPasses_->setChecked(true);
+                                 passes_->setText(pipeline);
+                             });
+        });
+        ocloc_->setText(options.ocloc.isEmpty() ? preferredOcloc() : options.ocloc);
+        ocloc_->setPlaceholderText(tr("records through the dumps of another build of IGC"));
+        keepsOcloc_->setChecked(!preferredOcloc().isEmpty() && ocloc_->text() == preferredOcloc());
+        setUpList(*plugins_, options.plugins, tr("paths of pass plugins, one a line"));
+        preprocessor_->setText(joinOptions(preprocessorOptions(options)));
+        preprocessor_->setPlaceholderText(tr("-IFOLDER -DNAME=VALUE"));
         codegen_->setChecked(options.codegen);
         debugify_->setChecked(options.debugify);
         verifyEach_->setChecked(options.verifyEach);
@@ -51,13 +81,16 @@ public:
 
         auto* form = new QFormLayout(this);
         form->addRow(tr("&LLVM engine"), llvm_);
-        form->addRow(ownPasses_, passes_);
+        form->addRow(ownPasses_, rowOf(passes_, expand));
         form->addRow(QString(), codegen_);
         form->addRow(QString(), debugify_);
         form->addRow(QString(), verifyEach_);
         form->addRow(tr("Compiler &options"), compilerOptions_);
         form->addRow(tr("&Skip"), skips_);
         form->addRow(tr("&Variables"), environment_);
+        form->addRow(tr("Open&CL C"), preprocessor_);
+        form->addRow(tr("Pl&ugins"), plugins_);
+        form->addRow(tr("ocloc"), rowOf(ocloc_, keepsOcloc_));
         form->addRow(tr("&Time limit"), timeout_);
         form->addRow(tr("&Memory limit"), memory_);
         form->addRow(buttons);
@@ -73,22 +106,44 @@ public:
         options.compilerOptions = compilerOptions_->text();
         options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+        options.plugins = plugins_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+        options.includeFolders.clear();
+        options.macros.clear();
+        for (const QString& word :
+             QProcess::splitCommand(preprocessor_->text().replace(QRegularExpression("(-[ID]) +"), "\\1")))
+            (word.startsWith("-I") ? options.includeFolders : options.macros)
+                << (word.startsWith(u'-') ? word.mid(2) : word);
+        if (keepsOcloc_->isChecked() || ocloc_->text() == preferredOcloc() || ocloc_->text().isEmpty())
+            preferOcloc(keepsOcloc_->isChecked() ? ocloc_->text() : QString());
+        options.ocloc = keepsOcloc_->isChecked() ? QString() : ocloc_->text();
         options.timeoutSeconds = timeout_->value();
         options.memoryLimitMb = memory_->value();
         return options;
     }
 
 private:
+    static QLayout* rowOf(QWidget* field, QWidget* beside) {
+        auto* row = new QHBoxLayout;
+        row->addWidget(field, 1);
+        row->addWidget(beside);
+        return row;
+    }
+
     void setUpList(QPlainTextEdit& editor, const QStringList& lines, const QString& hint) {
         editor.setPlainText(lines.join(u'\n'));
         editor.setPlaceholderText(hint);
         editor.setTabChangesFocus(true);
-        editor.setFixedHeight(fontMetrics().height() * 4);
+        editor.setFixedHeight(fontMetrics().height() * 3);
     }
 
     QComboBox* llvm_ = new QComboBox;
     QCheckBox* ownPasses_ = new QCheckBox(tr("Own &pipeline"));
-    QLineEdit* passes_ = new QLineEdit;
+    PipelineEdit* passes_ = new PipelineEdit;
+    LatestJob expanding_;
+    QLineEdit* ocloc_ = new QLineEdit;
+    QCheckBox* keepsOcloc_ = new QCheckBox(tr("Always"));
+    QPlainTextEdit* plugins_ = new QPlainTextEdit;
+    QLineEdit* preprocessor_ = new QLineEdit;
     QCheckBox* codegen_ = new QCheckBox(tr("&Generate code"));
     QCheckBox* debugify_ = new QCheckBox(tr("Add synthetic &debug info"));
     QCheckBox* verifyEach_ = new QCheckBox(tr("Verify after &each step"));
@@ -101,8 +156,8 @@ private:
 
 } // namespace
 
-std::optional<JobOptions> editJobOptions(QWidget* parent, JobOptions options) {
-    JobDialog dialog(parent, options);
+std::optional<JobOptions> editJobOptions(QWidget* parent, JobOptions options, const Job& shown) {
+    JobDialog dialog(parent, options, shown);
     return dialog.exec() == QDialog::Accepted ? std::optional(dialog.appliedTo(std::move(options)))
                                               : std::nullopt;
 }

@@ -8,6 +8,6 @@ class QWidget;
 namespace irscope {
 
 /// Nothing if the user cancels.
-std::optional<JobOptions> editJobOptions(QWidget* parent, JobOptions options);
+std::optional<JobOptions> editJobOptions(QWidget* parent, JobOptions options, const Job& shown);
 
 } // namespace irscope

@@ -4,19 +4,25 @@
 #include "views/start/ProblemPage.h"
 #include "views/start/WelcomePage.h"
 #include "views/theme/Theme.h"
+#include "views/window/Commands.h"
 #include "views/window/JobBar.h"
+#include "views/window/Palette.h"
+#include "views/window/RunTabs.h"
 #include "views/window/StatusBar.h"
 #include "views/window/StepBar.h"
 #include "views/window/Workspace.h"
 
+#include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
+#include <QVBoxLayout>
 
 namespace irscope {
 namespace {
@@ -38,7 +44,7 @@ QString asMenuText(QString text) {
 
 MainWindow::MainWindow()
     : session_(new Session(this)), pages_(new QStackedWidget), welcome_(new WelcomePage),
-      problem_(new ProblemPage), workspace_(new Workspace(*session_)) {
+      problem_(new ProblemPage), workspace_(new Workspace(*session_)), tabs_(new RunTabs(*session_)) {
     theme::apply(QSettings().value(kDarkKey, theme::isDark()).toBool());
     setWindowTitle("irscope");
     setWindowIcon(theme::icon("irscope", &theme::Colors::accent));
@@ -46,7 +52,12 @@ MainWindow::MainWindow()
     setContextMenuPolicy(Qt::NoContextMenu);
     for (QWidget* page : std::initializer_list<QWidget*>{welcome_, problem_, workspace_})
         pages_->addWidget(page);
-    setCentralWidget(pages_);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(tabs_);
+    column->addWidget(pages_, 1);
     setStatusBar(new StatusBar(*session_));
 
     auto* open = new QAction(theme::icon("open"), tr("&Open…"), this);
@@ -61,6 +72,10 @@ MainWindow::MainWindow()
     }
     jobBar_->addSeparator();
     addMenus(open, stepBar->commands());
+    for (const char* name : {"continue-back", "continue"})
+        stepBar->insertAction(stepBar->findChild<QAction*>("pin"), findChild<QAction*>(name));
+    stepBar->addSeparator();
+    stepBar->addAction(findChild<QAction*>("export"));
     followSession();
 
     if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
@@ -74,14 +89,21 @@ MainWindow::MainWindow()
 
 /// The widgets refer to the session, which as the first child would otherwise go first.
 MainWindow::~MainWindow() {
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     qDeleteAll(findChildren<QToolBar*>(Qt::FindDirectChildrenOnly));
     delete statusBar();
-    delete pages_;
+    delete centralWidget();
 }
 
 void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(open);
+    file->addAction(tr("Open &Folder of Dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+        if (const QString path = QFileDialog::getExistingDirectory(this, tr("Open Dumps")); !path.isEmpty())
+            this->open(path);
+    });
+    file->addAction(tr("Open from Clip&board"), Qt::CTRL | Qt::SHIFT | Qt::Key_V, this,
+                    [this] { openData(QGuiApplication::clipboard()->mimeData()); });
     QMenu* recent = file->addMenu(tr("Open &Recent"));
     connect(file, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -95,15 +117,31 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
                             [this, example] { this->open(example.path); });
     QAction* saveTrace = file->addAction(tr("&Save Trace…"), QKeySequence::Save, this, &MainWindow::save);
     saveTrace->setEnabled(false);
-    connect(session_, &Session::traceChanged, saveTrace, [saveTrace] { saveTrace->setEnabled(true); });
+    connect(session_, &Session::traceChanged, saveTrace,
+            [this, saveTrace] { saveTrace->setEnabled(session_->trace().has_value()); });
+    file->addAction(tr("&Close Run"), QKeySequence::Close, this, [this] {
+        if (workspace_->mayDiscard())
+            tabs_->closeRun(session_->currentRun());
+    });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
 
-    menuBar()->addMenu(tr("&Job"))->addActions(jobBar_->commands());
+    QMenu* job = menuBar()->addMenu(tr("&Job"));
+    job->addActions(jobBar_->commands());
+    job->addSeparator();
+    addWhatIfCommands(*job, this, *session_);
+    job->addSeparator();
+    addReproductionCommands(*job, this, *session_);
     QMenu* go = menuBar()->addMenu(tr("&Go"));
     go->addActions(stepCommands);
     go->addSeparator();
+    addRetracingCommands(*go, *session_);
+    go->addSeparator();
     go->addAction(tr("F&ind…"), QKeySequence::Find, workspace_, &Workspace::startFind);
+    go->addAction(tr("C&ommand Palette…"), this, [this] {
+          (new Palette(this, *menuBar(), *session_))->show();
+      })->setShortcuts({Qt::CTRL | Qt::Key_P, Qt::CTRL | Qt::SHIFT | Qt::Key_P});
+    addDebuggerCommands(*menuBar()->addMenu(tr("&Debug")), this, *session_);
     addViewMenu();
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About irscope"), this, [this] {
         QMessageBox::about(this, tr("About irscope"),
@@ -132,6 +170,7 @@ void MainWindow::followSession() {
     connect(welcome_, &WelcomePage::fileChosen, this, [this](const QString& path) { open(path); });
     connect(welcome_, &WelcomePage::browseRequested, this, &MainWindow::browse);
     connect(problem_, &ProblemPage::retryRequested, jobBar_, &JobBar::run);
+    connect(problem_, &ProblemPage::programChosen, jobBar_, &JobBar::runProgram);
     connect(problem_, &ProblemPage::dismissed, this, [this] {
         session_->forgetFailedInput();
         if (session_->trace())
@@ -140,9 +179,9 @@ void MainWindow::followSession() {
     });
 
     connect(session_, &Session::runReplaced, this, [this] {
-        if (session_->trace())
-            setWindowTitle(session_->trace()->job().input.fileName() + " – irscope");
-        showPage(workspace_);
+        const std::optional<Trace>& trace = session_->trace();
+        setWindowTitle(trace ? trace->job().input.fileName() + " – irscope" : "irscope");
+        showPage(trace ? static_cast<QWidget*>(workspace_) : welcome_);
     });
     connect(session_, &Session::openingFailed, this, [this](const Error& error) {
         problem_->setProblem(error, session_->canRerun());
@@ -152,6 +191,9 @@ void MainWindow::followSession() {
         addRecentFile(path);
         statusBar()->showMessage(tr("Saved %1").arg(path), 5000);
     });
+    connect(session_, &Session::announced, this,
+            [this](const QString& news) { statusBar()->showMessage(news, 6000); });
+    connect(session_, &Session::selectionChanged, statusBar(), &QStatusBar::clearMessage);
     connect(session_, &Session::savingFailed, this, [this](const Error& error) {
         QMessageBox message(QMessageBox::Warning, tr("Save Trace"), toSentences(error), QMessageBox::Ok,
                             this);
@@ -171,14 +213,28 @@ void MainWindow::open(const QString& path, const JobOptions& options, const QStr
     if (!workspace_->mayDiscard())
         return;
     jobBar_->setOptions(options);
-    addRecentFile(path);
+    if (path != "-")
+        addRecentFile(path);
     session_->open(path, options, step);
+}
+
+/// A file, the path of one, or a text.
+void MainWindow::openData(const QMimeData* data) {
+    if (data == nullptr)
+        return;
+    const QString text = data->text();
+    if (!droppedFile(*data).isEmpty())
+        open(droppedFile(*data));
+    else if (!text.contains(u'\n') && QFileInfo::exists(text))
+        open(text);
+    else if (workspace_->mayDiscard())
+        session_->open([text] { return recognizeInput("clipboard", text.toStdString()); }, {});
 }
 
 void MainWindow::browse() {
     const QString path = QFileDialog::getOpenFileName(
         this, tr("Open"), QFileInfo(recentFiles().value(0)).path(),
-        tr("Programs and traces (*.ll *.bc *.spv *.spvasm *.cl *.irscope);;All files (*)"));
+        tr("All files (*);;Programs and traces (*.ll *.bc *.mir *.spv *.spvasm *.cl *.irscope)"));
     if (!path.isEmpty())
         open(path);
 }
@@ -193,7 +249,7 @@ void MainWindow::save() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!workspace_->mayDiscard()) {
+    if (!workspace_->mayDiscard() || !tabs_->mayClose()) {
         event->ignore();
         return;
     }
@@ -203,12 +259,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedFile(*event->mimeData()).isEmpty())
+    if (!droppedFile(*event->mimeData()).isEmpty() || event->mimeData()->hasText())
         event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    open(droppedFile(*event->mimeData()));
+    openData(event->mimeData());
 }
 
 } // namespace irscope

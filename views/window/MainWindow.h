@@ -7,10 +7,13 @@
 
 class QStackedWidget;
 
+class QMimeData;
+
 namespace irscope {
 
 class JobBar;
 class ProblemPage;
+class RunTabs;
 class WelcomePage;
 class Workspace;
 
@@ -31,9 +34,11 @@ protected:
 
 private:
     void addMenus(QAction* open, const QList<QAction*>& stepCommands);
+
     void addViewMenu();
     void followSession();
     void showPage(QWidget* page);
+    void openData(const QMimeData* data);
     void browse();
     void save();
 
@@ -42,6 +47,7 @@ private:
     WelcomePage* welcome_;
     ProblemPage* problem_;
     Workspace* workspace_;
+    RunTabs* tabs_;
     JobBar* jobBar_ = nullptr;
 };
 

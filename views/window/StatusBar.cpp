@@ -44,6 +44,8 @@ void StatusBar::follow() {
         const QString choice = describeChoice(*trace) + " (" + trace->job().reason + ")";
         choice_->setText(session_.isRecording() ? choice : choice + " · " + describeOutcome(trace->run()));
     }
+    if (!session_.trace())
+        choice_->clear();
     if (!activity_.isEmpty())
         position << activity_;
     position_->setText(position.join(" · "));

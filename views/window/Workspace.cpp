@@ -6,14 +6,18 @@
 #include "views/checks/ChecksPane.h"
 #include "views/debuginfo/DebugInfoPane.h"
 #include "views/diff/DiffPane.h"
+#include "views/history/HistoryPane.h"
 #include "views/log/LogPane.h"
+#include "views/marks/MarksPane.h"
 #include "views/metadata/MetadataPane.h"
 #include "views/module/ModulePane.h"
 #include "views/pipeline/PipelinePane.h"
+#include "views/profile/ProfilePane.h"
 #include "views/source/SourcePane.h"
 
 #include <QApplication>
 #include <QDockWidget>
+#include <QLayout>
 #include <QSettings>
 
 namespace irscope {
@@ -40,13 +44,20 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
     addPane("log", tr("Log"), Place::BottomRight, new LogPane(session));
     addPane("module", tr("Module"), Place::BottomRight, new ModulePane(session));
     addPane("checks", tr("Checks"), Place::Right, new ChecksPane(session));
+    addPane("history", tr("History"), Place::BottomLeft, new HistoryPane(session));
+    addPane("marks", tr("Breakpoints"), Place::BottomLeft, new MarksPane(session));
+    addPane("profile", tr("Profile"), Place::BottomLeft, new ProfilePane(session));
 
     setFocusProxy(docks_.front().first->widget());
-    connect(&session, &Session::traceChanged, this, [this, &session] {
-        // The output and the backtrace of a failure are what the user needs next.
-        if (session.trace() && session.trace()->timeline().failedStep() && !session.isRecording())
-            findChild<QDockWidget*>("log")->raise();
-    });
+    connect(
+        &session, &Session::traceChanged, this,
+        [this, &session] {
+            // The output and the backtrace of a failure are what the user needs next.
+            if (session.trace() && session.trace()->timeline().failedStep() && !session.isRecording())
+                bringForward("log");
+        },
+        Qt::QueuedConnection);
+    connect(&session, &Session::paneRequested, this, &Workspace::bringForward);
     // Queued, since the first run is also what first shows the panes.
     connect(
         &session, &Session::runReplaced, this,
@@ -59,12 +70,20 @@ void Workspace::makeRoomForTest(bool isTest) {
     if (std::exchange(showsTest_, isTest) == isTest)
         return;
     auto* dock = findChild<QDockWidget*>(isTest ? "checks" : "assembly");
-    if (isTest)
-        dock->show();
-    dock->raise();
+    if (isTest || dock->isVisible())
+        bringForward(dock->objectName());
     const int wanted = isTest ? std::max(dock->width(), width() * 34 / 100) : widthBeforeTest_;
     widthBeforeTest_ = dock->width();
     resizeDocks({dock}, {wanted}, Qt::Horizontal);
+}
+
+void Workspace::bringForward(const QString& id) {
+    auto* dock = findChild<QDockWidget*>(id);
+    dock->show();
+    // Raising a dock does nothing if it is the topmost child already, as the one that was added last is.
+    layout()->activate();
+    dock->lower();
+    dock->raise();
 }
 
 bool Workspace::mayDiscard() {

@@ -36,6 +36,7 @@ private:
     void addPaneAction(const QString& title, Pane* pane, QDockWidget* dock);
 
     void makeRoomForTest(bool isTest);
+    void bringForward(const QString& id);
 
     Pane* diff_;
     std::vector<std::pair<QDockWidget*, Place>> docks_;

@@ -258,20 +258,11 @@ void ChosenPasses::complete() {
     if (llvm::NamedMDNode* list = module_->getNamedMetadata("igc.functions");
         list != nullptr && list->getNumOperands() == 0)
         list->eraseFromParent();
-    Channel& channel = recorder_.channel();
     if (const std::string complaint = verify(*module_); !complaint.empty()) {
         recorder_.begin(recorder_.pipeline().add({.name = "Module Verifier", .argument = "verify"}));
         recorder_.abandon(protocol::Status::InvalidIr, complaint);
     }
-    if (channel.request().task == protocol::Task::RunPasses) {
-        protocol::ModulePrinted printed;
-        llvm::raw_string_ostream out(printed.text);
-        if (channel.request().wantsBitcode)
-            out << toBitcode(*module_);
-        else
-            module_->print(out, nullptr);
-        channel.send(std::move(printed));
-    }
+    recorder_.sendModule();
     recorder_.complete();
 }
 

@@ -70,6 +70,7 @@ void Host::enter(Stage stage, const llvm::Module& module) {
     }
     if (stage == Stage::CodeGen && !recorder_.channel().request().codegen) {
         recorder_.finishStage();
+        recorder_.sendModule();
         recorder_.complete();
     }
     // Between its managers IGC works on the module by hand, and writes its metadata back.

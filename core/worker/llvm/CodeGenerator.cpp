@@ -1,28 +1,14 @@
 #include "core/worker/llvm/CodeGenerator.h"
 
 #include "core/worker/Debugify.h"
+#include "core/worker/llvm/ProbedPassManager.h"
 #include "core/worker/llvm/Targets.h"
-#include "core/worker/probes/ProbedPipeline.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
 
 namespace irscope::worker {
 namespace {
-
-class ProbedPassManager final : public llvm::legacy::PassManager {
-public:
-    explicit ProbedPassManager(Recorder& recorder) : probed_(recorder, ProbedPipeline::Skipping::ByGate) {}
-
-    void add(llvm::Pass* pass) override {
-        probed_.add(pass, [this](llvm::Pass* each) { PassManager::add(each); });
-    }
-    void addUnwatched(llvm::Pass* pass) { PassManager::add(pass); }
-    void activate() { probed_.activate(); }
-
-private:
-    ProbedPipeline probed_;
-};
 
 /// The assembly printer writes data and the module's metadata, and may fail, after the last pass. This one
 /// comes last, and leaves a step open for that.
@@ -52,33 +38,25 @@ protocol::ListingKind listingKindOf(const llvm::Triple& triple) {
 
 void generateCode(llvm::Module& module, Recorder& recorder) {
     const protocol::Request& request = recorder.channel().request();
-    Pipeline& pipeline = recorder.pipeline();
-    pipeline.enterStage("CodeGen");
+    recorder.pipeline().enterStage("CodeGen");
 
     const auto machine = createTargetMachine(request.triple, request.device, request.optLevel);
     module.setDataLayout(machine->createDataLayout());
     llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
     recorder.expectChanges();
 
+    if (request.verifyEach) // see `ProbedPipeline::add`
+        llvm::cl::getRegisteredOptions()["verify-machineinstrs"]->addOccurrence(0, "verify-machineinstrs",
+                                                                                "true");
+
     const bool links = request.task == protocol::Task::LinkAssembly;
     if (links)
         locateFinalInstructions(module, recorder);
 
-    compat::PassGate gate([&] {
-        const std::optional<PassId> pass = recorder.running();
-        const bool skip = pass && pipeline.wantsSkipped(pipeline[*pass]);
-        if (skip)
-            recorder.markSkipped();
-        return !skip;
-    });
-    llvm::OptPassGate& usualGate = module.getContext().getOptPassGate();
-    if (!request.skips.empty())
-        module.getContext().setOptPassGate(gate);
-
     llvm::SmallString<0> assembly;
     llvm::raw_svector_ostream out(assembly);
     {
-        ProbedPassManager passes(recorder);
+        ProbedPassManager passes(recorder, module.getContext());
         passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
         compat::addRuntimeLibraryInfo(passes, *machine);
         auto* machineCode = compat::createMachineModulePass(*machine);
@@ -92,7 +70,7 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     } // the printer flushes as it goes
 
     recorder.finish();
-    module.getContext().setOptPassGate(usualGate);
+
     recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
                                                             : listingKindOf(machine->getTargetTriple()),
                                               .text = assembly.str().str()});

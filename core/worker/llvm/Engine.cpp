@@ -3,9 +3,12 @@
 #include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/llvm/CodeGenerator.h"
+#include "core/worker/llvm/Crossing.h"
 #include "core/worker/llvm/Diagnostics.h"
+#include "core/worker/llvm/MachineInput.h"
 #include "core/worker/llvm/Optimizer.h"
 #include "core/worker/llvm/Targets.h"
+#include "passes/Compat.h"
 #include "passes/Settings.h"
 
 #include <llvm/CodeGen/CommandFlags.h>
@@ -26,49 +29,76 @@ void applyOptions(Channel& channel) {
                         .remedy = "Give --options only what both opt and llc understand."});
 }
 
-/// An AMDGPU function's attributes outrank `-mcpu`, so another device has to be written into them.
-void retarget(llvm::Module& module, Recorder& recorder) {
-    recorder.begin(recorder.pipeline().add({.name = "Retarget", .argument = "retarget", .builtIn = true}));
-    for (llvm::Function& function : module) {
-        if (function.hasFnAttribute("target-cpu"))
-            function.addFnAttr("target-cpu", recorder.channel().request().device);
-        function.removeFnAttr("target-features");
+/// Before the options are parsed, since a plugin may bring some.
+std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
+    std::vector<llvm::PassPlugin> plugins;
+    for (const std::string& path : channel.request().plugins) {
+        llvm::Expected<llvm::PassPlugin> plugin = llvm::PassPlugin::Load(path);
+        if (!plugin)
+            channel.reject(
+                {.cause = llvm::toString(plugin.takeError()),
+                 .remedy =
+                     "A plugin has to be built for the LLVM that loads it, which is " LLVM_VERSION_STRING
+                     ". --llvm chooses another."});
+        plugins.push_back(*plugin);
     }
-    recorder.finish();
+    return plugins;
 }
 
 [[noreturn]] void compile(Channel& channel) {
     const protocol::Request& request = channel.request();
     const bool optimizes = !request.passes || !request.passes->empty();
+    const std::vector<llvm::PassPlugin> plugins = loadPlugins(channel);
     applyOptions(channel);
     if (!request.device.empty() || request.codegen)
         checkTarget(channel);
+    if (request.language == protocol::Language::Mir)
+        compileMir(channel);
 
     // The data layout has to be right while parsing: it decides the alignments that the text leaves out.
+    const auto leavesSpir = [&](llvm::StringRef triple) {
+        return !request.library.empty() && isSpir(triple);
+    };
     const OwnedModule input = readModule(channel, [&](llvm::StringRef triple, llvm::StringRef layout) {
         const bool wanted =
             optimizes ? compat::kOptInfersDataLayout && layout.empty() && !request.asIgcOpt : request.codegen;
-        return wanted ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple) : std::nullopt;
+        return wanted && !leavesSpir(triple)
+                   ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple)
+                   : std::nullopt;
     });
-    llvm::Module& module = *input.module;
+    const OwnedModule retargeted =
+        leavesSpir(compat::tripleOf(*input.module)) ? retargetSpir(*input.module, channel) : OwnedModule();
+    llvm::Module& module = retargeted.module ? *retargeted.module : *input.module;
     if (!request.triple.empty())
         module.setTargetTriple(compat::asTriple(request.triple));
 
     Recorder recorder(channel);
-    reportDiagnostics(*input.context, recorder);
+    reportDiagnostics(module.getContext(), recorder);
     std::optional<Optimizer> optimizer;
-    if (optimizes)
-        optimizer.emplace(module, recorder); // rejects a bad pipeline before the first step
+    if (optimizes) // this rejects a bad pipeline before the first step
+        optimizer.emplace(module, recorder, [&](llvm::PassBuilder& builder) {
+            for (const llvm::PassPlugin& plugin : plugins)
+                plugin.registerPassBuilderCallbacks(builder);
+        });
 
-    recorder.recordInput(module);
+    recorder.recordInput(*input.module);
+    if (retargeted.module) {
+        recorder.begin(
+            recorder.pipeline().add({.name = "Retarget", .argument = "retarget", .builtIn = true}));
+        recorder.watch(module);
+    }
+    if (!request.library.empty())
+        linkLibrary(module, recorder);
     if (request.retarget)
-        retarget(module, recorder);
+        retargetDevice(module, recorder);
     if (request.debugify)
         debugify(module, &recorder);
     if (optimizer)
         optimizer->run();
     if (request.codegen)
         generateCode(module, recorder);
+    else
+        recorder.sendModule();
     recorder.complete();
 }
 
@@ -87,9 +117,14 @@ void serveWithLlvm(Channel& channel) {
     switch (channel.request().task) {
     case protocol::Task::Disassemble: disassemble(channel);
     case protocol::Task::ListPasses:
-        channel.send(protocol::PassesListed{.names = Optimizer::passNames()});
+        channel.send(
+            protocol::PassesListed{.names = channel.request().options.empty()
+                                                ? Optimizer::passNames()
+                                                : Optimizer::namesOfClasses(channel.request().options)});
         channel.done();
     case protocol::Task::Record:
+    case protocol::Task::Compile:
+    case protocol::Task::Debug:
     case protocol::Task::LinkAssembly:
     case protocol::Task::ShowModule: compile(channel);
     default: channel.done();

@@ -48,11 +48,18 @@ struct Optimizer::State {
     llvm::ModulePassManager passes;
 };
 
-Optimizer::Optimizer(llvm::Module& module, Recorder& recorder) {
+Optimizer::Optimizer(llvm::Module& module, Recorder& recorder,
+                     llvm::function_ref<void(llvm::PassBuilder&)> addPasses) {
     askForPassNames();
     state_ = std::make_unique<State>(module, recorder);
     State& state = *state_;
     llvm::PassBuilder& builder = state.tools.builder;
+    addPasses(builder);
+    // A plugin may bring analyses. Those that are registered already stay as they are.
+    builder.registerModuleAnalyses(state.tools.moduleAnalyses);
+    builder.registerCGSCCAnalyses(state.tools.sccAnalyses);
+    builder.registerFunctionAnalyses(state.tools.functionAnalyses);
+    builder.registerLoopAnalyses(state.tools.loopAnalyses);
 
     const protocol::Request& request = recorder.channel().request();
     const std::string pipeline =
@@ -73,6 +80,18 @@ std::vector<std::string> Optimizer::passNames() {
     llvm::LLVMContext context;
     PassTools tools(context, nullptr);
     return passes::passNames(tools.builder);
+}
+
+std::vector<std::string> Optimizer::namesOfClasses(const std::vector<std::string>& classes) {
+    askForPassNames();
+    llvm::LLVMContext context;
+    const auto machine = createTargetMachine("amdgcn-amd-amdhsa", "", 0); // for the passes that it adds
+    PassTools tools(context, machine.get());
+    std::vector<std::string> names;
+    names.reserve(classes.size());
+    for (const std::string& name : classes)
+        names.push_back(tools.callbacks.getPassNameForClassName(name).str());
+    return names;
 }
 
 void Optimizer::run() {

@@ -42,6 +42,15 @@ std::string displayName(const llvm::Pass& pass) {
 } // namespace
 
 void ProbedPipeline::add(llvm::Pass* pass, Add addToManager) {
+    // The verifier's place says that the code should be valid by now. The step before it has to answer for
+    // that.
+    if (recorder_.channel().request().verifyEach && !sites_.empty() &&
+        pass->getPassName() == "Verify generated machine code") {
+        sites_.back().verifiesMachineCode = true;
+        delete pass;
+        return;
+    }
+
     // All of this comes first: the manager may delete the pass as it takes it.
     const llvm::PassInfo* info = llvm::PassRegistry::getPassRegistry()->getPassInfo(pass->getPassID());
     llvm::AnalysisUsage usage;

@@ -29,6 +29,7 @@ public:
         protocol::PassDeclared description;
         std::optional<PassId> id; ///< until it has one, its probes do nothing
         bool leftOut = false;
+        bool verifiesMachineCode = false;
     };
 
     ProbedPipeline(Recorder& recorder, Skipping skipping) : recorder_(recorder), skipping_(skipping) {}

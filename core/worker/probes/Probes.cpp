@@ -1,5 +1,7 @@
 #include "core/worker/probes/Probes.h"
 
+#include "core/worker/Compat.h"
+
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/CallGraphSCCPass.h>
 #include <llvm/Analysis/LoopPass.h>
@@ -52,6 +54,16 @@ protected:
         return false;
     }
 
+    /// The verifier prints the whole function first, and then its complaints.
+    void verifyIfDue(const llvm::MachineFunction& function) {
+        if (side_ != Side::Closing || !site_.verifiesMachineCode || compat::isValid(function, this))
+            return;
+        const std::string output = site_.recorder->channel().takeOutput();
+        const llvm::StringRef complaints =
+            llvm::StringRef(output).substr(std::min(output.find("*** Bad machine code"), output.size()));
+        site_.recorder->markFailed(protocol::Status::InvalidIr, complaints.str());
+    }
+
 private:
     /// The manager runs these by itself, and no probe can enclose them.
     bool requiresTransformation() const {
@@ -101,6 +113,7 @@ struct LoopProbe final : Probe<llvm::LoopPass> {
 struct MachineProbe final : Probe<llvm::MachineFunctionPass> {
     using Probe::Probe;
     bool runOnMachineFunction(llvm::MachineFunction& function) override {
+        verifyIfDue(function);
         return fire([&] {
             Unit unit = Unit::of(function.getFunction());
             unit.machineCode = &function;

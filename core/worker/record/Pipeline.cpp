@@ -38,11 +38,14 @@ PassId Pipeline::requirementsOf(PassId pass) {
 }
 
 bool Pipeline::wantsSkipped(const protocol::PassDeclared& pass) const {
-    return std::ranges::any_of(channel_.request().skips,
-                               [&](const auto& skip) { return matches(skip, pass); });
+    const protocol::Request& request = channel_.request();
+    const auto isMeant = [&](const protocol::Skip& skip) { return matches(skip, pass); };
+    return std::ranges::any_of(request.skips, isMeant) ||
+           (stepCount_ >= request.omission.fromStep && std::ranges::any_of(request.omission.passes, isMeant));
 }
 
 void Pipeline::noteStep(PassId pass, protocol::Status status) {
+    ++stepCount_;
     (status == protocol::Status::Skipped ? skipped_ : ran_).insert(pass);
 }
 

@@ -51,6 +51,7 @@ private:
     std::set<std::string> mentioned_;
     std::set<PassId> ran_;
     std::set<PassId> skipped_;
+    std::uint32_t stepCount_ = 0;
 };
 
 } // namespace irscope::worker

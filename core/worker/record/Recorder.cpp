@@ -1,8 +1,11 @@
 #include "core/worker/record/Recorder.h"
 
-#include "core/worker/Compat.h"
+#include "core/worker/Debugger.h"
+#include "core/worker/IrReader.h"
 #include "core/worker/record/GlobalSnapshot.h"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Support/ErrorHandling.h>
 
 namespace irscope::worker {
@@ -16,6 +19,19 @@ void onFatalError(void* recorder, const char* reason, bool /*crashDiagnostics*/)
     static_cast<Recorder*>(recorder)->abandon(Status::Error, reason);
 }
 
+/// IGC marks its library's functions in a way that LLVM forbids, in every kernel that calls one.
+std::string withoutHabitsOfIgc(llvm::StringRef complaint) {
+    std::string rest;
+    for (bool skipsNext = false; !complaint.empty();) {
+        const auto [line, later] = complaint.split('\n');
+        const bool isHabit = line == "Attribute 'builtin' can only be applied to a callsite.";
+        if (!std::exchange(skipsNext, isHabit) && !isHabit)
+            rest.append(line).push_back('\n');
+        complaint = later;
+    }
+    return rest;
+}
+
 } // namespace
 
 Recorder::Recorder(Channel& channel)
@@ -23,24 +39,38 @@ Recorder::Recorder(Channel& channel)
       moduleWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
       machineWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
       scans_(channel.request().task == protocol::Task::Record ||
-             channel.request().task == protocol::Task::ShowModule) {
+             channel.request().task == protocol::Task::ShowModule ||
+             channel.request().task == protocol::Task::Debug) {
     llvm::install_fatal_error_handler(onFatalError, this);
 }
 
 void Recorder::recordInput(const llvm::Module& module) {
-    pipeline_.enterStage("Input");
-    begin(pipeline_.add({.name = "Input", .argument = "input"}));
+    if (channel_.request().frontEnd.empty()) {
+        pipeline_.enterStage("Input");
+        begin(pipeline_.add({.name = "Input", .argument = "input"}));
+    } else {
+        beginWithSource(UnitKind::Module);
+    }
     watch(module);
     finish();
 }
 
 void Recorder::recordSource() {
+    beginWithSource(UnitKind::None);
+    finish();
+}
+
+/// A front end has run before the worker started. Its step is left open.
+void Recorder::beginWithSource(UnitKind frontEndMakes) {
     const protocol::Request& request = channel_.request();
     pipeline_.enterStage("Input");
     begin(pipeline_.add({.name = "Input", .argument = "input", .unitKind = UnitKind::None}));
     changes_.report(
         {.kind = protocol::PartKind::Source, .name = request.input.name, .text = request.sourceText});
-    finish();
+    if (request.frontEnd.empty())
+        return;
+    begin(pipeline_.add({.name = request.frontEnd, .unitKind = frontEndMakes}));
+    llvm::errs() << request.frontEndSaid;
 }
 
 void Recorder::watch(const llvm::Module& module) {
@@ -95,6 +125,8 @@ void Recorder::announce(PassId pass, Unit unit) {
         started.functions.push_back(nameOf(*function));
     channel_.send(std::move(started));
     channel_.flush();
+    if (channel_.request().task == protocol::Task::Debug && channel_.request().step == stepCount_)
+        awaitDebugger(channel_);
     step_ = std::make_unique<OpenStep>(pass, std::move(unit), Clock::now());
 }
 
@@ -121,15 +153,44 @@ void Recorder::finish() {
     result_.changes = changes_.take();
 
     const protocol::Request& request = channel_.request();
-    const bool wanted = request.task == protocol::Task::ShowModule && request.step == stepCount_;
+    if (request.verifyEach && module_ != nullptr && (!result_.changes.empty() || !scans_))
+        verifyChanges(step_->unit);
+    const bool shows = request.task == protocol::Task::ShowModule;
+    const bool wanted = (shows || request.task == protocol::Task::Debug) && request.step == stepCount_;
     const bool failed = protocol::isFailure(result_.status);
     send();
-    if (wanted && module_ != nullptr)
+    if (wanted && shows && module_ != nullptr)
         showModule(step_->unit);
     if (wanted || failed)
         channel_.done();
     step_.reset();
     pauseIfWanted(2 * (stepCount_ - 1));
+}
+
+/// Machine code has its own verifier, which only the code generator knows when to run.
+void Recorder::verifyChanges(const Unit& unit) {
+    if (unit.machineCode != nullptr || result_.status != Status::Ok)
+        return;
+    std::string complaint = unit.functions.empty() ? verify(*module_) : "";
+    llvm::raw_string_ostream out(complaint);
+    for (const llvm::Function* function : unit.survivors())
+        if (complaint.empty() && !function->isDeclaration())
+            llvm::verifyFunction(*function, &out);
+    complaint = withoutHabitsOfIgc(complaint);
+    if (!complaint.empty())
+        markFailed(Status::InvalidIr, complaint);
+}
+
+void Recorder::sendModule() {
+    if (channel_.request().task != protocol::Task::Compile || module_ == nullptr)
+        return;
+    protocol::ModulePrinted printed;
+    llvm::raw_string_ostream out(printed.text);
+    if (channel_.request().wantsBitcode)
+        llvm::WriteBitcodeToFile(*module_, out);
+    else
+        module_->print(out, nullptr);
+    channel_.send(std::move(printed));
 }
 
 void Recorder::send() {

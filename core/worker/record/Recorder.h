@@ -62,6 +62,9 @@ public:
     /// Called before each pass, with its unit.
     void onBegin(std::function<void(const Unit&)> handler) { onBegin_ = std::move(handler); }
 
+    /// Answers a `Compile` request that ends with no listing.
+    void sendModule();
+
     /// The compilation is over.
     [[noreturn]] void complete();
 
@@ -74,11 +77,13 @@ private:
         Clock::time_point start;
     };
 
+    void beginWithSource(protocol::UnitKind frontEndMakes);
     void catchUp(const Unit& unit, std::optional<PassId> requiredBy = {});
     void announce(PassId pass, Unit unit);
     void scan(const Unit& unit);
     bool needsScanBefore(const Unit& unit) const;
     void pauseIfWanted(std::uint32_t pause);
+    void verifyChanges(const Unit& unit);
     void send();
     [[noreturn]] void showModule(const Unit& unit);
 

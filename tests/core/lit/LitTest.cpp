@@ -120,7 +120,7 @@ TEST_F(Lit, NothingButItsToolsRunsAndNothingIsWrittenOutside) {
     const std::string outside = path("outside").toStdString();
     for (const std::string& line :
          {"touch " + outside, "opt -S %s > " + outside, "opt %s -o " + outside, "opt %s -o=" + outside,
-          "opt %s -o %S/outside", std::string("opt %s -o ../outside"),
+          std::string("opt %s -o %S/outside"), std::string("opt %s -o ../outside"),
           "opt %s -pass-remarks-output " + outside, "opt -S $(touch " + outside + ")",
           std::string("opt -load-pass-plugin=x.so %s"), std::string("opt @options %s")}) {
         const lit::TestResult result = run("; RUN: " + line);
@@ -129,7 +129,7 @@ TEST_F(Lit, NothingButItsToolsRunsAndNothingIsWrittenOutside) {
         EXPECT_FALSE(QFile::exists(path("outside"))) << line;
     }
     EXPECT_THAT(run("; RUN: opt -S %s | grep x").reason.toStdString(),
-                HasSubstr("unsupported program 'grep'"));
+                HasSubstr("Unsupported program 'grep'"));
 }
 
 TEST_F(Lit, TheLlvmFollowsFromTheTest) {

@@ -1,0 +1,135 @@
+// irscope bisect
+#include "app/cli/Output.h"
+#include "core/engine/Interruption.h"
+#include "core/engine/Recording.h"
+#include "core/lit/TestJob.h"
+#include "core/repro/Bisection.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QTemporaryDir>
+
+namespace irscope::cli {
+namespace {
+
+using repro::Symptom;
+
+class BisectCommand final : public Command {
+public:
+    Summary summary() const override {
+        return {.name = "bisect",
+                .purpose = "Find the first optional step that makes a test, or the compiler, fail",
+                .example = "irscope bisect blur.cl --test '! grep -q math.inv {}' -o blur.irscope"};
+    }
+
+    void declare(Syntax& syntax) override {
+        syntax.required("INPUT", input_, "a .ll, .bc, .spv, .spvasm or .cl file, or a trace");
+        syntax.optional("--test", command_,
+                        "a shell command; {} stands for a file with the assembly, or the final IR");
+        syntax.optional("--contains", contained_, "the test fails if the output has this text");
+        syntax.optional("--lacks", lacking_, "the test fails if the output does not have this text");
+        syntax.optional("--max-spills", maxSpills_, "the test fails above this many spill instructions");
+        syntax.optional("--max-instructions", maxInstructions_,
+                        "the test fails above this many instructions");
+        syntax.optional("-o,--output", output_, "keep the trace that the step's number refers to");
+        syntax.flag("--json", json_, kJsonHelp);
+        syntax.flag("--trust", options_.replay.trusted, kTrustHelp);
+        syntax.job(job_);
+    }
+
+    Result<ExitStatus> execute() override {
+        const Symptom wanted = TRY(symptom());
+        std::stop_source stop;
+        const Interruption interruption([&] { stop.request_stop(); });
+        options_.replay.stop = stop.get_token();
+        options_.onActivity = showProgress;
+        const Result<Trace> trace = obtainRun();
+        const Result<repro::Bisection> result =
+            trace.and_then([&](const Trace& run) { return repro::bisect(run, wanted, options_); });
+        showProgress({});
+        if (stop.stop_requested())
+            return Interrupted;
+
+        const repro::Bisection bisection = TRY(result);
+        if (json_)
+            printJson(bisection, trace->timeline());
+        else
+            printText(bisection);
+        return bisection.step ? Success : CompilerFailed;
+    }
+
+private:
+    Result<Symptom> symptom() const {
+        using enum Symptom::Kind;
+        std::vector<Symptom> given;
+        for (const auto& [kind, text] : {std::pair(CommandFails, command_),
+                                         {Contains, contained_},
+                                         {Lacks, lacking_},
+                                         {SpillsExceed, maxSpills_},
+                                         {InstructionsExceed, maxInstructions_}}) {
+            bool isNumber = false;
+            const int limit = text.toInt(&isNumber);
+            if (!text.isEmpty() && kind >= SpillsExceed && (!isNumber || limit < 0))
+                return fail("'" + text + "' is no limit", "Give a number from 0.");
+            if (!text.isEmpty())
+                given.push_back({.kind = kind, .text = text, .limit = limit});
+        }
+        if (given.size() > 1)
+            return fail("there are several tests", "Give one. A command can combine conditions.");
+        return given.empty() ? Symptom() : given.front();
+    }
+
+    Result<Trace> obtainRun() {
+        if (Trace::isTraceFile(input_)) {
+            output_ = input_;
+            return Trace::open(input_);
+        }
+        options_.replay.trusted = true;
+        showProgress("Recording the whole run");
+        const QString path = output_.isEmpty() ? scratch_.filePath("run.irscope") : output_;
+        const Job job = TRY(lit::planRun(TRY(loadInput(input_, job_.forLoading())), job_));
+        TRY(record(job, path, {.stop = options_.replay.stop}));
+        return Trace::open(path);
+    }
+
+    void printText(const repro::Bisection& bisection) const {
+        printLine(bisection.summary);
+        if (!bisection.required.empty())
+            printLine("Left in, since the compiler cannot finish without them: " +
+                      bisection.required.join(", "));
+        if (bisection.step && !output_.isEmpty())
+            printLine(QString("To export it: irscope repro %1 %2 -o FOLDER")
+                          .arg(output_, QString::number(*bisection.step)));
+    }
+
+    static void printJson(const repro::Bisection& bisection, const Timeline& timeline) {
+        QJsonObject json{{"step", QJsonValue()},
+                         {"summary", bisection.summary},
+                         {"trials", bisection.trials},
+                         {"required", QJsonArray::fromStringList(bisection.required)}};
+        if (const std::optional<int> step = bisection.step) {
+            json["step"] = *step;
+            json["pass"] = timeline.passOf(*step).key();
+            json["occurrence"] = timeline.passOf(*step).occurrence;
+            json["unit"] = timeline.unitOf(*step).name();
+        }
+        print(QJsonDocument(json));
+    }
+
+    QString input_;
+    QString output_;
+    QString command_, contained_, lacking_, maxSpills_, maxInstructions_;
+    bool json_ = false;
+    JobOptions job_;
+    repro::BisectionOptions options_;
+    QTemporaryDir scratch_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+};
+
+} // namespace
+
+std::unique_ptr<Command> bisectCommand() {
+    return std::make_unique<BisectCommand>();
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,171 @@
+// irscope compare
+#include "app/cli/Output.h"
+#include "core/compare/Kernels.h"
+#include "core/compare/Parting.h"
+#include "core/diff/Unified.h"
+#include "core/trace/StepNames.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace irscope::cli {
+namespace {
+
+using namespace comparison;
+
+constexpr std::size_t kMaxPartingsToPrint = 20;
+
+class CompareCommand final : public Command {
+public:
+    Summary summary() const override {
+        return {.name = "compare",
+                .purpose = "Show where two runs first part, and how their assembly differs",
+                .example = "irscope compare dg2.irscope pvc.irscope --function blur --asm --rename"};
+    }
+
+    void declare(Syntax& syntax) override {
+        syntax.required("FIRST", paths_[Before], kTraceHelp);
+        syntax.required("SECOND", paths_[After], "another");
+        syntax.optional("--function", function_, "only this function");
+        syntax.flag("--pipelines", listsPasses_, "list the aligned passes, with what each did in either run");
+        syntax.optional("--diff", diffAt_,
+                        "print the diff at `first`, the parting, or after PASS[#N] of the first run");
+        syntax.flag("--asm", printsAssembly_, "print the diff of the assembly");
+        syntax.flag("--rename", renames_, "in the assembly, rename registers and labels away");
+        syntax.flag("--json", json_, kJsonHelp);
+    }
+
+    Result<ExitStatus> execute() override {
+        const Trace first = TRY(Trace::open(paths_[Before]));
+        const Trace second = TRY(Trace::open(paths_[After]));
+        function_ = TRY(findFunction(first.timeline(), function_).or_else([&](const Error&) {
+            return findFunction(second.timeline(), function_);
+        }));
+        const Alignment alignment(first, second);
+        const Partings partings = TRY(findPartings(alignment, function_));
+        std::vector<KernelPair> kernels = TRY(compareKernels(first, second, renames_));
+        std::erase_if(kernels, [&](const KernelPair& pair) {
+            return !function_.isEmpty() && pair.kernel != function_;
+        });
+
+        if (json_) {
+            print(QJsonDocument(toJson(alignment, partings, kernels)));
+        } else if (!diffAt_.isEmpty()) {
+            printDiff(toUnified(TRY(sectionsAt(alignment, partings))));
+        } else if (printsAssembly_) {
+            for (const KernelPair& pair : kernels)
+                printDiff(toUnified({pair.section}));
+        } else if (listsPasses_) {
+            printPasses(alignment);
+        } else {
+            printPartings(alignment, partings);
+            printKernels(kernels);
+        }
+        return Success;
+    }
+
+private:
+    Result<std::vector<Section>> sectionsAt(const Alignment& alignment, const Partings& partings) const {
+        if (diffAt_ == "first")
+            return partings.all.empty() ? std::vector<Section>()
+                                        : diffOf(alignment, partings.all.front(), partings.onlyCode);
+        const int step = TRY(findStep(alignment.timeline(Before), diffAt_));
+        return diffAtRow(alignment, alignment.rowOf(Before, step), function_, partings.onlyCode);
+    }
+
+    void printPasses(const Alignment& alignment) const {
+        printLine(QString("pass").leftJustified(44) + "     first    second");
+        for (int row = 0; row < std::ssize(alignment.rows()); ++row) {
+            const RowSummary summary = alignment.summaryOf(row, function_);
+            printLine(summary.pass.leftJustified(44) + summary.effects[Before].rightJustified(10) +
+                      summary.effects[After].rightJustified(10));
+        }
+    }
+
+    static void printPartings(const Alignment& alignment, const Partings& partings) {
+        if (partings.onlyCode)
+            printLine(kOnlyCodeCaveat);
+        if (partings.all.empty())
+            printLine("The runs do not part.");
+        for (const Parting& parting :
+             std::span(partings.all).first(std::min(partings.all.size(), kMaxPartingsToPrint)))
+            printLine(describe(alignment, parting));
+        if (partings.all.size() > kMaxPartingsToPrint)
+            printLine(QString("%1 more part later; --json lists them.")
+                          .arg(partings.all.size() - kMaxPartingsToPrint));
+    }
+
+    static void printKernels(const std::vector<KernelPair>& kernels) {
+        if (std::ranges::all_of(kernels, [](const KernelPair& pair) { return pair.section.diff.empty(); })) {
+            printLine(kernels.empty() ? "Neither has assembly." : "The assembly is the same.");
+            return;
+        }
+        const auto row = [](const QString& kernel, const QStringList& cells) {
+            QString line = kernel.leftJustified(32);
+            for (const QString& cell : cells)
+                line += cell.rightJustified(15);
+            printLine(line);
+        };
+        printLine({});
+        row("kernel", {"instructions", "registers", "spills", "SIMD width", "lines"});
+        for (const KernelPair& pair : kernels) {
+            QStringList cells;
+            for (const KernelPair::Figure& figure : pair.figures())
+                cells << figure.toString();
+            const Diff& diff = pair.section.diff;
+            row(pair.kernel, cells << (diff.empty() ? "same"
+                                                    : QString("-%1 +%2")
+                                                          .arg(diff.countChanged(Before))
+                                                          .arg(diff.countChanged(After))));
+        }
+    }
+
+    QJsonObject toJson(const Alignment& alignment, const Partings& partings,
+                       const std::vector<KernelPair>& kernels) const {
+        QJsonArray parts;
+        for (const Parting& parting : partings.all) {
+            const Pass& pass = alignment.timeline(parting.side).passOf(parting.step());
+            parts << QJsonObject{{"part", parting.name},
+                                 {"pass", pass.key()},
+                                 {"occurrence", pass.occurrence},
+                                 {"steps", QJsonArray{parting.steps[Before], parting.steps[After]}},
+                                 {"summary", describe(alignment, parting)}};
+        }
+        QJsonArray table;
+        for (const KernelPair& pair : kernels) {
+            QJsonObject row{{"kernel", pair.kernel}, {"same", pair.section.diff.empty()}};
+            const auto valueOf = [](const std::optional<qlonglong>& value) {
+                return value ? QJsonValue(*value) : QJsonValue();
+            };
+            for (const KernelPair::Figure& figure : pair.figures())
+                row[figure.name] = QJsonArray{valueOf(figure.values[Before]), valueOf(figure.values[After])};
+            table << row;
+        }
+        QJsonObject json{{"partings", parts}, {"onlyCode", partings.onlyCode}, {"kernels", table}};
+        QJsonArray passes;
+        for (int row = 0; listsPasses_ && row < std::ssize(alignment.rows()); ++row) {
+            const RowSummary summary = alignment.summaryOf(row, function_);
+            passes << QJsonObject{{"pass", summary.pass},
+                                  {"effects", QJsonArray{summary.effects[Before], summary.effects[After]}}};
+        }
+        if (listsPasses_)
+            json["pipelines"] = passes;
+        return json;
+    }
+
+    std::array<QString, 2> paths_;
+    QString function_;
+    QString diffAt_;
+    bool listsPasses_ = false;
+    bool printsAssembly_ = false;
+    bool renames_ = false;
+    bool json_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> compareCommand() {
+    return std::make_unique<CompareCommand>();
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,70 @@
+// irscope debug
+#include "app/cli/Output.h"
+#include "core/engine/Interruption.h"
+#include "core/engine/WhatIf.h"
+#include "core/trace/StepNames.h"
+
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <csignal>
+
+namespace irscope::cli {
+namespace {
+
+class DebugCommand final : public Command {
+public:
+    Summary summary() const override {
+        return {.name = "debug",
+                .purpose = "Replay up to just before a step, and attach gdb there",
+                .example = "irscope debug crash.irscope last --ex continue"};
+    }
+
+    void declare(Syntax& syntax) override {
+        syntax.required("TRACE", path_, kTraceHelp);
+        syntax.required("STEP", step_, kStepHelp);
+        syntax.flag("--wait", waits_, "only print the command that attaches, and wait for any debugger");
+        syntax.optional("--ex", firstCommand_, "a first command for gdb");
+        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+    }
+
+    Result<ExitStatus> execute() override {
+        const Trace trace = TRY(Trace::open(path_));
+        const int step = TRY(findStep(trace.timeline(), step_));
+        if (!waits_ && QStandardPaths::findExecutable("gdb").isEmpty())
+            return fail("gdb is not installed", "Install it, or add --wait and attach another debugger.");
+        std::stop_source stop;
+        replay_.stop = stop.get_token();
+        std::optional<Interruption> interruption(std::in_place, [&] { stop.request_stop(); });
+        QProcess debugger;
+        TRY(debugStep(trace, step, replay_, [&](QStringList command) {
+            printNote("The worker is held before " + describeStep(trace.timeline(), step) +
+                      ". `continue` runs the pass.\n  " + command.join(u' '));
+            if (waits_)
+                return;
+            interruption.reset(); // Ctrl-C is gdb's from now on
+            std::ignore = std::signal(SIGINT, SIG_IGN);
+            if (!firstCommand_.isEmpty())
+                command << "-ex" << firstCommand_;
+            debugger.setProcessChannelMode(QProcess::ForwardedChannels);
+            debugger.setInputChannelMode(QProcess::ForwardedInputChannel);
+            debugger.start(command.front(), command.sliced(1));
+            debugger.waitForFinished(-1);
+            stop.request_stop();
+        }));
+        return Success;
+    }
+
+private:
+    QString path_, step_, firstCommand_;
+    bool waits_ = false;
+    ReplayOptions replay_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> debugCommand() {
+    return std::make_unique<DebugCommand>();
+}
+
+} // namespace irscope::cli

@@ -1,0 +1,99 @@
+#include "core/breakpoints/TextSearch.h"
+
+#include "core/Text.h"
+
+#include <cstring>
+
+namespace irscope {
+
+TextSearch::TextSearch(const Trace& trace, const Breakpoint& breakpoint)
+    : trace_(&trace), breakpoint_(breakpoint), literal_(breakpoint.argument.toStdString()),
+      pattern_(breakpoint.argument, QRegularExpression::MultilineOption) {}
+
+Result<TextSearch> TextSearch::in(const Trace& trace, const Breakpoint& breakpoint) {
+    TextSearch finder(trace, breakpoint);
+    for (int step = 0; step < trace.timeline().stepCount() && !finder.inDefinitions_; ++step)
+        if (const ContentId definitions = trace.timeline().steps()[step].definitions; definitions != 0)
+            finder.inDefinitions_ = finder.search(TRY(trace.text({.text = definitions}))).has_value();
+    return finder;
+}
+
+std::optional<TextSearch::Found> TextSearch::search(std::string_view text) const {
+    std::size_t at = 0;
+    if (breakpoint_.kind == Breakpoint::Kind::Text) {
+        const void* found = memmem(text.data(), text.size(), literal_.data(), literal_.size());
+        if (found == nullptr)
+            return std::nullopt;
+        at = static_cast<const char*>(found) - text.data();
+    } else {
+        const QString decoded = toQString(text);
+        const QRegularExpressionMatch match = pattern_.match(decoded);
+        if (!match.hasMatch())
+            return std::nullopt;
+        at = std::min<std::size_t>(QStringView(decoded).first(match.capturedStart()).toUtf8().size(),
+                                   text.size());
+    }
+    const std::string_view above = text.substr(0, at);
+    const std::string_view rest = text.substr(above.rfind('\n') + 1);
+    return Found{.line = static_cast<int>(std::ranges::count(above, '\n')),
+                 .text = toQString(trimmed(rest.substr(0, rest.find('\n'))))};
+}
+
+Result<std::optional<TextSearch::Found>> TextSearch::searchDefinitions(std::string_view text,
+                                                                       const Change& version) const {
+    const bool goesOn = trace_->timeline().parts()[version.part].kind == PartKind::NamedMetadata;
+    const DefinitionLookup lookup = TRY(trace_->definitionsAt(version.step));
+    std::unordered_set<std::uint64_t> seen;
+    for (std::vector<Reference> open = referencesIn(text); !open.empty();) {
+        const Reference reference = open.back();
+        open.pop_back();
+        const std::string_view definition = seen.insert(reference.key()).second ? lookup(reference) : "";
+        if (const std::optional<Found> found = definition.empty() ? std::nullopt : search(definition))
+            return Found{.text = found->text};
+        if (goesOn)
+            std::ranges::copy(referencesIn(definition), std::back_inserter(open));
+    }
+    return std::nullopt;
+}
+
+Result<std::optional<TextSearch::Found>> TextSearch::searchVersion(const Change* version) {
+    if (version == nullptr)
+        return std::nullopt;
+    if (const auto known = known_.find(version); known != known_.end())
+        return known->second;
+    const std::string text = TRY(trace_->text(*version));
+    std::optional<Found> found = search(text);
+    if (!found && inDefinitions_)
+        found = TRY(searchDefinitions(text, *version));
+    return known_[version] = found;
+}
+
+Result<std::vector<Hit>> TextSearch::operator()(int step) {
+    const Timeline& timeline = trace_->timeline();
+    std::vector<Hit> hits;
+    for (const Change& change : timeline.changesOf(step)) {
+        const Part& part = timeline.parts()[change.part];
+        const auto versionAt = [&](int at) {
+            return part.isCode() ? timeline.codeAt(part.name, at) : timeline.versionAt(change.part, at);
+        };
+        const Change* now = versionAt(step);
+        // Once a function has machine code, that stands for it.
+        if ((now != nullptr && now != &change) ||
+            (!breakpoint_.function.isEmpty() && (!part.isCode() || part.name != breakpoint_.function)))
+            continue;
+        const std::optional<Found> before = TRY(searchVersion(versionAt(step - 1)));
+        const std::optional<Found> after = TRY(searchVersion(now));
+        if (before.has_value() == after.has_value())
+            continue;
+        const Found found = after.value_or(before.value_or(Found()));
+        Hit& hit = hits.emplace_back(Hit{.step = step,
+                                         .event = after ? "appears" : "disappears",
+                                         .part = part.name,
+                                         .detail = found.text});
+        if (part.isCode() && found.line != kNone)
+            hit.line = {.function = part.name, .side = after ? After : Before, .line = found.line};
+    }
+    return hits;
+}
+
+} // namespace irscope

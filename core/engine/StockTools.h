@@ -1,0 +1,32 @@
+// The calls of the stock tools that do what a job does, one after another.
+#pragma once
+
+#include "core/trace/Properties.h"
+
+namespace irscope {
+
+struct ToolCall {
+    QString tool; ///< without a version: opt, llc, llvm-as, llvm-dis, sed, spirv-as, ocloc or igc_opt
+    QStringList arguments; ///< without those that name its input and its output
+
+    bool isOfLlvm() const { return tool == "opt" || tool == "llc" || tool.startsWith("llvm-"); }
+
+    /// All its arguments. sed and ocloc cannot be told where to write.
+    QStringList argumentsFor(const QString& input, const QString& output) const;
+
+    /// Of a file that it writes.
+    QString suffix() const {
+        return tool == "spirv-as" ? ".spv" : tool == "sed" || tool == "llvm-dis" ? ".ll" : ".bc";
+    }
+};
+
+/// `includeFolder` is where OpenCL C finds its headers. No stock tool can skip passes.
+std::vector<ToolCall> stockCallsFor(const Job& job, const QString& includeFolder);
+
+/// The version of LLVM's tools that the calls mean. For Intel, that is the one that IGC is built on.
+int llvmOfTools(const Job& job, const RunInfo& run);
+
+/// Whether igc_opt, or a stand-in for it, is the only tool that can run the job's passes.
+bool needsIgcOpt(const Job& job);
+
+} // namespace irscope

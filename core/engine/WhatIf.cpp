@@ -1,0 +1,113 @@
+#include "core/engine/WhatIf.h"
+
+#include "core/Text.h"
+#include "core/engine/JobRequest.h"
+#include "core/engine/Rerun.h"
+#include "core/trace/StepNames.h"
+
+#include <QSet>
+
+namespace irscope {
+namespace {
+
+constexpr int kLongestDebuggingSeconds = 7 * 24 * 3600;
+
+/// IGC is simply not given a pass, so it requires none, though it may fail without one.
+Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& options) {
+    QSet<QString> required;
+    if (trace.job().target.usesIgc() && trace.job().origin == Origin::Worker)
+        return required;
+    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Compile));
+    request.skips.clear();
+    for (const Pass& pass : trace.timeline().passes())
+        request.omission.passes.push_back({.pass = pass.key().toStdString()});
+
+    QStringList declared;
+    QString running;
+    const Result<> trial = rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
+        if (const auto* pass = std::get_if<protocol::PassDeclared>(&event))
+            declared << toQString(pass->key());
+        else if (const auto* started = std::get_if<protocol::StepStarted>(&event))
+            running = declared.value(started->pass);
+        else if (const auto* finished = std::get_if<protocol::StepFinished>(&event);
+                 finished != nullptr && finished->status != Status::Skipped)
+            required << running;
+    });
+    // With so much left out, the compiler may well fail. What it showed until then holds.
+    if (!trial && (declared.empty() || options.stop.stop_requested()))
+        return fail(trial.error());
+    return required;
+}
+
+} // namespace
+
+Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOptions& options) {
+    const Timeline& timeline = trace.timeline();
+    const QSet<QString> required = TRY(requiredPasses(trace, options));
+    QHash<QString, int> places;
+    for (const Pass& pass : timeline.passes())
+        ++places[pass.key()];
+
+    std::vector<PipelineEntry> entries;
+    QHash<int, std::size_t> entryOf;
+    for (int index = 0; index < timeline.stepCount(); ++index) {
+        const Step& step = timeline.steps()[index];
+        const Pass& pass = timeline.passOf(index);
+        if (pass.isInterlude())
+            continue;
+        if (!entryOf.contains(step.pass)) {
+            entryOf[step.pass] = entries.size();
+            entries.push_back(
+                {.label = pass.key() +
+                          (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString()),
+                 .stage = pass.stage,
+                 .skipped = step.status == Status::Skipped,
+                 .obstacle = !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
+                             : required.contains(pass.key())
+                                 ? "LLVM runs it even with optimisation turned off"
+                                 : ""});
+        }
+        entries[entryOf[step.pass]].changes += step.changed() ? 1 : 0;
+    }
+    return entries;
+}
+
+JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
+    JobOptions options = job.options;
+    options.target = job.target.toString();
+    options.llvm = job.llvm != 0 ? std::optional(job.llvm) : std::nullopt;
+    options.passes = passes;
+    options.codegen = !passes && job.options.codegen;
+    options.debugify = false;
+    options.skips.clear();
+    options.runLine = 0;
+    options.program.clear();
+    options.ignoresRunLines = true;
+    if (job.target.usesIgc() && passes.has_value() != job.namesPassesOfIgc())
+        options.compilerOptions.clear(); // ocloc's are not igc_opt's
+    return options;
+}
+
+Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
+                   const std::function<void(const QStringList&)>& onWaiting) {
+    if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || step == 0)
+        return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
+                    "Pick the step before it, and go on in the debugger.");
+    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Debug));
+    request.step = step;
+    bool hasWaited = false;
+    const auto onEvent = [&](protocol::Event&& event) {
+        if (const auto* waiting = std::get_if<protocol::AwaitingDebugger>(&event)) {
+            hasWaited = true;
+            onWaiting({"gdb", "-q", "-p", QString::number(waiting->process)});
+        }
+    };
+    const Result<> ended = rerun(trace, std::move(request), options, onEvent, kLongestDebuggingSeconds);
+    // However the worker ends after that, the user has seen it.
+    return hasWaited ? Result<>() : ended.and_then([]() -> Result<> {
+        return fail("the replay differs from the recording: it ends before this step",
+                    "Record the job again.");
+    });
+}
+
+} // namespace irscope

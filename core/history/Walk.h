@@ -1,0 +1,18 @@
+// Follows an instruction through the versions of IR, or through those of machine code.
+#pragma once
+
+#include "core/history/History.h"
+#include "core/history/Transition.h"
+
+namespace irscope::history {
+
+Spot spotOf(const Line& line);
+Event eventAt(Event::Kind kind, const Line& line);
+
+/// From where it came into being up to this version, which is the trail's last.
+Result<History> walkBack(const Trace& trace, Line line, const std::stop_token& stop);
+
+/// What comes after this version. `line` becomes the last one that has the instruction.
+Result<History> walkOn(const Trace& trace, Line& line, const std::stop_token& stop);
+
+} // namespace irscope::history

@@ -1,0 +1,34 @@
+// What a compiler printed of a module, cut into parts. It need not be whole, and other output may be mixed
+// in.
+#pragma once
+
+#include "core/protocol/Facts.h"
+
+#include <string_view>
+
+namespace irscope::importing {
+
+using protocol::PartKind;
+
+struct Printout {
+    struct Piece {
+        PartKind kind = PartKind::Function;
+        std::string name;
+        std::string text;
+    };
+
+    std::vector<Piece> pieces;
+    std::string definitions;        ///< the lines that define `!N` and `#N`
+    std::vector<std::string> loops; ///< only some blocks of a function
+    bool isWhole = false;           ///< what it lacks is not in the module
+
+    static Printout of(std::string_view text);
+
+    /// The names of those with a body.
+    std::vector<std::string> functions() const;
+};
+
+/// The name of the first `@name` in a line, unquoted; empty if there is none.
+std::string firstGlobalIn(std::string_view line);
+
+} // namespace irscope::importing

@@ -1,0 +1,295 @@
+#include "core/repro/Export.h"
+
+#include "core/Files.h"
+#include "core/Text.h"
+#include "core/engine/Consent.h"
+#include "core/input/Spirv.h"
+#include "core/repro/Archive.h"
+#include "core/repro/LitTest.h"
+#include "core/repro/ModuleText.h"
+#include "core/repro/Reduction.h"
+#include "core/repro/Report.h"
+#include "core/repro/Sameness.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace irscope::repro {
+namespace {
+
+using Scope = Recipe::Scope;
+
+constexpr const char* kTraceFile = "trace.irscope";
+constexpr const char* kDumpFolder = "dumps";
+
+bool isNarrow(const Recipe& recipe) {
+    return recipe.scope == Scope::OnePass || recipe.scope == Scope::ShortPipeline;
+}
+
+bool readsIr(const Recipe& recipe) {
+    return !isMir(recipe.job.input.bytes);
+}
+
+/// Only what an earlier export wrote. The trace may be the very one that is open, and is replaced in one
+/// move.
+void removeEarlierExport(const QDir& folder) {
+    for (const QString& name : folder.entryList(
+             {"input.*", "before.*", "prepared.ll", "optimized.ll", "reduced.*", kExpectedFile}, QDir::Files))
+        if (folder.exists(kScriptFile) && folder.exists(kReportFile))
+            QFile::remove(folder.filePath(name));
+}
+
+class Exporter {
+public:
+    Exporter(const Trace& trace, int step, const ExportOptions& options, const QString& folder)
+        : trace_(trace), step_(step), options_(options), folder_(folder) {}
+
+    /// Writes nothing to the folder.
+    Result<> findReproduction() {
+        options_.onActivity("Fetching the module before the step");
+        materials_ = TRY(gatherMaterials(trace_, step_, replay_));
+        options_.onActivity("Looking for the narrowest command");
+        const std::optional<Reproduction> found =
+            TRY(laboratory_.firstOf(materials_.recipes, [&](const Recipe& recipe) {
+                // A test is about the final output, and there is no reducer for machine code.
+                return options_.testCommand.isEmpty() ? !options_.reduces || readsIr(recipe)
+                                                      : recipe.scope == Scope::WholeJob;
+            }));
+        isFound_ = found.has_value();
+        if (found) {
+            best_ = *found;
+            return {};
+        }
+        // The script is still worth having: it shows what the stock tools do instead.
+        best_.recipe = *std::ranges::find(materials_.recipes, Scope::WholeJob, &Recipe::scope);
+        best_.expectation = TRY(limitsFor(trace_, step_));
+        best_.expectation.kind = !options_.testCommand.isEmpty() ? Expectation::Kind::TestFails
+                                 : hasFailed()                   ? Expectation::Kind::Error
+                                                                 : Expectation::Kind::SameOutput;
+        best_.expectation.testCommand = options_.testCommand;
+        if (best_.expectation.kind == Expectation::Kind::Error)
+            best_.expectation.patterns << patternOf(toQString(TRY(trace_.log(step_)).failure));
+        return {};
+    }
+
+    Result<Exported> write() {
+        removeEarlierExport(folder_);
+        TRY(writeInput(materials_.original, folder_.path()));
+        if (materials_.before)
+            TRY(writeInput(*materials_.before, folder_.path()));
+        TRY(writeScript());
+        TRY(writeDumps());
+        TRY(trace_.saveAs(folder_.filePath(kTraceFile)));
+        if (options_.reduces && isFound_)
+            TRY(reduceIt());
+
+        options_.onActivity("Writing the test");
+        ReportFacts facts{.step = step_, .recipe = best_.recipe, .expectation = best_.expectation};
+        TRY(tryIgcOpt(facts));
+        const LitTest test = TRY(makeTest(facts));
+        TRY(saveFile(folder_.filePath(kTestFile), test.text));
+        TRY(saveFile(folder_.filePath(kLitConfigurationFile), litConfiguration(trace_.job(), trace_.run())));
+        if (!test.note.isEmpty())
+            notes_ << test.note;
+
+        options_.onActivity("Running the script");
+        const Observation check = TRY(runScript(folder_.path(), options_.stop));
+        facts.verdict = verdictOn(check);
+        facts.notes = notes_;
+        facts.files =
+            folder_.entryList(QDir::AllEntries | QDir::NoDotAndDotDot)
+                .filter(QRegularExpression(
+                    R"(\A(input|before|prepared|optimized|reduced|expected|run|test|trace|include|dumps)\b)"));
+        TRY(saveFile(folder_.filePath(kReportFile), TRY(reportFor(trace_, facts)).toStdString()));
+        return Exported{.reproduced = check.verdict == 0, .verdict = facts.verdict, .notes = notes_};
+    }
+
+private:
+    bool hasFailed() const { return trace_.timeline().steps()[step_].failed(); }
+    bool usesOcloc() const {
+        return best_.recipe.job.target.usesIgc() && !best_.recipe.job.namesPassesOfIgc();
+    }
+    QString title() const { return headlineOf(trace_, step_) + ", with " + trace_.run().compiler() + u'.'; }
+
+    Result<> writeScript() {
+        TRY(writeInput(best_.recipe.job.input, folder_.path()));
+        if (best_.expectation.kind == Expectation::Kind::SameOutput) {
+            static const QRegularExpression comment("//.*");
+            const std::string& output = best_.observation.output;
+            TRY(saveFile(folder_.filePath(kExpectedFile),
+                         usesOcloc() ? toQString(output).remove(comment).toStdString() : output));
+        }
+        const QString script = folder_.filePath(kScriptFile);
+        TRY(saveFile(script,
+                     scriptFor(best_.recipe, best_.expectation, trace_.run(), title()).toStdString()));
+        QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner | QFile::ExeGroup |
+                                          QFile::ExeOther);
+        return {};
+    }
+
+    /// IGC's maintainers ask for these, of the original input.
+    Result<> writeDumps() {
+        if (!trace_.job().target.usesIgc() || trace_.job().namesPassesOfIgc())
+            return {};
+        options_.onActivity("Making IGC's shader dumps");
+        const QString kept = QDir(laboratory_.folder()).filePath("kept");
+        TRY(laboratory_.run(materials_.recipes.front(), TRY(limitsFor(trace_, step_)),
+                            {"IGC_ShaderDumpEnable=1", "KEEP=" + kept}));
+        folder_.mkpath(kDumpFolder);
+        for (const QFileInfo& dump : QDir(kept + u'/' + kDumpFolder).entryInfoList(QDir::Files))
+            TRY(saveFile(folder_.filePath(kDumpFolder) + u'/' + dump.fileName(), contentOf(dump.filePath())));
+        return {};
+    }
+
+    Result<> reduceIt() {
+        const auto onBest = [&](const Input& input, int lines) -> Result<> {
+            options_.onSize(lines);
+            if (input.isSpirv())
+                TRY(saveFile(folder_.filePath("reduced.spvasm"),
+                             readSpirv(input).value_or(SpirvModule()).text));
+            return writeScript();
+        };
+        std::stop_source either;
+        const std::stop_callback abandoned(options_.stop, [&] { either.request_stop(); });
+        const std::stop_callback finished(options_.stopReduction, [&] { either.request_stop(); });
+        const ReplayOptions replay{.trusted = options_.trusted, .stop = either.get_token()};
+        Laboratory laboratory(trace_, step_, replay);
+        notes_ << TRY(
+            reduce(best_, laboratory, trace_, replay, {.onActivity = options_.onActivity, .onBest = onBest}));
+        return writeScript();
+    }
+
+    Result<> tryIgcOpt(ReportFacts& facts) {
+        const auto alone = std::ranges::find(materials_.recipes, Scope::OnePass, &Recipe::scope);
+        if (!usesOcloc() || alone == materials_.recipes.end())
+            return {};
+        facts.igcOpt = *alone;
+        TRY(writeInput(alone->job.input, folder_.path()));
+        if (options_.testCommand.isEmpty())
+            alone_ = TRY(laboratory_.attempt(*alone));
+        facts.igcOptRepeatsIt = alone_.has_value();
+        return {};
+    }
+
+    Result<LitTest> makeTest(const ReportFacts& facts) {
+        if (hasFailed() || !options_.testCommand.isEmpty()) {
+            const bool prefersPass = facts.igcOptRepeatsIt && !options_.reduces;
+            Recipe recipe = prefersPass && facts.igcOpt ? *facts.igcOpt : best_.recipe;
+            if (!readsIr(recipe))
+                recipe = TRY(laboratory_.firstOf(materials_.recipes, readsIr))
+                             .value_or(Reproduction{.recipe = materials_.recipes.back()})
+                             .recipe;
+            return testOfFailure(recipe, title() + " It fails until that is fixed.");
+        }
+        std::optional<Reproduction> narrow =
+            isFound_ && isNarrow(best_.recipe) && readsIr(best_.recipe) ? std::optional(best_) : alone_;
+        if (!narrow && !usesOcloc())
+            narrow = TRY(laboratory_.firstOf(materials_.recipes, [](const Recipe& recipe) {
+                return isNarrow(recipe) && readsIr(recipe);
+            }));
+        if (!narrow)
+            narrow = TRY(anyOutputOfThePass());
+        if (!narrow || !materials_.before)
+            return LitTest{.text = testOfFailure(best_.recipe, title()).text,
+                           .note = "test.ll has no CHECK lines, because no tool runs this step by itself."};
+        return testOfOutput(*narrow, materials_.before->bytes, trace_.timeline().unitOf(step_).functions,
+                            title(), options_.stop);
+    }
+
+    /// A pass may do otherwise by itself than among others, as when it runs on one loop and not on all.
+    Result<std::optional<Reproduction>> anyOutputOfThePass() {
+        const Expectation limits = TRY(limitsFor(trace_, step_));
+        for (const Recipe& recipe : materials_.recipes) {
+            const Observation seen =
+                isNarrow(recipe) && readsIr(recipe) ? TRY(laboratory_.run(recipe, limits)) : Observation();
+            if (seen.status != 0 || seen.output.empty())
+                continue;
+            notes_ << "By itself the pass does not do quite what the step did. test.ll checks what it does "
+                      "by itself.";
+            return Reproduction{.recipe = recipe, .observation = seen};
+        }
+        return std::nullopt;
+    }
+
+    QString verdictOn(const Observation& check) const {
+        if (check.verdict == 0)
+            return "run.sh was run, and it reproduces this with " + describe(best_.recipe.scope) + u'.';
+        if (check.verdict == 2)
+            return "run.sh could not be checked: " + check.said.section(u'\n', -1).section(": ", 1) + u'.';
+        return QString("run.sh was run, and it did NOT reproduce this: the stock tools ended with status %1")
+                   .arg(check.status) +
+               (trace_.job().options.skips.empty() ? "."
+                                                   : ", and they cannot skip all passes that irscope can.");
+    }
+
+    const Trace& trace_;
+    int step_;
+    const ExportOptions& options_;
+    QDir folder_;
+    ReplayOptions replay_{.trusted = options_.trusted, .stop = options_.stop};
+    Laboratory laboratory_{trace_, step_, replay_, options_.testCommand};
+    Materials materials_;
+    Reproduction best_;
+    std::optional<Reproduction> alone_; ///< of IGC's pass through igc_opt
+    bool isFound_ = false;
+    QStringList notes_;
+};
+
+Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options) {
+    const QFileInfo destination(options.destination);
+    if (!options.trusted && !mayReplayUnasked(trace))
+        return fail("a reproducer has to be run, but " + describeRisk(trace.job()),
+                    "If you trust it, add --trust.");
+    if (trace.job().input.format == Format::Dumps || trace.job().isShader)
+        return fail("there is nothing to reproduce: the run has no input that a compiler takes");
+    if (options.reduces && options.testCommand.isEmpty() && !trace.timeline().steps()[step].failed())
+        return fail("there is nothing to reduce: this step did not fail",
+                    "Say with --test COMMAND what is wrong with the output.");
+    if (const std::optional<TestChoice>& test = trace.job().test;
+        test && trace.timeline().passOf(0).unitKind == UnitKind::None)
+        return fail("there is nothing to reproduce: the test's RUN line has no steps",
+                    "The test is a reproducer as it is.");
+    if (options.destination.isEmpty() ||
+        (destination.exists() && destination.isDir() == isArchiveName(options.destination)))
+        return fail("cannot export to '" + options.destination + "'",
+                    "Name a folder, or an archive that ends in .zip or .tar.gz.");
+    if (isTaken(options.destination) && !options.overwrites)
+        return fail(options.destination + " exists already",
+                    "Choose another name, or add --force to overwrite it.");
+    return {};
+}
+
+} // namespace
+
+bool isTaken(const QString& destination) {
+    const QFileInfo existing(destination);
+    return existing.exists() &&
+           (!existing.isDir() ||
+            !QDir(destination).isEmpty(QDir::AllEntries | QDir::NoDotAndDotDot | QDir::Hidden));
+}
+
+Result<Exported> exportReproducer(const Trace& trace, int step, const ExportOptions& options) {
+    TRY(checkRequest(trace, step, options));
+    // Beside the archive, where a reduction's best result is found even if irscope is killed.
+    std::optional<QTemporaryDir> staging;
+    QDir().mkpath(QFileInfo(options.destination).absolutePath());
+    if (isArchiveName(options.destination))
+        staging.emplace(options.destination + ".XXXXXX");
+    const QString folder = staging ? staging->path() : options.destination;
+
+    Exporter exporter(trace, step, options, folder);
+    TRY(exporter.findReproduction());
+    if (folder.isEmpty() || !QDir().mkpath(folder))
+        return fail("cannot make a folder for " + options.destination,
+                    "Choose a place that you may write to.");
+    Result<Exported> exported = exporter.write();
+    if (staging && exported)
+        exported = packFolder(folder, options.destination).map([&] { return *exported; });
+    if (staging && !exported && options.reduces) {
+        staging->setAutoRemove(false);
+        exported.error().remedy += " What there is so far is in " + folder + u'.';
+    }
+    return exported;
+}
+
+} // namespace irscope::repro

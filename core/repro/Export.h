@@ -1,0 +1,33 @@
+// Writes a reproducer for a step, and runs it before it says that it works.
+#pragma once
+
+#include "core/engine/Replay.h"
+
+namespace irscope::repro {
+
+struct ExportOptions {
+    QString destination;     ///< a folder, or an archive such as bug.tar.gz
+    bool overwrites = false; ///< the user has agreed to that
+    bool reduces = false;
+    QString testCommand;  ///< if set, "the same" means that it fails; `{}` stands for the output
+    bool trusted = false; ///< see `ReplayOptions`
+
+    std::stop_token stop;          ///< abandons the export
+    std::stop_token stopReduction; ///< finishes it with the best result so far
+    /// Both are called on the exporting thread.
+    std::function<void(const QString&)> onActivity = [](const QString&) {};
+    std::function<void(int lines)> onSize = [](int) {};
+};
+
+struct Exported {
+    bool reproduced = false;
+    QString verdict; ///< a sentence that says so, or why not
+    QStringList notes;
+};
+
+/// Whether an export would replace something. An empty folder is free.
+bool isTaken(const QString& destination);
+
+Result<Exported> exportReproducer(const Trace& trace, int step, const ExportOptions& options);
+
+} // namespace irscope::repro

@@ -1,0 +1,217 @@
+#include "core/repro/Recipes.h"
+
+#include "core/Files.h"
+#include "core/Text.h"
+#include "core/engine/Program.h"
+#include "core/engine/StockTools.h"
+#include "core/repro/ModuleText.h"
+#include "core/repro/PassPipeline.h"
+
+#include <QProcess>
+#include <QRegularExpression>
+#include <QSet>
+#include <QTemporaryDir>
+
+#include <set>
+
+namespace irscope::repro {
+namespace {
+
+using Scope = Recipe::Scope;
+
+constexpr qsizetype kMaxSpellings = 6;
+
+Input asOriginal(Input input) {
+    constexpr std::array kSuffixes{".ll", ".bc",  ".spv", ".spvasm",
+                                   ".cl", ".mir", ".log", ".txt"}; // in the order of the formats
+    input.path = QString("input") + kSuffixes[static_cast<std::size_t>(input.format)];
+    return input;
+}
+
+class Planner {
+public:
+    Planner(const Trace& trace, int step, const ReplayOptions& options)
+        : trace_(trace), step_(step), options_(options) {}
+
+    Result<Materials> gather() {
+        materials_.original = asOriginal(trace_.job().input);
+        Job whole = trace_.job();
+        whole.input = materials_.original;
+        whole.test.reset();
+        if (whole.llvm != 0 &&
+            (whole.needsLibclc || whole.frontEnd != FrontEnd::None || whole.origin == Origin::Log))
+            whole = withInput(whole, TRY(moduleAfterInputStage()));
+        if (!whole.target.usesIgc() && !whole.options.skips.empty())
+            whole.options.passes = withoutSkipped(whole);
+
+        const int previous = stepWithModule(timeline_, std::max(step_ - 1, 0));
+        if (timeline_.passOf(previous).unitKind != UnitKind::None) {
+            std::string text = TRY(moduleAt(trace_, previous, options_)).text;
+            materials_.before =
+                Input{.path = isMir(text) ? "before.mir" : "before.ll", .bytes = std::move(text)};
+        }
+        const bool stockComesFirst = whole.target.usesIgc() && !whole.namesPassesOfIgc();
+        if (stockComesFirst)
+            add(Scope::WholeJob, whole);
+        if (materials_.before && pass_.stage != "Input" && !pass_.argument.isEmpty()) {
+            if (whole.target.usesIgc())
+                addPassOfIgc(*materials_.before, whole);
+            else if (pass_.stage != "CodeGen")
+                addOptimizerRecipes(*materials_.before, whole);
+        }
+        if (materials_.before && pass_.stage == "CodeGen" && !whole.target.usesIgc())
+            TRY(addCodeGeneratorRecipes(*materials_.before, whole));
+        if (!stockComesFirst)
+            add(Scope::WholeJob, whole);
+        return std::move(materials_);
+    }
+
+private:
+    /// No stock tool retargets SPIR, so they start from what irscope has made of the input.
+    Result<Input> moduleAfterInputStage() const {
+        int step = 0;
+        while (step + 1 < timeline_.stepCount() && timeline_.passOf(step + 1).stage == "Input")
+            ++step;
+        return Input{.path = "prepared.ll", .bytes = TRY(moduleAt(trace_, step, options_)).text};
+    }
+
+    void add(Scope scope, Job job) { materials_.recipes.push_back({.scope = scope, .job = std::move(job)}); }
+
+    /// Where nothing has changed the module before a step, the original serves.
+    Job startingAt(int step, const Input& module, const Job& whole) const {
+        const auto earlier = std::span(timeline_.steps()).first(step).subspan(1);
+        const bool isUntouched = whole.input.format == Format::LlvmText && !isMir(module.bytes) &&
+                                 std::ranges::none_of(earlier, &Step::changed);
+        return isUntouched ? whole : withInput(whole, module);
+    }
+
+    static QString withoutSkipped(const Job& job) {
+        const PassPipeline pipeline(expandedPipeline(job));
+        QSet<int> skipped;
+        for (const QString& skip : job.options.skips) {
+            const PassReference wanted = PassReference::parse(skip).value_or(PassReference());
+            int occurrence = 0;
+            for (const int pass : pipeline.find(wanted.pass))
+                if (++occurrence == wanted.occurrence || wanted.occurrence == 0)
+                    skipped << pass;
+        }
+        return pipeline.keeping([&](int pass) { return !skipped.contains(pass); });
+    }
+
+    void addPassOfIgc(const Input& before, const Job& whole) {
+        Job job = startingAt(step_, before, whole);
+        job.options.passes = pass_.argument;
+        if (!whole.namesPassesOfIgc())
+            job.options.compilerOptions.clear(); // they are ocloc's
+        add(Scope::OnePass, job);
+    }
+
+    void addOptimizerRecipes(const Input& before, Job whole) {
+        whole.options.codegen = false;
+        const PassPipeline pipeline(expandedPipeline(whole));
+        std::vector<int> places = pipeline.find(pass_.argument);
+        // Occurrences count in the order of first runs, so the Nth place is only the likeliest.
+        if (std::cmp_less_equal(pass_.occurrence, places.size()))
+            std::ranges::rotate(places, places.begin() + pass_.occurrence - 1);
+
+        QStringList spellings;
+        for (const int place : places)
+            spellings << pipeline.passes()[place]
+                      << pipeline.keeping([&](int pass) { return pass == place; });
+        spellings << pass_.argument;
+        spellings.removeDuplicates();
+        Job alone = startingAt(step_, before, whole);
+        for (const QString& spelling : spellings.mid(0, kMaxSpellings)) {
+            alone.options.passes = spelling;
+            add(Scope::OnePass, alone);
+        }
+        if (places.empty())
+            return;
+        for (const int last : std::set{places.front(), std::ranges::max(places)}) {
+            whole.options.passes = pipeline.keeping([&](int pass) { return pass <= last; });
+            add(Scope::ShortPipeline, whole);
+        }
+    }
+
+    Result<> addCodeGeneratorRecipes(const Input& before, Job whole) {
+        const auto withOption = [](Job job, const QString& option) {
+            job.options.compilerOptions = (job.options.compilerOptions + u' ' + option).trimmed();
+            return job;
+        };
+        if (needsIgcOpt(whole))
+            whole.options.compilerOptions.clear(); // they are the built-in passes'
+        whole.options.passes = "";
+        if (isMir(before.bytes) && !pass_.argument.isEmpty())
+            add(Scope::OnePass, withOption(withInput(whole, before), "-run-pass=" + pass_.argument));
+        if (pass_.unitKind != UnitKind::MachineFunction && !pass_.argument.isEmpty()) {
+            Job job = withOption(startingAt(step_, before, whole),
+                                 whole.target.device.isEmpty() ? "" : "-mcpu=" + whole.target.device);
+            job.options.passes = pass_.argument;
+            job.options.codegen = false;
+            add(Scope::OnePass, job);
+        }
+
+        int first = step_;
+        while (timeline_.passOf(first - 1).stage == pass_.stage)
+            --first;
+        const Job generator = startingAt(
+            first, {.path = "optimized.ll", .bytes = TRY(moduleAt(trace_, first - 1, options_)).text}, whole);
+        const auto instance = std::ranges::count_if(timeline_.passes(), [&](const Pass& other) {
+            return other.stage == pass_.stage && other.argument == pass_.argument &&
+                   other.occurrence < pass_.occurrence;
+        });
+        if (!pass_.argument.isEmpty())
+            add(Scope::ShortPipeline,
+                withOption(generator, "-stop-after=" + pass_.argument +
+                                          (instance > 0 ? u',' + QString::number(instance) : QString())));
+        add(Scope::CodeGenerator, generator);
+        return {};
+    }
+
+    const Trace& trace_;
+    int step_;
+    const ReplayOptions& options_;
+    const Timeline& timeline_ = trace_.timeline();
+    const Pass& pass_ = timeline_.passOf(step_);
+    Materials materials_;
+};
+
+} // namespace
+
+QString describe(Recipe::Scope scope) {
+    return QStringList{"the one pass", "a shortened pipeline", "the code generator", "the whole job"}.at(
+        static_cast<int>(scope));
+}
+
+Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOptions& options) {
+    return Planner(trace, step, options).gather();
+}
+
+Job withInput(Job job, Input input) {
+    job.input = std::move(input);
+    job.overridesTriple = job.retargets = job.needsLibclc = job.options.debugify = false;
+    if (job.frontEnd == FrontEnd::Clang)
+        job.options.compilerOptions.remove(QRegularExpression(R"((^| )(-cl-|-D|-w\b)\S*)"));
+    job.frontEnd = FrontEnd::None;
+    return job;
+}
+
+QString expandedPipeline(const Job& job) {
+    QString given = job.options.passes.value_or(QString("default<O%1>").arg(job.options.optLevel));
+    const Result<QString> opt = findLlvmTool("opt", job.llvm);
+    if (!opt || needsIgcOpt(job) || !given.contains("<O"))
+        return given;
+    // The target adds passes of its own, so the empty module needs its triple.
+    const QTemporaryDir folder;
+    QStringList arguments{"-passes=" + given, "-print-pipeline-passes", "-disable-output", "-disable-verify"};
+    if (!job.triple.isEmpty())
+        arguments << "-mtriple=" + job.triple;
+    std::ignore = runProgram({.program = *opt,
+                              .arguments = arguments + QProcess::splitCommand(job.options.compilerOptions),
+                              .directory = folder.path(),
+                              .output = folder.filePath("pipeline")});
+    const QString printed = toQString(contentOf(folder.filePath("pipeline"))).trimmed();
+    return printed.isEmpty() ? given : printed;
+}
+
+} // namespace irscope::repro

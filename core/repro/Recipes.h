@@ -1,0 +1,38 @@
+// The ways in which the stock tools might repeat a step.
+#pragma once
+
+#include "core/engine/Replay.h"
+
+namespace irscope::repro {
+
+/// A job for the stock tools. The path of its input is that file's name in the reproducer.
+struct Recipe {
+    enum class Scope : std::uint8_t { OnePass, ShortPipeline, CodeGenerator, WholeJob };
+
+    Scope scope = Scope::WholeJob;
+    Job job;
+};
+
+/// "the one pass"
+QString describe(Recipe::Scope scope);
+
+/// What a reproducer starts from.
+struct Materials {
+    Input original;
+    std::optional<Input>
+        before; ///< the module just before the step; none if the compiler had not read it yet
+
+    /// From the narrowest to the whole job. For Intel's pipeline the whole job comes first: only that is
+    /// stock.
+    std::vector<Recipe> recipes;
+};
+
+Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOptions& options);
+
+/// The same job on another input, which is LLVM IR or SPIR-V.
+Job withInput(Job job, Input input);
+
+/// The job's passes, with pipelines such as `default<O3>` written out.
+QString expandedPipeline(const Job& job);
+
+} // namespace irscope::repro

@@ -1,0 +1,62 @@
+#include "core/repro/Reproduction.h"
+
+#include "core/Files.h"
+#include "core/repro/Sameness.h"
+
+namespace irscope::repro {
+
+using Kind = Expectation::Kind;
+
+Result<Observation> Laboratory::run(const Recipe& recipe, const Expectation& expectation,
+                                    const QStringList& environment) {
+    TRY(writeInput(recipe.job.input, folder_.path()));
+    TRY(saveFile(folder_.filePath(kScriptFile),
+                 scriptFor(recipe, expectation, trace_.run(), "A trial.").toStdString()));
+    return runScript(folder_.path(), options_.stop, environment);
+}
+
+Result<std::optional<Reproduction>> Laboratory::attempt(const Recipe& recipe) {
+    Expectation expectation = TRY(limitsFor(trace_, step_));
+    if (!testCommand_.isEmpty()) {
+        expectation.kind = Kind::TestFails;
+        expectation.testCommand = testCommand_;
+    }
+    const Observation seen = TRY(run(recipe, expectation));
+    if (seen.verdict != 0)
+        return std::nullopt;
+    Reproduction reproduction{.recipe = recipe, .expectation = expectation, .observation = seen};
+    if (expectation.kind == Kind::TestFails)
+        return reproduction;
+
+    if (!trace_.timeline().steps()[step_].failed()) {
+        reproduction.expectation.kind = Kind::SameOutput;
+        return TRY(isSameOutput(trace_, step_, recipe, seen, options_)) ? std::optional(reproduction)
+                                                                        : std::nullopt;
+    }
+    const std::optional<Expectation> same = TRY(expectSameFailure(trace_, step_, seen));
+    if (!same)
+        return std::nullopt;
+    reproduction.expectation = *same;
+    if (recipe.job.target.usesIgc() && !recipe.job.namesPassesOfIgc() && same->patterns.empty())
+        TRY(findLastDump(reproduction));
+    return reproduction;
+}
+
+/// Dumping can change what IGC does, so the dump counts only if the failure stays.
+Result<> Laboratory::findLastDump(Reproduction& reproduction) {
+    const Observation dumped =
+        TRY(run(reproduction.recipe, TRY(limitsFor(trace_, step_)), {"IGC_ShaderDumpEnableAll=1"}));
+    if (dumped.status == reproduction.observation.status && dumped.frames == reproduction.observation.frames)
+        reproduction.expectation.lastDump = dumped.lastDump;
+    return {};
+}
+
+Result<std::optional<Reproduction>> Laboratory::firstOf(const std::vector<Recipe>& recipes,
+                                                        const std::function<bool(const Recipe&)>& isWanted) {
+    for (const Recipe& recipe : recipes)
+        if (std::optional<Reproduction> found = isWanted(recipe) ? TRY(attempt(recipe)) : std::nullopt)
+            return found;
+    return std::nullopt;
+}
+
+} // namespace irscope::repro

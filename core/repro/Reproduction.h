@@ -1,0 +1,47 @@
+// Finds the narrowest recipe that repeats a step, by trying them.
+#pragma once
+
+#include "core/repro/Script.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+namespace irscope::repro {
+
+struct Reproduction {
+    Recipe recipe;
+    Expectation expectation;
+    Observation observation;
+};
+
+/// Runs recipes in a folder of its own.
+class Laboratory {
+public:
+    /// With a `testCommand`, "the same" means that it fails on the output, whatever the step did.
+    Laboratory(const Trace& trace, int step, ReplayOptions options, QString testCommand = {})
+        : trace_(trace), step_(step), options_(std::move(options)), testCommand_(std::move(testCommand)) {}
+
+    /// Nothing if the recipe does not repeat the step.
+    Result<std::optional<Reproduction>> attempt(const Recipe& recipe);
+
+    /// The first of the recipes that does.
+    Result<std::optional<Reproduction>> firstOf(const std::vector<Recipe>& recipes,
+                                                const std::function<bool(const Recipe&)>& isWanted);
+
+    /// Afterwards `folder` has the script and its input.
+    Result<Observation> run(const Recipe& recipe, const Expectation& expectation,
+                            const QStringList& environment = {});
+
+    QString folder() const { return folder_.path(); }
+
+private:
+    Result<> findLastDump(Reproduction& reproduction);
+
+    const Trace& trace_;
+    int step_;
+    ReplayOptions options_;
+    QString testCommand_;
+    QTemporaryDir folder_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+};
+
+} // namespace irscope::repro

@@ -1,0 +1,39 @@
+#include "core/trace/Splicing.h"
+
+#include <map>
+
+namespace irscope {
+
+Result<Artifact> spliceModule(const Trace& trace, int step) {
+    const Timeline& timeline = trace.timeline();
+    Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
+    for (const int index : timeline.partsAt(step)) {
+        const Part& part = timeline.parts()[index];
+        if (part.kind == PartKind::Source || part.kind == PartKind::MachineFunction)
+            module.warning = "the dumps show machine code or loops apart from the module, so this is the IR "
+                             "as it was last printed";
+        else
+            module.text += TRY(trace.text(*timeline.versionAt(index, step))) + (part.isCode() ? "\n" : "");
+    }
+
+    // A number stands for the same all along, but a later dump may be the first to define it.
+    const DefinitionLookup lookup = TRY(trace.definitionsAt(timeline.stepCount() - 1));
+    std::map<Reference, std::string> definitions;
+    for (std::vector<Reference> open = referencesIn(module.text); !open.empty();) {
+        const Reference reference = open.back();
+        open.pop_back();
+        const auto [entry, isNew] = definitions.try_emplace(reference, lookup(reference));
+        if (isNew)
+            std::ranges::copy(referencesIn(entry->second), std::back_inserter(open));
+        if (!entry->second.empty())
+            continue;
+        module.warning = "the dumps do not define all attributes and metadata of this step";
+        entry->second = reference.sigil == '#' ? "; #" + std::to_string(reference.number) + " is unknown"
+                                               : '!' + std::to_string(reference.number) + " = !{}";
+    }
+    for (const auto& [reference, line] : definitions)
+        module.text += line + '\n';
+    return module;
+}
+
+} // namespace irscope

@@ -1,0 +1,83 @@
+// Logs that the real opt, llc and clang have printed.
+#include "core/engine/Replay.h"
+#include "tests/support/Fixtures.h"
+
+namespace irscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Log : public WithFiles {
+protected:
+    void SetUp() override { REQUIRE_ENGINES(16, 22); }
+
+    Trace import(const QString& command) {
+        shell(command + " '" + example("polynomial-amdgpu.ll") + "' > log 2>&1");
+        return record(path("log"));
+    }
+
+    /// "sroa on horner", for each step of a pass that changed the code of a function that stays.
+    static QStringList changesOf(const Trace& trace, const QString& stage = "Optimize") {
+        const Timeline& timeline = trace.timeline();
+        QStringList changes;
+        for (int step = 1; step < timeline.stepCount(); ++step)
+            if (timeline.steps()[step].changed() && timeline.passOf(step).stage == stage &&
+                !timeline.passOf(step).isInterlude())
+                changes << timeline.passOf(step).key() + " on " + timeline.unitOf(step).name();
+        return changes;
+    }
+};
+
+TEST_F(Log, OfEveryKindAgreesWithALiveRunOnTheChangingSteps) {
+    const QString passes =
+        "module(globalopt),function(sroa,early-cse,loop-mssa(loop-rotate,licm),dce,instcombine,simplifycfg)";
+    for (const int llvm : {16, 22}) {
+        const QStringList live = changesOf(
+            record(example("polynomial-amdgpu.ll"), {.llvm = llvm, .passes = passes, .codegen = false}));
+        ASSERT_GT(live.size(), 4);
+        for (const char* options : {"-print-before-all -print-after-all", "-print-changed",
+                                    "-print-changed=quiet -print-module-scope",
+                                    "-print-before-all -print-module-scope", "-print-before-all"})
+            EXPECT_EQ(
+                changesOf(import(QString("opt-%1 -S -passes='%2,verify' %3").arg(llvm).arg(passes, options))),
+                live)
+                << llvm << options;
+    }
+}
+
+TEST_F(Log, OfAWholePipelineAgreesToo) {
+    const Trace trace = import("opt-22 -O3 -print-after-all -disable-output");
+    EXPECT_EQ(changesOf(trace), changesOf(record(example("polynomial-amdgpu.ll"))));
+    EXPECT_EQ(trace.job().target.toString(), "amdgpu:gfx1100");
+    write("spliced.ll", must(moduleAt(trace, stepOf(trace, "sroa#1"))).text);
+    EXPECT_EQ(execute("opt-22", {"-passes=verify", "-disable-output", "spliced.ll"}).err, "");
+}
+
+TEST_F(Log, OfTheCodeGeneratorHasMachineCodeWithItsBlocks) {
+    for (const char* command :
+         {"llc-16 -o - -print-after-all", "llc-22 -o - -print-changed",
+          "clang-22 -O2 -S -o - -target amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -mllvm -print-after-all"}) {
+        const Trace trace = import(command);
+        EXPECT_THAT(changesOf(trace, "CodeGen"), testing::Contains("si-insert-waitcnts on polynomial"))
+            << command;
+        const Change& code =
+            *trace.timeline().codeAt("polynomial", stepOf(trace, "finalize-isel", "polynomial"));
+        EXPECT_THAT(must(trace.text(code)), HasSubstr("S_ENDPGM"));
+        EXPECT_EQ(must(trace.layout(code)).blocks.at(0).successors.size(), 2);
+    }
+}
+
+TEST_F(Log, IgnoresOtherOutputAndInfersACrash) {
+    shell("llc-22 -mcpu=sm_60 -print-before-all -print-after-all '" + testInput("nvptx_shuffle_old_ptx.ll") +
+          "' -o - 2>&1 | sed '1i make: Entering directory\n/^define/a warning: in between' > log");
+    const Trace trace = record(path("log"));
+    const int failed = trace.timeline().failedStep().value();
+    EXPECT_EQ(trace.timeline().passOf(failed).key(), "nvptx-isel");
+    EXPECT_THAT(must(trace.log(failed)).failure,
+                testing::AllOf(HasSubstr("Cannot select"), HasSubstr("inferred")));
+    EXPECT_THAT(must(moduleAt(trace, failed)).text,
+                testing::AllOf(HasSubstr("shfl"), testing::Not(HasSubstr("warning"))));
+}
+
+} // namespace
+} // namespace irscope::test

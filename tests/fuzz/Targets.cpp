@@ -1,0 +1,196 @@
+#include "tests/fuzz/Targets.h"
+
+#include "core/Files.h"
+#include "core/Text.h"
+#include "core/diff/Diff.h"
+#include "core/import/Dumps.h"
+#include "core/import/Log.h"
+#include "core/lit/Script.h"
+#include "core/lit/Shell.h"
+
+#include <QTemporaryDir>
+
+#include <stdexcept>
+
+namespace irscope::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+constexpr std::string_view kFileSeparator = "\n=====";
+
+const char* const kFunction = R"(; Function Attrs: nounwind
+define i32 @f(i32 %0) #0 {
+  br label %loop
+
+loop:                                             ; preds = %loop, %1
+  %i = phi i32 [ 0, %1 ], [ %2, %loop ]
+  %2 = call i32 @"g h"(i32 %i), !tbaa !1
+  br i1 true, label %loop, label %loop, !llvm.loop !0
+}
+)";
+const char* const kRest =
+    "declare i32 @\"g h\"(i32)\n%t = type { i8 }\n@v = global ptr @f\nattributes #0 = { nounwind }\n"
+    "!list = !{!1}\n!0 = distinct !{!0, !1}\n!1 = !{!\"a\"}\n";
+const char* const kLoop =
+    "\n; Preheader:\n  br label %loop\n\n; Loop:\nloop:\n  %i = add i32 1, 2\n\n; Exit blocks\n";
+
+std::string module() {
+    return "target triple = \"spir64\"\n"s + kFunction + kRest;
+}
+
+void require(bool holds, const char* what) {
+    if (!holds)
+        throw std::logic_error(what);
+}
+
+/// Takes events as a trace would, and checks that they would make a sound one.
+Listener strictListener() {
+    return {.onEvent = [passes = 0U](protocol::Event&& event) mutable -> Result<> {
+        passes += std::holds_alternative<protocol::PassDeclared>(event) ? 1 : 0;
+        if (const auto* started = std::get_if<protocol::StepStarted>(&event))
+            require(started->pass < passes, "a step has a declared pass");
+        const auto* finished = std::get_if<protocol::StepFinished>(&event);
+        for (const protocol::Change& change :
+             finished != nullptr ? finished->changes : std::vector<protocol::Change>()) {
+            const protocol::Layout layout = change.layout.value_or(protocol::Layout());
+            require(!change.layout || layout.lineIds.size() == splitLines(change.text).size(),
+                    "each line has an id");
+            for (const protocol::Block& block : layout.blocks) {
+                require(block.firstLine + block.lineCount <= layout.lineIds.size(),
+                        "a block lies in its function");
+                require(std::ranges::all_of(block.successors,
+                                            [&](auto next) { return next < layout.blocks.size(); }),
+                        "successors exist");
+            }
+        }
+        return {};
+    }};
+}
+
+void checkLog(std::string_view bytes) {
+    std::ignore = importing::importLog(bytes, strictListener(), {});
+}
+
+std::string seedOfLog() {
+    return "*** IR Dump At Start ***\n" + module() + "; *** IR Dump Before SROAPass on f ***\n" + kFunction +
+           "; *** IR Dump After LICMPass on loop %loop in function f ***" + kLoop +
+           "*** IR Dump After InlinerPass on (f, g) ***\n" + kFunction +
+           "*** IR Dump After GVNPass on f omitted because no change ***\n*** IR Dump After GlobalOptPass on "
+           "[module] ***\n" +
+           module() +
+           "# *** IR Dump After Machine CSE (machine-cse) ***:\n# Machine code for function f: "
+           "IsSSA\n0B\tbb.0.entry:\n\t  successors: %bb.0(0x80000000)\n"
+           "16B\t  %1:sgpr = COPY $sgpr0\n\n# End machine code for function f.\nLLVM ERROR: no\nStack "
+           "dump:\n1.\tRunning pass 'X' on function '@f'\n";
+}
+
+/// The bytes are files, each with its name in its first line.
+void checkDumps(std::string_view bytes) {
+    const QTemporaryDir folder;
+    for (int count = 0; !bytes.empty() && count < 8; ++count, bytes = textAfter(bytes, kFileSeparator)) {
+        const std::string_view file = bytes.substr(0, bytes.find(kFileSeparator));
+        if (QFile out(folder.filePath(
+                "OCL_asm1" +
+                toQString(file.substr(0, file.find('\n'))).remove(u'/').remove(QChar(0)).left(60)));
+            out.open(QFile::WriteOnly))
+            out.write(QByteArray::fromStdString(std::string(textAfter(file, "\n"))));
+    }
+    if (const Result<importing::DumpFolder> dumps = importing::DumpFolder::open(folder.path(), {})) {
+        std::ignore = dumps->device();
+        std::ignore = importDumps(*dumps, strictListener(), {});
+    }
+}
+
+std::string seedOfDumps() {
+    const std::string next(kFileSeparator);
+    return "_beforeUnification.ll\n" + module() + next + "_0001_OPT_after_LICM.ll\n" + kLoop + next +
+           "_0002_CG_before_EmitPass.ll\n" + kFunction + next + "_0003_Unify_after_Pass.ll\n" + module() +
+           next + "_1_simd8_entry_0001.asm\n//.kernel f\n//.platform DG2\n";
+}
+
+void checkInput(std::string_view bytes) {
+    const Result<Input> input = recognizeInput("/nowhere/input", std::string(bytes));
+    require(input || !input.error().cause.isEmpty(), "an error has a cause");
+}
+
+std::string seedOfInput() {
+    const auto number = [](char value) { return value + std::string(7, '\0'); };
+    return "__CLANG_OFFLOAD_BUNDLE__" + number(1) + number(59) + number(90) + number(3) +
+           "hip```\n1 | ; a\n2 | \ntarget triple = \"a\"\n```\n";
+}
+
+void checkRunLines(std::string_view bytes) {
+    const Result<lit::Script> script = lit::readScript({.path = "test.ll", .bytes = std::string(bytes)}, 16);
+    for (const lit::RunLine& line : script ? script->lines : std::vector<lit::RunLine>())
+        std::ignore = lit::parseShell(line.command);
+}
+
+std::string seedOfRunLines() {
+    return "; REQUIRES: llvm-14-plus && !(a || b)\n; RUN: not igc_opt %if llvm-16-plus %{ --typed-pointers "
+           "%} %else %{ -x %} \\\n"
+           "; RUN:   -S < %s 2>&1 | FileCheck '%s' \"a b\" && opt %s > %t\n; XFAIL: *\n";
+}
+
+void checkTokenizer(std::string_view bytes) {
+    std::vector<Token> tokens;
+    for (const Dialect dialect : {Dialect::Ir, Dialect::Mir, Dialect::Plain}) {
+        tokenize(bytes, dialect, tokens);
+        std::uint32_t end = 0;
+        for (const Token& token : tokens) {
+            require(token.begin >= end && token.length > 0 && token.end() <= bytes.size(),
+                    "tokens follow each other in the line");
+            end = token.end();
+        }
+        const Diff diff = compare(Excerpt::of(bytes.substr(0, bytes.size() / 2), dialect),
+                                  Excerpt::of(bytes.substr(bytes.size() / 2), dialect));
+        for (const Side side : {Before, After})
+            require(std::ranges::count_if(diff.rows,
+                                          [&](const Diff::Row& row) { return row.line[side] != kNone; }) ==
+                        std::ssize(diff.sides[side].lines),
+                    "a diff has each line once");
+    }
+}
+
+void checkProtocol(std::string_view bytes) {
+    protocol::FrameReader reader;
+    reader.feed(bytes.substr(0, bytes.size() / 3));
+    reader.feed(bytes.substr(bytes.size() / 3));
+    while (const std::optional<protocol::Event> event = reader.next()) {
+        std::string again;
+        protocol::appendFrame(again, *event);
+        protocol::FrameReader second;
+        second.feed(again);
+        require(second.next().value_or(protocol::Done()).index() == event->index(), "what decodes, encodes");
+    }
+}
+
+std::string seedOfProtocol() {
+    std::string stream;
+    const protocol::Change change{.name = "f",
+                                  .text = "text",
+                                  .layout =
+                                      protocol::Layout{.lineIds = {1, 2}, .blocks = {{.successors = {0}}}},
+                                  .calls = protocol::Calls{.callees = {"g"}}};
+    protocol::appendFrame(stream, protocol::PassDeclared{.stage = "a", .name = "b"});
+    protocol::appendFrame(
+        stream, protocol::StepFinished{.changes = {change}, .log = {.remarks = {{.message = "m"}}}});
+    return stream;
+}
+
+constexpr auto kTargets = std::to_array<Target>({
+    {.name = "log", .check = checkLog, .seed = seedOfLog},
+    {.name = "dumps", .check = checkDumps, .seed = seedOfDumps},
+    {.name = "input", .check = checkInput, .seed = seedOfInput},
+    {.name = "runlines", .check = checkRunLines, .seed = seedOfRunLines},
+    {.name = "tokenizer", .check = checkTokenizer, .seed = [] { return module() + module(); }},
+    {.name = "protocol", .check = checkProtocol, .seed = seedOfProtocol},
+});
+
+} // namespace
+
+std::span<const Target> targets() {
+    return kTargets;
+}
+
+} // namespace irscope::fuzz

@@ -1,0 +1,85 @@
+#include "views/compare/KernelsPage.h"
+
+#include "views/diff/DiffView.h"
+#include "views/session/Notice.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QSplitter>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace irscope {
+
+using comparison::KernelPair;
+
+KernelsPage::KernelsPage()
+    : renames_(new QCheckBox(tr("&Rename registers and labels away"))), notice_(new Notice),
+      table_(new QTreeWidget), diff_(new DiffView(tr("First run's assembly"), tr("Second run's assembly"))) {
+    table_->setAccessibleName(tr("Kernels"));
+    table_->setHeaderLabels({tr("Kernel"), tr("Instructions"), tr("Registers"), tr("Spill instructions"),
+                             tr("SIMD width"), tr("Lines that differ")});
+    table_->setRootIsDecorated(false);
+    table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    diff_->setCaptions(tr("First run"), tr("Second run"));
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(table_);
+    splitter->addWidget(diff_);
+    splitter->setSizes({2200, 7800});
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(renames_);
+    layout->addWidget(notice_);
+    layout->addWidget(splitter, 1);
+
+    connect(renames_, &QCheckBox::toggled, this, &KernelsPage::load);
+    connect(table_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+        const int row = table_->indexOfTopLevelItem(item);
+        diff_->setSections(std::make_shared<const std::vector<Section>>(
+                               row < 0 ? std::vector<Section>() : std::vector{kernels_[row].section}),
+                           false);
+    });
+}
+
+void KernelsPage::setRuns(const Trace& first, const Trace& second) {
+    runs_ = {first, second};
+    load();
+}
+
+void KernelsPage::load() {
+    notice_->inform(tr("Comparing…"));
+    loading_.start(
+        [runs = runs_, renames = renames_->isChecked()](const std::stop_token& stop) {
+            return comparison::compareKernels(runs[Before], runs[After], renames, stop);
+        },
+        [this](const Result<std::vector<KernelPair>>& kernels) {
+            list(kernels.value_or(std::vector<KernelPair>()));
+            if (!kernels)
+                notice_->warn(kernels.error());
+        });
+}
+
+void KernelsPage::list(std::vector<KernelPair> kernels) {
+    const int current = table_->indexOfTopLevelItem(table_->currentItem());
+    table_->clear();
+    kernels_ = std::move(kernels);
+    for (const auto& pair : kernels_) {
+        QStringList cells{pair.kernel};
+        for (const KernelPair::Figure& figure : pair.figures())
+            cells << figure.toString();
+        const Diff& diff = pair.section.diff;
+        cells << (diff.empty()
+                      ? tr("none")
+                      : QString("−%1 +%2").arg(diff.countChanged(Before)).arg(diff.countChanged(After)));
+        new QTreeWidgetItem(table_, cells);
+    }
+    const auto differing =
+        std::ranges::find_if(kernels_, [](const KernelPair& pair) { return !pair.section.diff.empty(); });
+    notice_->inform(kernels_.empty()              ? tr("Neither run has assembly.")
+                    : differing == kernels_.end() ? tr("The assembly is the same.")
+                                                  : QString());
+    const auto first = static_cast<int>(differing == kernels_.end() ? 0 : differing - kernels_.begin());
+    table_->setCurrentItem(
+        table_->topLevelItem(current >= 0 && current < std::ssize(kernels_) ? current : first));
+}
+
+} // namespace irscope

@@ -1,0 +1,171 @@
+#include "views/compare/PipelinesPage.h"
+
+#include "core/trace/StepNames.h"
+#include "views/diff/DiffView.h"
+#include "views/session/Notice.h"
+#include "views/theme/Theme.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QSplitter>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace irscope {
+
+using comparison::Alignment;
+using comparison::Parting;
+
+PipelinesPage::PipelinesPage()
+    : functions_(new QComboBox), changedOnly_(new QCheckBox(tr("&Changed only"))), notice_(new Notice),
+      rows_(new QTreeWidget), diff_(new DiffView(tr("First run's IR"), tr("Second run's IR"))) {
+    functions_->setAccessibleName(tr("Function to compare"));
+    functions_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    changedOnly_->setChecked(true);
+    rows_->setAccessibleName(tr("Aligned passes"));
+    rows_->setHeaderLabels({tr("Pass"), tr("First"), tr("Second")});
+    rows_->setToolTip(tr("The change in instructions in each run. A dash means that a run lacks the pass."));
+    rows_->setRootIsDecorated(false);
+    rows_->setUniformRowHeights(true);
+    rows_->header()->setStretchLastSection(false);
+    rows_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    rows_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    rows_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    rows_->addAction(tr("Show in the &First Run"), this, [this] { chooseStep(Before); });
+    rows_->addAction(tr("Show in the &Second Run"), this, [this] { chooseStep(After); });
+
+    auto* left = new QWidget;
+    auto* controls = new QHBoxLayout;
+    controls->addWidget(functions_, 1);
+    controls->addWidget(changedOnly_);
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins({});
+    column->addLayout(controls);
+    column->addWidget(rows_);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(left);
+    splitter->addWidget(diff_);
+    splitter->setSizes({2700, 7300});
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(notice_);
+    layout->addWidget(splitter, 1);
+
+    connect(functions_, &QComboBox::activated, this, &PipelinesPage::listRows);
+    connect(changedOnly_, &QCheckBox::toggled, this, &PipelinesPage::listRows);
+    connect(rows_, &QTreeWidget::currentItemChanged, this,
+            [this](QTreeWidgetItem* item) { showRow(rows_->indexOfTopLevelItem(item)); });
+    connect(rows_, &QTreeWidget::itemActivated, this,
+            [this](QTreeWidgetItem*, int column) { chooseStep(column == 1 ? Before : After); });
+}
+
+void PipelinesPage::setRuns(const Trace& first, const Trace& second) {
+    findings_.reset();
+    diffing_.cancel();
+    rows_->clear();
+    functions_->clear();
+    diff_->setSections(std::make_shared<std::vector<Section>>(), false);
+    notice_->inform(tr("Comparing…"));
+    aligning_.start(
+        [=](const std::stop_token& stop) -> Result<std::shared_ptr<const Findings>> {
+            Alignment alignment(first, second);
+            comparison::Partings partings = TRY(comparison::findPartings(alignment, {}, stop));
+            return std::make_shared<const Findings>(
+                Findings{.alignment = std::move(alignment), .partings = std::move(partings)});
+        },
+        [=, this](const Result<std::shared_ptr<const Findings>>& findings) {
+            if (!findings) {
+                notice_->warn(findings.error());
+                return;
+            }
+            findings_ = *findings;
+            QStringList names = first.timeline().definedFunctions() + second.timeline().definedFunctions();
+            names.removeDuplicates();
+            functions_->addItem(tr("(whole module)"));
+            functions_->addItems(names);
+            listRows();
+        });
+}
+
+QString PipelinesPage::function() const {
+    return functions_->currentIndex() > 0 ? functions_->currentText() : QString();
+}
+
+std::optional<Parting> PipelinesPage::firstParting() const {
+    for (const Parting& parting : findings_->partings.all)
+        if (function().isEmpty() || (parting.kind == PartKind::MachineFunction && parting.name == function()))
+            return parting;
+    return std::nullopt;
+}
+
+void PipelinesPage::listRows() {
+    if (!findings_)
+        return;
+    const Alignment& alignment = findings_->alignment;
+    const std::optional<Parting> parting = firstParting();
+    rows_->clear();
+    for (int row = 0; row < std::ssize(alignment.rows()); ++row) {
+        const comparison::RowSummary summary = alignment.summaryOf(row, function());
+        auto* item =
+            new QTreeWidgetItem(rows_, {summary.pass, summary.effects[Before], summary.effects[After]});
+        const bool isParting = parting && parting->row == row;
+        item->setIcon(0, isParting ? theme::icon("next", &theme::Colors::removed)
+                         : summary.effects[Before] != summary.effects[After]
+                             ? theme::icon("changed", &theme::Colors::changed)
+                             : theme::icon("unchanged", &theme::Colors::faint));
+        item->setHidden(changedOnly_->isChecked() && !summary.changed && !isParting);
+    }
+    const QString caveat =
+        findings_->partings.onlyCode ? u' ' + QString(comparison::kOnlyCodeCaveat) : QString();
+    notice_->inform((parting ? describe(alignment, *parting) + u'.' : tr("The runs do not part.")) + caveat);
+    if (parting)
+        notice_->addButton(tr("Go there"), [this] { goToParting(); });
+    goToParting();
+}
+
+void PipelinesPage::goToParting() {
+    const std::optional<Parting> parting = firstParting();
+    rows_->setCurrentItem(rows_->topLevelItem(parting ? parting->row : 0));
+    rows_->scrollToItem(rows_->currentItem(), QAbstractItemView::PositionAtCenter);
+}
+
+void PipelinesPage::showRow(int row) {
+    if (!findings_ || row < 0)
+        return;
+    // A pass may run on a function several times, and the parting is at one of those.
+    std::optional<Parting> parting = firstParting();
+    if (parting && parting->row != row)
+        parting.reset();
+    diffing_.start(
+        [=, findings = findings_, name = function()](const std::stop_token& stop) {
+            const bool onlyCode = findings->partings.onlyCode;
+            return parting ? diffOf(findings->alignment, *parting, onlyCode)
+                           : diffAtRow(findings->alignment, row, name, onlyCode, stop);
+        },
+        [this, row](Result<std::vector<Section>> sections) {
+            if (!sections) {
+                notice_->warn(sections.error());
+                return;
+            }
+            const QString pass = rows_->topLevelItem(row)->text(0);
+            const bool agree =
+                std::ranges::all_of(*sections, [](const Section& each) { return each.diff.empty(); });
+            diff_->setCaptions(
+                tr("First run, after %1").arg(pass),
+                (agree ? tr("The runs agree after %1") : tr("Second run, after %1")).arg(pass));
+            diff_->setSections(std::make_shared<const std::vector<Section>>(*std::move(sections)), true);
+        });
+}
+
+void PipelinesPage::chooseStep(Side side) {
+    if (const int row = rows_->indexOfTopLevelItem(rows_->currentItem()); findings_ && row >= 0) {
+        const Trace& run = findings_->alignment.run(side);
+        const std::optional<Parting> parting = firstParting();
+        const int step = parting && parting->row == row ? std::max(parting->steps[side], 0)
+                                                        : findings_->alignment.stepAt(side, row, function());
+        Q_EMIT stepChosen(
+            run, {.step = step, .function = findFunction(run.timeline(), function()).value_or(QString())});
+    }
+}
+
+} // namespace irscope

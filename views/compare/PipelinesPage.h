@@ -1,0 +1,54 @@
+// The aligned passes of two runs, and the diff of the pair that is selected.
+#pragma once
+
+#include "core/analysis/Outline.h"
+#include "core/compare/Parting.h"
+#include "views/session/LatestJob.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QComboBox;
+class QTreeWidget;
+
+namespace irscope {
+
+class DiffView;
+class Notice;
+
+class PipelinesPage : public QWidget {
+    Q_OBJECT
+
+public:
+    PipelinesPage();
+
+    void setRuns(const Trace& first, const Trace& second);
+
+Q_SIGNALS:
+    /// To be shown in the main window.
+    void stepChosen(const irscope::Trace& trace, const irscope::Selection& selection);
+
+private:
+    struct Findings {
+        comparison::Alignment alignment;
+        comparison::Partings partings;
+    };
+
+    QString function() const;
+    std::optional<comparison::Parting> firstParting() const;
+    void listRows();
+    void goToParting();
+    void showRow(int row);
+    void chooseStep(Side side);
+
+    QComboBox* functions_;
+    QCheckBox* changedOnly_;
+    Notice* notice_;
+    QTreeWidget* rows_;
+    DiffView* diff_;
+    std::shared_ptr<const Findings> findings_;
+    LatestJob aligning_;
+    LatestJob diffing_;
+};
+
+} // namespace irscope

@@ -1,0 +1,94 @@
+#include "views/history/HistoryPane.h"
+
+#include "views/session/LineFollower.h"
+#include "views/session/Notice.h"
+#include "views/theme/Theme.h"
+
+#include <QHeaderView>
+#include <QToolBar>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace irscope {
+namespace {
+
+enum Column : std::uint8_t { StepColumn, PassColumn, EventColumn, LineColumn };
+
+} // namespace
+
+HistoryPane::HistoryPane(Session& session) : Pane(session), list_(new QTreeWidget) {
+    list_->setAccessibleName(tr("History"));
+    list_->setHeaderLabels({tr("Step"), tr("Pass"), tr("What"), tr("Instruction")});
+    list_->setRootIsDecorated(false);
+    list_->setUniformRowHeights(true);
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    list_->header()->setSectionResizeMode(PassColumn, QHeaderView::Interactive);
+    list_->setColumnWidth(PassColumn, fontMetrics().averageCharWidth() * 20);
+    controls().hide();
+    column().addWidget(list_, 1);
+    setFocusProxy(list_);
+
+    connect(list_, &QTreeWidget::currentItemChanged, this,
+            [this](QTreeWidgetItem* item) { jumpTo(list_->indexOfTopLevelItem(item)); });
+    connect(&session.follower(), &LineFollower::changed, this, [this] {
+        isListed_ = false;
+        invalidate();
+    });
+}
+
+void HistoryPane::refresh(const Trace& trace, const Selection& selection) {
+    if (!std::exchange(isListed_, true))
+        list(trace);
+    for (int row = 0; row < list_->topLevelItemCount(); ++row)
+        list_->topLevelItem(row)->setIcon(
+            StepColumn,
+            theme::icon(events_[row].step == selection.step ? "next" : "unchanged", &theme::Colors::accent));
+
+    const auto& history = session().follower().history();
+    if (!history)
+        notice().inform(tr("Click an instruction in the diff or in the assembly, to see where it came from "
+                           "and where it went."));
+    else if (!*history)
+        notice().inform(toSentences(history->error()));
+    else if ((*history)->lacksLinks && !session().mayReplay())
+        offerReplay((*history)->note);
+    else
+        notice().inform((*history)->lacksLinks
+                            ? tr("Running the compiler again, for the links to the assembly…")
+                            : (*history)->note);
+    if (history && *history && (*history)->lacksLinks && session().mayReplay() &&
+        !std::exchange(isFetching_, true))
+        session().follower().fetchLinks();
+}
+
+void HistoryPane::list(const Trace& trace) {
+    const auto& history = session().follower().history();
+    const QSignalBlocker noJumps(list_);
+    list_->clear();
+    isFetching_ = false;
+    events_ = history && *history ? (*history)->events : std::vector<history::Event>();
+    const QStringList labels = passLabels(trace.timeline());
+    for (const history::Event& event : events_) {
+        const QString what = toString(event.kind) + (event.inferred ? tr(" (inferred)") : QString());
+        auto* item = new QTreeWidgetItem(
+            list_, {QString::number(event.step), labels[trace.timeline().steps()[event.step].pass], what,
+                    event.text + (event.detail.isEmpty() ? QString() : "   (" + event.detail + u')')});
+        item->setFont(LineColumn, theme::codeFont());
+        for (int column = 0; column <= LineColumn; ++column)
+            item->setToolTip(column, theme::plainToolTip(describeStep(trace.timeline(), event.step) + u'\n' +
+                                                         event.text + u'\n' + what + u' ' + event.detail));
+    }
+}
+
+void HistoryPane::jumpTo(int row) {
+    if (row < 0 || row >= std::ssize(events_))
+        return;
+    const history::Event event = events_[row];
+    session().select({.step = event.step, .function = event.spot.function});
+    session().pointAt({.function = event.spot.function,
+                       .side = event.kind == history::Event::Kind::Removed ? Before : After,
+                       .line = event.spot.line});
+}
+
+} // namespace irscope

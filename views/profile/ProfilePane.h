@@ -1,0 +1,28 @@
+// The passes, by their time or by what they add.
+#pragma once
+
+#include "views/session/Pane.h"
+
+class QTreeWidget;
+
+namespace irscope {
+
+class ProfilePane : public Pane {
+    Q_OBJECT
+
+public:
+    explicit ProfilePane(Session& session);
+
+protected:
+    void refresh(const Trace& trace, const Selection& selection) override;
+    void reset() override { shown_.reset(); }
+
+private:
+    QTreeWidget* table_;
+    QAction* byName_;
+    std::optional<std::tuple<int, QString, bool>>
+        shown_; ///< the number of steps, the function, and the switch
+    LatestJob summing_;
+};
+
+} // namespace irscope

@@ -1,0 +1,26 @@
+// Holds a replay just before a step, for gdb.
+#pragma once
+
+#include "core/trace/Trace.h"
+#include "views/repro/WorkDialog.h"
+
+namespace irscope {
+
+class DebugDialog : public WorkDialog {
+    Q_OBJECT
+
+public:
+    DebugDialog(QWidget* parent, const Trace& trace, int step);
+
+protected:
+    void start() override;
+    void stop() override;
+
+private:
+    void offer(const QStringList& command);
+
+    Trace trace_;
+    int step_;
+};
+
+} // namespace irscope

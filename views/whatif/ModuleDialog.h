@@ -1,0 +1,38 @@
+// The module of a step in an editor, to change it and run passes on it.
+#pragma once
+
+#include "views/session/Session.h"
+
+#include <QDialog>
+
+class QComboBox;
+
+namespace irscope {
+
+class Editor;
+class Notice;
+class PipelineEdit;
+
+class ModuleDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step);
+
+    void reject() override;
+
+private:
+    void run();
+    void showError(const Error& error);
+
+    Session& session_;
+    Job job_;
+    QString name_;
+    Editor* editor_;
+    QComboBox* what_;
+    PipelineEdit* passes_;
+    Notice* notice_;
+    LatestJob loading_;
+};
+
+} // namespace irscope

@@ -1,0 +1,119 @@
+#include "views/window/Commands.h"
+
+#include "views/compare/CompareWindow.h"
+#include "views/repro/BisectDialog.h"
+#include "views/repro/ExportDialog.h"
+#include "views/session/Debugger.h"
+#include "views/session/Pane.h"
+#include "views/theme/Theme.h"
+#include "views/whatif/DebugDialog.h"
+#include "views/whatif/ModuleDialog.h"
+#include "views/whatif/SkipDialog.h"
+
+#include <QMenu>
+
+namespace irscope {
+namespace {
+
+using Condition = std::function<bool()>;
+
+class Adder {
+public:
+    Adder(QMenu& menu, Session& session) : menu_(menu), session_(session) {}
+
+    /// Without a condition, it needs a run.
+    QAction* operator()(const char* name, const QString& text, QKeyCombination keys,
+                        const std::function<void()>& run, const Condition& condition = {}) const {
+        QAction* action = menu_.addAction(text, keys, &session_, run);
+        action->setObjectName(name);
+        action->setToolTip(action->iconText() + " (" + action->shortcut().toString() + ")");
+        const auto enable = [action, condition, &session = session_] {
+            action->setEnabled(session.trace() && (!condition || condition()));
+        };
+        for (const auto signal : {&Session::traceChanged, &Session::selectionChanged})
+            QObject::connect(&session_, signal, action, enable);
+        QObject::connect(&session_, &Session::activityChanged, action, enable);
+        enable();
+        return action;
+    }
+
+    /// For a dialog that runs the compiler.
+    void dialog(const char* name, const QString& text, QKeyCombination keys, QWidget* window,
+                const std::function<QDialog*(const Trace&, int)>& create) const {
+        const auto show = [=, &session = session_] {
+            if (const std::optional<Trace> trace = session.trace(); trace && askForConsent(window, session))
+                create(*trace, session.selection().step)->show();
+        };
+        (*this)(name, text, keys, show, [&session = session_] { return !session.isRecording(); });
+    }
+
+private:
+    QMenu& menu_;
+    Session& session_;
+};
+
+} // namespace
+
+void addReproductionCommands(QMenu& menu, QWidget* window, Session& session) {
+    const Adder add(menu, session);
+    add.dialog("export", QMenu::tr("&Export reproducer…"), Qt::CTRL | Qt::Key_E, window,
+               [=](const Trace& trace, int step) { return new ExportDialog(window, trace, step); });
+    add.dialog("bisect", QMenu::tr("&Bisect…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, window,
+               [=, &session](const Trace& trace, int) { return new BisectDialog(window, session, trace); });
+}
+
+void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session) {
+    const Adder add(menu, session);
+    add.dialog("skip", QMenu::tr("Run &Without Passes…"), Qt::CTRL | Qt::Key_K, window,
+               [=, &session](const Trace& trace, int) { return new SkipDialog(window, session, trace); });
+    add.dialog("edit", QMenu::tr("Edit the &Module…"), Qt::CTRL | Qt::Key_M, window,
+               [=, &session](const Trace& trace, int step) {
+                   return new ModuleDialog(window, session, trace, step);
+               });
+    add.dialog("debug", QMenu::tr("&Debug This Step…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, window,
+               [=](const Trace& trace, int step) { return new DebugDialog(window, trace, step); });
+    add(
+        "compare", QMenu::tr("Com&pare Runs…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+        [=, &session] { (new CompareWindow(window, session))->show(); },
+        [&session] { return session.runs().size() > 1 && !session.isRecording(); });
+}
+
+void addDebuggerCommands(QMenu& menu, QWidget* window, Session& session) {
+    const Adder add(menu, session);
+    Debugger& debugger = session.debugger();
+    add("continue", QMenu::tr("&Continue"), Qt::Key_F6, [=, &debugger] {
+        debugger.proceed(window, 1);
+    })->setIcon(theme::icon("continue"));
+    add("continue-back", QMenu::tr("Continue Back&wards"), Qt::SHIFT | Qt::Key_F6, [=, &debugger] {
+        debugger.proceed(window, -1);
+    })->setIcon(theme::icon("continue-back"));
+    add("break", QMenu::tr("&Break at This Pass"), Qt::Key_F9,
+        [&] { debugger.toggle(debugger.breakpointAt(session.selection().step)); });
+    menu.addSeparator();
+    add("bookmark", QMenu::tr("Book&mark This Step"), Qt::CTRL | Qt::Key_D,
+        [&] { debugger.toggleBookmark(session.selection().step); });
+    add("note", QMenu::tr("&Note on This Step…"), Qt::CTRL | Qt::Key_N,
+        [=, &debugger, &session] { debugger.editNote(window, session.selection().step); });
+    add("next-bookmark", QMenu::tr("Ne&xt Bookmark"), Qt::Key_F2, [&] { debugger.goToBookmark(1); });
+    add("previous-bookmark", QMenu::tr("&Previous Bookmark"), Qt::SHIFT | Qt::Key_F2,
+        [&] { debugger.goToBookmark(-1); });
+}
+
+void addRetracingCommands(QMenu& menu, Session& session) {
+    const Adder add(menu, session);
+    add(
+        "back", QMenu::tr("&Back"), Qt::ALT | Qt::Key_Left, [&] { session.retrace(-1); },
+        [&] { return session.canRetrace(-1); });
+    add(
+        "forward", QMenu::tr("For&ward"), Qt::ALT | Qt::Key_Right, [&] { session.retrace(1); },
+        [&] { return session.canRetrace(1); });
+    const auto turn = [&session](int direction) {
+        const auto count = static_cast<int>(session.runs().size());
+        session.showRun((session.currentRun() + count + direction) % count);
+    };
+    const Condition hasSeveral = [&] { return session.runs().size() > 1; };
+    add("next-run", QMenu::tr("Next &Run"), Qt::CTRL | Qt::Key_PageDown, [=] { turn(1); }, hasSeveral);
+    add("previous-run", QMenu::tr("Previous R&un"), Qt::CTRL | Qt::Key_PageUp, [=] { turn(-1); }, hasSeveral);
+}
+
+} // namespace irscope
