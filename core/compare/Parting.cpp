@@ -179,8 +179,12 @@ Result<Partings> findPartings(const Alignment& alignment, const QString& functio
         if (std::optional<Parting> parting = TRY(comparer.partingOf(part, partings.onlyCode)))
             partings.all.push_back(*std::move(parting));
     }
-    std::ranges::stable_sort(partings.all, {},
-                             [&](const Parting& parting) { return comparer.timeOf(parting); });
+    std::ranges::stable_sort(partings.all, {}, [&](const Parting& parting) {
+        // Of the parts that one step changes, the one that it ran on comes first.
+        return std::pair(
+            comparer.timeOf(parting),
+            !alignment.timeline(parting.side).unitOf(parting.step()).functions.contains(parting.name));
+    });
     return partings;
 }
 

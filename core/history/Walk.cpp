@@ -61,7 +61,8 @@ Result<std::optional<Source>> sourceOfReloaded(const Trace& trace, const Line& l
 
 /// It got its body from a step that links or imports.
 bool isOfLibrary(const Timeline& timeline, const QString& function) {
-    for (const int index : timeline.parts()[timeline.findPart(PartKind::Function, function).value_or(0)].changes)
+    for (const int index :
+         timeline.parts()[timeline.findPart(PartKind::Function, function).value_or(0)].changes)
         if (const Change& version = timeline.change(index); version.instructions > 0)
             return timeline.passOf(version.step).name.contains("import", Qt::CaseInsensitive) ||
                    timeline.passOf(version.step).argument == protocol::kLinkStep;
@@ -74,8 +75,10 @@ Result<std::optional<Source>> sourceOf(const Trace& trace, const Line& line) {
     const Transition transition = TRY(Transition::into(trace, line.code));
     const std::optional<Source> source = transition.sourceOf(line.number);
     // What is inlined from the compiler's library of built-ins goes back to the user's call of it.
-    if (source && source->kind == Source::Kind::Inlined && isOfLibrary(trace.timeline(), source->line.code->function()))
-        if (const std::optional<Line> call = transition.callBehind(line.number, source->line.code->function()))
+    if (source && source->kind == Source::Kind::Inlined &&
+        isOfLibrary(trace.timeline(), source->line.code->function()))
+        if (const std::optional<Line> call =
+                transition.callBehind(line.number, source->line.code->function()))
             return Source{.kind = Source::Kind::Replaced, .line = *call};
     return source;
 }
@@ -220,12 +223,13 @@ Result<History> walkOn(const Trace& trace, Line& line, const std::stop_token& st
                 history.events.push_back(*std::move(change));
         } else {
             std::optional<Sequel> sequel;
-            if (version->layout == 0) {
+            // The inliner leaves a callee that it has used up with one instruction.
+            if (version->instructions <= 1) {
                 const std::vector<Line> versions = TRY(versionsUpTo(trace, line));
                 sequel = TRY(sequelElsewhere(trace, versions, version->step));
-            } else if (!timeline.passOf(version->step).isReload()) {
-                sequel = TRY(sequelIn(trace, *version, line));
             }
+            if (!sequel && version->layout != 0 && !timeline.passOf(version->step).isReload())
+                sequel = TRY(sequelIn(trace, *version, line));
             if (!sequel) {
                 history.events.push_back(TRY(removalOf(trace, line, *version)));
                 break;

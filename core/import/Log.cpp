@@ -103,11 +103,25 @@ public:
     }
 
 private:
+    /// Pipelines start with passes that change nothing. If the log shows the second doing so, so did the
+    /// first.
+    bool isLikelyTheInput(const Printout& first) const {
+        const Printout second = dumps_.size() > 1 ? Printout::of(dumps_[1].body) : Printout();
+        return first.isWhole && !second.pieces.empty() &&
+               std::ranges::all_of(second.pieces, [&](const Printout::Piece& piece) {
+                   return std::ranges::any_of(first.pieces, [&](const Printout::Piece& other) {
+                       return other.name == piece.name &&
+                              withoutReferences(other.text) == withoutReferences(piece.text);
+                   });
+               });
+    }
+
     void take(const Dump& dump) {
         const Printout printout = Printout::of(dump.body);
         for (const std::string& function : printout.functions())
             functions_.insert(function);
-        const bool isInput = &dump == dumps_.data() && (dump.when != Dump::When::After || printout.isWhole);
+        const bool isInput =
+            &dump == dumps_.data() && (dump.when != Dump::When::After || isLikelyTheInput(printout));
         if (isInput)
             importer_.showResult(printout);
         stage_ = dump.isOfLegacyManager && dump.when != Dump::When::Start ? "CodeGen" : stage_;

@@ -61,8 +61,9 @@ Result<> visitArchive(std::string_view bytes, const ArchiveVisitor& visit) {
         const char* unicode = archive_entry_pathname_utf8(entry);
         const QString path = QString::fromUtf8(unicode != nullptr ? unicode : archive_entry_pathname(entry));
         const QString name = QString(path).replace(u'\\', u'/').section(u'/', -1);
-        // macOS adds a "._" file for each real one.
-        if (archive_entry_filetype(entry) == AE_IFREG && !name.isEmpty() && !name.startsWith(u'.'))
+        // ocloc gives the members of its fat binaries no type. macOS adds a "._" file for each real one.
+        const bool isFile = archive_entry_filetype(entry) == AE_IFREG || archive_entry_filetype(entry) == 0;
+        if (isFile && !name.isEmpty() && !name.startsWith(u'.'))
             TRY(visit(name, [&] { return readEntry(reader.get()); }));
     }
     return {};

@@ -46,7 +46,8 @@ TEST_F(Moves, HistoryLeadsFromTheAssemblyToTheInput) {
     choose("Kernel", "polynomial");
     clickOn(find<CodeView>("Assembly"), "v_fma");
     press(Qt::CTRL | Qt::Key_H);
-    EXPECT_THAT(column("History", 2), testing::IsSupersetOf({"input", "inlined (inferred)", "selected"}));
+    EXPECT_THAT(column("History", 2),
+                testing::IsSupersetOf({"input", "inlined (inferred), from @horner", "selected"}));
 
     auto& events = find<QTreeWidget>("History");
     events.setCurrentItem(events.topLevelItem(0));
@@ -104,14 +105,14 @@ TEST_F(Moves, ContinueStopsAtBreakpointsFromTheListAndTheMarginWhichAreSaved) {
 
 TEST_F(Moves, ARunWithoutAPassStandsBesideTheOldOneAndIsCompared) {
     openExample();
-    skip("loop-unroll");
+    skip("inline");
     ASSERT_EQ(find<QTabBar>("Runs").count(), 2);
     EXPECT_EQ(timeline().steps()[session().selection().step].status, Status::Skipped);
 
     toggle("compare");
-    EXPECT_THAT(notices(), HasSubstr("@polynomial parts at loop-unroll"));
+    EXPECT_THAT(notices(), HasSubstr("@polynomial parts at inline"));
     EXPECT_EQ(find<QTreeWidget>("Aligned passes").currentItem()->text(2), "skipped");
-    EXPECT_THAT(textOf("First run's IR"), HasSubstr("unr"));
+    EXPECT_THAT(textOf("First run's IR"), HasSubstr("%next.i = fadd"));
     EXPECT_THAT(column("Kernels", 1).at(0).toStdString(), HasSubstr("→"));
 
     find<QTabBar>("Runs").setCurrentIndex(0);
@@ -178,6 +179,7 @@ TEST_F(Moves, AChangedInputOffersARerunThatKeepsTheSelection) {
     open(write("k.ll", text), {}, "machine-cse#1");
     must(saveFile(path("k.ll"), text + "\n; more\n"));
     ASSERT_TRUE(QTest::qWaitFor([&] { return contains(notices(), "changed on disk"); }, 60'000));
+    settle();
     clickButton("Run it again");
     EXPECT_EQ(session().runs().size(), 2);
     EXPECT_EQ(selectedPass(), "machine-cse");

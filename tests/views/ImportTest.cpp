@@ -40,7 +40,7 @@ TEST_F(Import, ADroppedFolderAsksForItsProgramAndRunsLive) {
     clickButton("Open");
     EXPECT_EQ(session().trace().value().job().origin, Origin::Dumps);
     clickOn(find<CodeView>("Assembly"), "send.smpl");
-    EXPECT_THAT(textOf("Final IR"), HasSubstr("GenISA.ldptr"));
+    EXPECT_THAT(textOf("Final IR"), HasSubstr("GenISA.sampleLptr"));
 
     press(Qt::Key_F5);
     EXPECT_EQ(session().trace().value().job().origin, Origin::Worker);

@@ -13,7 +13,10 @@ using testing::HasSubstr;
 using Reproduction = WindowTest;
 
 TEST_F(Reproduction, ACrashIsReducedAndExported) {
-    open(testInput("nvptx_shuffle_old_ptx.ll"), {.target = "nvptx:sm_60", .optLevel = 0});
+    std::string text = readFile(testInput("nvptx_shuffle_old_ptx.ll"));
+    for (const char name : std::string("abcdefghij"))
+        text += std::string("define i32 @") + name + "(i32 %x) {\n  %y = mul i32 %x, %x\n  ret i32 %y\n}\n";
+    open(write("crash.ll", text), {.target = "nvptx:sm_60", .optLevel = 0});
     press(Qt::CTRL | Qt::Key_E);
     find<QLineEdit>("Destination").setText(path("bug"));
     find<QCheckBox>("Reduce").setChecked(true);

@@ -36,7 +36,7 @@ CompareWindow::CompareWindow(QWidget* parent, Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(row);
     layout->addWidget(tabs, 1);
-    resize(parent->size() * 0.92);
+    resize(parent->size() * 0.86);
 
     connect(pipelines_, &PipelinesPage::stepChosen, this,
             [&session](const Trace& trace, const Selection& selection) {

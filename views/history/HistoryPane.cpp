@@ -12,25 +12,28 @@
 namespace irscope {
 namespace {
 
-enum Column : std::uint8_t { StepColumn, PassColumn, EventColumn, LineColumn };
+enum Column : std::uint8_t { StepColumn, PassColumn, EventColumn };
 
 } // namespace
 
 HistoryPane::HistoryPane(Session& session) : Pane(session), list_(new QTreeWidget) {
     list_->setAccessibleName(tr("History"));
-    list_->setHeaderLabels({tr("Step"), tr("Pass"), tr("What"), tr("Instruction")});
+    list_->setHeaderLabels({tr("Step"), tr("Pass"), tr("What")});
     list_->setRootIsDecorated(false);
+    list_->setItemsExpandable(false);
     list_->setUniformRowHeights(true);
     list_->setFrameShape(QFrame::NoFrame);
-    list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    list_->header()->setSectionResizeMode(PassColumn, QHeaderView::Interactive);
-    list_->setColumnWidth(PassColumn, fontMetrics().averageCharWidth() * 20);
+    for (const Column column : {StepColumn, PassColumn})
+        list_->header()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+
     controls().hide();
     column().addWidget(list_, 1);
     setFocusProxy(list_);
 
-    connect(list_, &QTreeWidget::currentItemChanged, this,
-            [this](QTreeWidgetItem* item) { jumpTo(list_->indexOfTopLevelItem(item)); });
+    connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+        jumpTo(
+            list_->indexOfTopLevelItem(item != nullptr && item->parent() != nullptr ? item->parent() : item));
+    });
     connect(&session.follower(), &LineFollower::changed, this, [this] {
         isListed_ = false;
         invalidate();
@@ -71,13 +74,20 @@ void HistoryPane::list(const Trace& trace) {
     const QStringList labels = passLabels(trace.timeline());
     for (const history::Event& event : events_) {
         const QString what = toString(event.kind) + (event.inferred ? tr(" (inferred)") : QString());
-        auto* item = new QTreeWidgetItem(
-            list_, {QString::number(event.step), labels[trace.timeline().steps()[event.step].pass], what,
-                    event.text + (event.detail.isEmpty() ? QString() : "   (" + event.detail + u')')});
-        item->setFont(LineColumn, theme::codeFont());
-        for (int column = 0; column <= LineColumn; ++column)
-            item->setToolTip(column, theme::plainToolTip(describeStep(trace.timeline(), event.step) + u'\n' +
-                                                         event.text + u'\n' + what + u' ' + event.detail));
+
+        auto* item = new QTreeWidgetItem(list_, {QString::number(event.step),
+                                                 labels[trace.timeline().steps()[event.step].pass],
+                                                 event.detail.isEmpty() ? what : what + ", " + event.detail});
+        auto* line = new QTreeWidgetItem(item, {event.text});
+        line->setFirstColumnSpanned(true);
+        line->setFont(0, theme::codeFont());
+        line->setForeground(0, theme::colors().faint);
+        item->setExpanded(true);
+        const QString tip = theme::plainToolTip(describeStep(trace.timeline(), event.step) + u'\n' +
+                                                event.text + u'\n' + what + u' ' + event.detail);
+        line->setToolTip(0, tip);
+        for (const Column column : {StepColumn, PassColumn, EventColumn})
+            item->setToolTip(column, tip);
     }
 }
 

@@ -16,7 +16,7 @@ MarksPane::MarksPane(Session& session)
     : Pane(session), kind_(new QComboBox), argument_(new QLineEdit), list_(new QListWidget) {
     kind_->setAccessibleName(tr("Kind of breakpoint"));
     kind_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    kind_->setMinimumContentsLength(17);
+    kind_->setMinimumContentsLength(21);
     argument_->setAccessibleName(tr("Breakpoint"));
     argument_->setToolTip(tr("With a function selected, the breakpoint is for that function only"));
     connect(kind_, &QComboBox::currentIndexChanged, this, [this](int index) {
@@ -34,6 +34,7 @@ MarksPane::MarksPane(Session& session)
     list_->setAccessibleName(tr("Breakpoints and bookmarks"));
     list_->setFrameShape(QFrame::NoFrame);
     list_->setWordWrap(true);
+    list_->setIconSize({12, 12});
     list_->setContextMenuPolicy(Qt::ActionsContextMenu);
     list_->addAction(tr("&Remove"), QKeySequence::Delete, this, &MarksPane::removeCurrent)
         ->setShortcutContext(Qt::WidgetShortcut);

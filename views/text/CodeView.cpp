@@ -33,7 +33,8 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
     setAnnotationDisplay(AnnotationStandard);
     SendScintilla(SCI_SETUNDOCOLLECTION, 0);
     SendScintilla(SCI_SETMODEVENTMASK, 0);
-    SendScintilla(SCI_CLEARCMDKEY, SCK_TAB); // moves the focus instead
+    SendScintilla(SCI_CLEARCMDKEY, SCK_TAB);    // moves the focus instead
+    SendScintilla(SCI_CLEARCMDKEY, SCK_ESCAPE); // closes a dialog instead
     for (int shade = 0; shade <= static_cast<int>(Shade::Linked); ++shade)
         markerDefine(Background, shade);
     for (const Mark mark : {Mark::Added, Mark::Removed, Mark::Use, Mark::Match}) {

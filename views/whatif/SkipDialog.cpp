@@ -70,7 +70,7 @@ SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace)
             }
             notice_->inform(tr("The new run leaves out what is unticked, and opens beside this one.") +
                             (trace.job().target.usesIgc()
-                                 ? tr(" IGC takes any pass away, but may fail without it.")
+                                 ? tr(" IGC lets any pass be left out, but may fail without it.")
                                  : QString()));
             list(*entries, selected.section(" (built-in)", 0, 0));
             run->setEnabled(true);

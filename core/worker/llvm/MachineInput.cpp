@@ -74,6 +74,11 @@ void compileMir(Channel& channel) {
     auto* machineCode = compat::createMachineModulePass(*machine);
     parser->parseMachineFunctions(*module, machineCode->getMMI());
 
+    // Machine passes would crash on a function that has only IR, but they pass over one with this linkage.
+    for (llvm::Function& function : *module)
+        if (!function.isDeclaration() && machineCode->getMMI().getMachineFunction(function) == nullptr)
+            function.setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
+
     Recorder recorder(channel);
     reportDiagnostics(context, recorder);
     ProbedPassManager passes(recorder, context);

@@ -65,7 +65,15 @@ PassCallbacks::PassCallbacks(llvm::PassInstrumentationCallbacks& callbacks, Reco
     callbacks.registerBeforeNonSkippedPassCallback(
         [this](llvm::StringRef type, const llvm::Any& unit) { enter(type, unit); });
     callbacks.registerAfterPassCallback(
-        [this](llvm::StringRef, const llvm::Any&, const llvm::PreservedAnalyses&) { leave(); });
+        [this](llvm::StringRef type, const llvm::Any&, const llvm::PreservedAnalyses&) {
+            leave();
+            // It ends by deleting the functions that the inliner has emptied, which is no work of the next
+            // pass.
+            if (type == "ModuleToPostOrderCGSCCPassAdaptor") {
+                recorder_.expectChanges();
+                recorder_.finishStage();
+            }
+        });
     callbacks.registerAfterPassInvalidatedCallback(
         [this](llvm::StringRef, const llvm::PreservedAnalyses&) { leave(); });
 }

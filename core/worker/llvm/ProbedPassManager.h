@@ -26,9 +26,18 @@ public:
     void activate() { probed_.activate(); }
 
 private:
+    /// These ask like any other, but take a no to mean that they should not optimise.
+    static bool runsAnyway(const protocol::PassDeclared& pass) {
+        return llvm::StringRef(pass.name).contains("DAG->DAG") ||
+               llvm::is_contained(std::array{"twoaddressinstruction", "irtranslator", "legalizer",
+                                             "regbankselect", "instruction-select"},
+                                  pass.argument);
+    }
+
     bool mayRun() {
         const std::optional<PassId> pass = recorder_.running();
-        const bool skip = pass && recorder_.pipeline().wantsSkipped(recorder_.pipeline()[*pass]);
+        const Pipeline& pipeline = recorder_.pipeline();
+        const bool skip = pass && pipeline.wantsSkipped(pipeline[*pass]) && !runsAnyway(pipeline[*pass]);
         if (skip)
             recorder_.markSkipped();
         return !skip;

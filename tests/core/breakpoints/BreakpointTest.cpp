@@ -70,10 +70,11 @@ protected:
     static std::string dump(metadata::Tree& tree, metadata::Item& item, const QString& path) {
         std::string text =
             item.path().startsWith(path) ? (item.path() + u'=' + item.value()).toStdString() : "";
+        std::multiset<std::string> children; // their order is no change
         for (const auto& child : tree.childrenOf(item))
             if (path.startsWith(child->path()) || child->path().startsWith(path))
-                text += dump(tree, *child, path);
-        return text;
+                children.insert(dump(tree, *child, path));
+        return std::accumulate(children.begin(), children.end(), text);
     }
 
     static Steps scanMetadata(const Trace& trace, const QString& path) {

@@ -102,7 +102,9 @@ TEST_F(Crossing, AShaderOpensAsItsTextAndInvalidSpirvGetsAWarning) {
 }
 
 TEST_F(Crossing, MachinePassesRunOnMirAsInLlc) {
-    const Trace whole = record(example("stencil-nvptx.ll"));
+    const Trace whole =
+        record(write("f.cl", "int f(global int* p) { while (p[p[0]] > 0) p += p[1]; return *p; }"),
+               {.target = "nvptx"});
     const QString input = write("selected", must(moduleAt(whole, stepOf(whole, "finalize-isel"))).text);
     const Trace trace = record(input, {.passes = "dead-mi-elimination,phi-node-elimination"});
     const Finished stock =

@@ -58,7 +58,8 @@ TEST_F(PlannerTest, LooksIntoBitcode) {
 TEST_F(PlannerTest, RefusesWhatNoEngineCanDo) {
     EXPECT_THAT(choiceFor(ir("amdgcn-amd-amdhsa", "ptr"), {.target = "nvptx"}),
                 HasSubstr("cannot be compiled for nvptx"));
-    EXPECT_THAT(choiceFor(ir("spir64", "ptr"), {.target = "intel"}), HasSubstr("only with typed pointers"));
+    EXPECT_THAT(choiceFor(ir("spir64", "ptr"), {.target = "intel", .passes = "dce"}),
+                HasSubstr("only with typed pointers"));
     EXPECT_THAT(choiceFor(ir("", "ptr"), {.llvm = 99}), HasSubstr("no engine for LLVM 99"));
     EXPECT_THAT(choiceFor(ir("", "ptr"), {.environment = {"X"}}), HasSubstr("NAME=VALUE"));
 }

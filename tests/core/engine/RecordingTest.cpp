@@ -202,5 +202,13 @@ TEST_F(IntelRecording, ReplaysWithoutTheSourceAndItsHeaders) {
     EXPECT_THAT(must(moduleAt(trace, 1)).text, HasSubstr("store i32 4711"));
 }
 
+TEST_P(LlvmRecording, DeletingInlinedFunctionsIsNoWorkOfTheNextPass) {
+    const Trace trace = record(example("polynomial-amdgpu.ll"), {.llvm = GetParam(), .codegen = false});
+    const Timeline& timeline = trace.timeline();
+    const Part& callee = timeline.parts()[timeline.findPart(PartKind::Function, "horner").value()];
+    EXPECT_THAT(timeline.passOf(timeline.change(callee.changes.back()).step).key().toStdString(),
+                testing::AnyOf(protocol::kBetweenPasses, "inline"));
+}
+
 } // namespace
 } // namespace irscope::test

@@ -55,7 +55,7 @@ TEST_F(History, LeadsFromAmdsMultiplyAddThroughInliningToTheInput) {
 TEST_F(History, LeadsFromIntelsMultiplyAddThroughScalarizationToTheInput) {
     const Trace trace = record(write("k.cl", "kernel void k(global float4* p, float a) { int i = "
                                              "get_global_id(0); p[i] = p[i] * a + p[i + 1]; }"));
-    const history::History found = ofAssembly(trace, "k", " mad (");
+    const history::History found = ofAssembly(trace, "k", " mad (16|M0)");
     EXPECT_EQ(found.events.front().kind, Kind::Input);
     EXPECT_THAT(found.events.front().text.toStdString(),
                 testing::ContainsRegex("<4 x float> .*(mad|fmuladd)"));

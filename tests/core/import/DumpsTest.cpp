@@ -71,7 +71,7 @@ TEST_F(Dumps, GiveStepsModulesCallsAndLinkedAssembly) {
     const Links links = must(linksOf(trace, must(listingOf(trace, ListingKind::Isa, "blur"))));
     const std::vector<int> made =
         links.relatedTo(Links::Assembly, lineWith(assemblyOf(trace, "blur"), "send.smpl"))[Links::Ir];
-    EXPECT_THAT(splitLines(links.ir).at(made.at(0)), HasSubstr("GenISA.ldptr"));
+    EXPECT_THAT(splitLines(links.ir).at(made.at(0)), HasSubstr("GenISA.sampleLptr"));
 
     const Job live = must(planJob(must(inputToRerun(trace.job())), trace.job().options));
     must(irscope::record(live, path("live")));

@@ -35,14 +35,19 @@ TEST_F(Log, OfEveryKindAgreesWithALiveRunOnTheChangingSteps) {
         const QStringList live = changesOf(
             record(example("polynomial-amdgpu.ll"), {.llvm = llvm, .passes = passes, .codegen = false}));
         ASSERT_GT(live.size(), 4);
-        for (const char* options : {"-print-before-all -print-after-all", "-print-changed",
-                                    "-print-changed=quiet -print-module-scope",
-                                    "-print-before-all -print-module-scope", "-print-before-all"})
+        for (const char* options :
+             {"-print-before-all -print-after-all", "-print-changed",
+              "-print-changed=quiet -print-module-scope", "-print-before-all -print-module-scope"})
             EXPECT_EQ(
                 changesOf(import(QString("opt-%1 -S -passes='%2,verify' %3").arg(llvm).arg(passes, options))),
                 live)
                 << llvm << options;
     }
+}
+
+TEST_F(Log, OfOnlyWhatEachPassWasGivenBlamesThePassBefore) {
+    EXPECT_EQ(changesOf(import("opt-22 -S -passes=dce,sroa,dce,instcombine,dce -print-before-all")),
+              changesOf(record(example("polynomial-amdgpu.ll"), {.passes = "dce,sroa,dce,instcombine,dce"})));
 }
 
 TEST_F(Log, OfAWholePipelineAgreesToo) {

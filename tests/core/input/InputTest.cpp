@@ -28,7 +28,7 @@ TEST_F(InputTest, TakesByteOrderMarksOff) {
 
 TEST_F(InputTest, SaysWhatIsWrongWithAFile) {
     EXPECT_THAT(errorOf(loadInput(path("none.ll"))), HasSubstr("none.ll: error: cannot read the file"));
-    EXPECT_THAT(errorOf(loadInput(path("."))), HasSubstr("is a folder"));
+    EXPECT_THAT(errorOf(tryRecord(path("."))), HasSubstr("is a folder"));
     EXPECT_THAT(errorOf(loadInput(write("empty.ll", " \n"))), HasSubstr("is empty"));
     EXPECT_THAT(errorOf(loadInput(write("junk.ll", std::string("\x7f\x01\0\x02", 4)))),
                 HasSubstr("is binary"));

@@ -67,9 +67,9 @@ TEST_F(Wrappings, CompressedFilesAndStandardInputWork) {
 
 TEST_F(Wrappings, HipAndCudaOpenAsClangLeavesThem) {
     REQUIRE_ENGINES(22);
-    write("k.hip", "extern \"C\" __attribute__((global)) void k(int* p) { *p = 1; }\n"
-                   "struct dim3 { unsigned x, y, z; };\nextern \"C\" int hipLaunchKernel(const void*, dim3, "
-                   "dim3, void**, unsigned long, void*);\n");
+    write("k.hip", R"(struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);
+extern "C" __attribute__((global)) void k(int* p) { *p = 1; })");
     const QString hip = "clang-22 -x hip k.hip -nogpulib -nogpuinc --offload-arch=gfx90a:xnack+ "
                         "--offload-arch=gfx1100 -fgpu-rdc -O1 ";
     for (const char* how : {"-c --no-offload-new-driver", "-c --offload-new-driver",
@@ -92,7 +92,7 @@ TEST_F(Wrappings, HipAndCudaOpenAsClangLeavesThem) {
 
 TEST_F(Wrappings, AnIntelProgramBinaryGivesItsSpirv) {
     REQUIRE_ENGINES(kIntel);
-    for (const char* devices : {"dg2", "skl,dg2"}) {
+    for (const char* devices : {"dg2", "skl,dg1"}) {
         ASSERT_EQ(execute("ocloc", {"compile", "-file", example("histogram.cl"), "-device", devices,
                                     "-output", "program", "-output_no_suffix"})
                       .status,

@@ -65,16 +65,17 @@ TEST_F(Bisect, FindsAMachinePassAndAGrowthInInstructions) {
 }
 
 TEST_F(Bisect, FindsThePassOfIgcAndLeavesTheRequiredOnesIn) {
-    const QString input = write("k.cl", "kernel void k(global int* p) { int i = get_global_id(0) * 4; p[i] = p[i + 1] + p[i + 2]; }");
+    const QString input = write(
+        "k.cl", "kernel void k(global int* p) { int i = get_global_id(0) * 4; p[i] = p[i + 1] + p[i + 2]; }");
     const Trace run = record(input);
-    const repro::Bisection found = must(repro::bisect(run, {.kind = Contains, .text = "d32x2"}));
+    const repro::Bisection found = must(repro::bisect(run, {.kind = Contains, .text = "read with xy"}));
     ASSERT_TRUE(found.step) << found.summary.toStdString();
     EXPECT_THAT(found.required, testing::Not(testing::IsEmpty()));
 
     const Pass& pass = run.timeline().passOf(found.step.value());
-    EXPECT_EQ(pass.key(), "igc-memopt");
+    EXPECT_EQ(pass.key(), "igc-stateless-to-stateful-resolution");
     EXPECT_THAT(must(listingOf(record(input, {.skips = {pass.key()}}), ListingKind::Isa, {})).text,
-                testing::Not(HasSubstr("d32x2")));
+                testing::Not(HasSubstr("read with xy")));
 }
 
 TEST_F(Bisect, FindsWhatMakesTheCompilerFail) {
