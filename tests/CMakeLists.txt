@@ -3,6 +3,8 @@ if(IRSCOPE_FUZZ)
   return()
 endif()
 
+add_subdirectory(bench)
+
 find_package(GTest QUIET)
 find_package(rapidcheck QUIET)
 if(NOT TARGET GTest::gmock OR NOT rapidcheck_FOUND)

@@ -28,6 +28,8 @@ QString describeRemarks(const std::vector<protocol::Remark>& remarks) {
 } // namespace
 
 QString formatDuration(std::int64_t nanoseconds) {
+    if (nanoseconds == 0)
+        return {};
     const double milliseconds = static_cast<double>(nanoseconds) / 1e6;
     if (milliseconds >= 1000)
         return QString::number(milliseconds / 1000, 'f', 1) + " s";

@@ -76,8 +76,9 @@ Result<Outcome> Recording::run() {
     const Listener listener{
         .onEvent =
             [this](protocol::Event&& event) {
-                return std::visit([this](auto&& each) { return on(std::forward<decltype(each)>(each)); },
-                                  std::move(event));
+                return std::visit(
+                    [this](auto&& each) { return this->on(std::forward<decltype(each)>(each)); },
+                    std::move(event));
             },
         .onTick = [this] { return tick(); }};
     Ending ending = TRY(produceEvents(job_, options_, listener));

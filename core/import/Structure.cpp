@@ -121,6 +121,7 @@ void readStructure(protocol::Change& change) {
     protocol::Calls calls{.isDeclaration = change.kind == PartKind::Function && !hasBody};
     for (const std::string_view line : lines) {
         if (line.starts_with("define ") || line.starts_with("declare ")) {
+            calls.header = hasBody ? line : "";
             for (const char* convention : {"spir_kernel", "amdgpu_kernel", "ptx_kernel"})
                 if (contains(line.substr(0, line.find('@')), convention))
                     calls.convention = convention;

@@ -20,6 +20,7 @@ constexpr std::string_view kElf = "\x7f"
                                   "ELF";
 constexpr std::string_view kFatBinary = "!<arch>\n";
 constexpr int kMaxDepth = 4;
+constexpr std::uint64_t kSmallestSectionHeader = 40;
 constexpr std::uint64_t kMaxEntries = 1 << 16;
 constexpr std::uint64_t kMaxUnpackedBytes = 1 << 30;
 
@@ -52,7 +53,7 @@ bool isProgram(std::string_view bytes) {
 class Finder {
 public:
     void search(std::string_view bytes, const QString& name) {
-        if (name.startsWith("host-") || depth_ > kMaxDepth || ++visits_ > kMaxEntries)
+        if (++visits_ > kMaxEntries || name.startsWith("host-") || depth_ > kMaxDepth)
             return;
         ++depth_;
         if (bytes.starts_with(kBundle))
@@ -80,7 +81,7 @@ private:
     void searchBundle(Bytes bundle) {
         std::uint64_t at = kBundle.size() + 8;
         for (auto left = std::min(bundle.number(kBundle.size()), kMaxEntries);
-             left > 0 && at < bundle.all.size(); --left) {
+             left > 0 && at < bundle.all.size() && visits_ < kMaxEntries; --left) {
             const std::string_view name = bundle.slice(at + 24, bundle.number(at + 16));
             search(bundle.slice(bundle.number(at), bundle.number(at + 8)), toQString(name.substr(0, 256)));
             at += 24 + name.size();
@@ -147,7 +148,9 @@ private:
             return elf.slice(address(header + 24, header + 16), address(header + 32, header + 20));
         };
         const Bytes names{contentOf(headerOf(elf.number<quint16>(isWide ? 62 : 50)))};
-        for (std::uint64_t section = 1; section < elf.number<quint16>(isWide ? 60 : 48); ++section) {
+        const std::uint64_t count =
+            std::min(elf.number<quint16>(isWide ? 60 : 48), elf.all.size() / kSmallestSectionHeader);
+        for (std::uint64_t section = 1; section < count && visits_ < kMaxEntries; ++section) {
             const QString own =
                 toQString(names.string(elf.number<quint32>(headerOf(section))).substr(0, 256));
             search(contentOf(headerOf(section)), own.startsWith(toQString(kBundle))

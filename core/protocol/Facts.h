@@ -67,10 +67,11 @@ struct Calls {
     std::vector<std::string> callees;
     std::vector<std::string> addressesTaken;
     bool callsIndirectly = false;
+    std::string header; ///< the line that starts a definition, for readers that need no more of its text
 
     static auto fields(auto& self) {
         return std::tie(self.isDeclaration, self.convention, self.callees, self.addressesTaken,
-                        self.callsIndirectly);
+                        self.callsIndirectly, self.header);
     }
 };
 

@@ -115,7 +115,8 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& selection) {
             kinds_->addItem(titleOf(kind, trace.job()));
     kindsAction_->setVisible(kinds_->count() > 1);
     if (content_.listings.empty()) {
-        if (trace.run().outcome == Outcome::Unfinished && session().isRecording())
+        if (trace.run().outcome == Outcome::Unfinished && session().isRecording() &&
+            (trace.job().origin == Origin::Worker || !hasAssembly(trace)))
             notice().inform(tr("The assembly comes when the compiler has finished."));
         else if (!hasAssembly(trace))
             explainAbsence(trace);

@@ -66,7 +66,7 @@ private:
     QString followed_; ///< the function that the kernel list last followed
     std::optional<Shown> shown_;
     LatestJob loading_;
-    LatestJob linking_;
+    LatestJob linking_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

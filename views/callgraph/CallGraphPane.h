@@ -38,7 +38,7 @@ private:
     std::vector<SearchEvent> search_;
     std::vector<CallGraph::Chain> chains_;
     std::optional<std::tuple<StepRange, QString, bool, bool>> shown_;
-    LatestJob loading_;
+    LatestJob loading_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

@@ -34,7 +34,7 @@ private:
     GraphView* view_;
     QLineEdit* search_;
     Graph whole_;
-    LatestJob drawing_;
+    LatestJob drawing_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

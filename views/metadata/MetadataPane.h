@@ -48,7 +48,7 @@ private:
     bool replaying_ = false;
     std::map<StepRange, Error> failures_;
     LatestJob building_;
-    LatestJob replay_;
+    LatestJob replay_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

@@ -29,7 +29,7 @@ private:
     FindBar* findBar_;
     std::optional<int> step_;
     Artifact module_;
-    LatestJob loading_;
+    LatestJob loading_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

@@ -9,7 +9,10 @@ namespace irscope {
 
 class LatestJob {
 public:
-    LatestJob() = default;
+    /// What may follow later, as a graph or a replay does, first waits a moment for a newer request.
+    enum class Pace : std::uint8_t { Urgent, Later };
+
+    explicit LatestJob(Pace pace = Pace::Urgent) : pace_(pace) {}
     LatestJob(const LatestJob&) = delete;
     LatestJob& operator=(const LatestJob&) = delete;
     ~LatestJob() { cancel(); }
@@ -32,6 +35,7 @@ public:
 
     /// Whether any job of the program has yet to deliver.
     static bool anyPending();
+    static bool anyUrgent();
 
     /// Blocks until all work has returned. Cancel it first.
     static void waitForAll();
@@ -39,6 +43,7 @@ public:
 private:
     void launch(std::function<std::function<void()>(const std::stop_token&)> work);
 
+    Pace pace_;
     std::stop_source stop_;
 };
 

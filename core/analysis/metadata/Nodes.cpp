@@ -178,7 +178,7 @@ Result<Module> moduleAfter(const Trace& trace, int step) {
             Node list = parseNode(TRY(trace.text(version)));
             module.roots.push_back({.name = part.name, .list = std::move(list), .nodes = module.nodes});
         } else if (part.kind == PartKind::Function && version.layout != 0) {
-            module.functions.emplace_back(part.name, parseHeader(TRY(trace.text(version))));
+            module.functions.emplace_back(part.name, parseHeader(TRY(trace.calls(version)).header));
         }
     }
     return module;

@@ -10,6 +10,8 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/IPO/Internalize.h>
 
+#include <numbers>
+
 namespace irscope::worker {
 namespace {
 
@@ -96,6 +98,50 @@ void moveAllocas(llvm::Function& function) {
     }
 }
 
+llvm::Value* approximateLog2(llvm::IRBuilder<>& builder, llvm::Value* value) {
+    const llvm::FunctionCallee scalar = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+        "llvm.nvvm.lg2.approx.f", builder.getFloatTy(), builder.getFloatTy());
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(value->getType());
+    if (vector == nullptr)
+        return builder.CreateCall(scalar, value);
+    llvm::Value* result = value;
+    for (unsigned lane = 0; lane < vector->getNumElements(); ++lane)
+        result = builder.CreateInsertElement(
+            result, builder.CreateCall(scalar, builder.CreateExtractElement(value, lane)), lane);
+    return result;
+}
+
+/// libclc writes its native_ and half_ functions with intrinsics that NVPTX cannot select. Those functions
+/// may be as rough as the hardware is, so they get its approximations.
+void useApproximationsOfNvptx(llvm::Function& function) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+        auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+        if (call == nullptr || !call->getType()->getScalarType()->isFloatTy())
+            continue;
+        call->setHasApproxFunc(true); // which is all that sin and cos need
+        llvm::IRBuilder<> builder(call);
+        const auto times = [&](llvm::Value* value, double factor) {
+            return builder.CreateFMul(value, llvm::ConstantFP::get(call->getType(), factor));
+        };
+        const auto exp2 = [&](llvm::Value* value) {
+            return builder.CreateUnaryIntrinsic(llvm::Intrinsic::exp2, value);
+        };
+        llvm::Value* x = call->arg_empty() ? nullptr : call->getArgOperand(0);
+        llvm::Value* result = nullptr;
+        switch (call->getIntrinsicID()) {
+        case llvm::Intrinsic::exp: result = exp2(times(x, std::numbers::log2e)); break;
+        case llvm::Intrinsic::log2: result = approximateLog2(builder, x); break;
+        case llvm::Intrinsic::log: result = times(approximateLog2(builder, x), std::numbers::ln2); break;
+        case llvm::Intrinsic::log10:
+            result = times(approximateLog2(builder, x), std::numbers::ln2 / std::numbers::ln10);
+            break;
+        default: continue;
+        }
+        call->replaceAllUsesWith(result);
+        call->eraseFromParent();
+    }
+}
+
 } // namespace
 
 bool isSpir(llvm::StringRef triple) {
@@ -162,6 +208,11 @@ void linkLibrary(llvm::Module& module, Recorder& recorder) {
     };
     if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, internalize))
         recorder.abandon(protocol::Status::Error, "cannot link " + path);
+
+    for (llvm::Function& function : module)
+        if (llvm::Triple(compat::tripleOf(module)).isNVPTX() && function.hasLocalLinkage() &&
+            (function.getName().contains("native_") || function.getName().contains("half_")))
+            useApproximationsOfNvptx(function);
 
     std::vector<std::string> unresolved;
     for (const llvm::Function& function : module)

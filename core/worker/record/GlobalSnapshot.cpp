@@ -48,6 +48,11 @@ public:
             llvm::isa<llvm::Function>(global) ? protocol::PartKind::Function : protocol::PartKind::Global;
         change.name = nameOf(global);
         change.text = numbering.translate(llvm::StringRef(text).trim('\n'), groups_) + '\n';
+        for (llvm::StringRef rest = change.text;
+             change.instructions > 0 && calls_.header.empty() && !rest.empty();
+             rest = rest.split('\n').second)
+            if (rest.take_front(7) == "define ")
+                calls_.header = rest.split('\n').first.str();
         calls_.callees = namesOf(callees_);
         calls_.addressesTaken = namesOf(addressesTaken_);
         if (llvm::isa<llvm::Function>(global) || !addressesTaken_.empty())

@@ -21,7 +21,7 @@ kernel void weigh(global float* p, Settings s, constant float* extra) {
     for (int k = 0; k < 4; ++k)
         own[k] = s.scale[k] * vload4(k, extra).x;
     float whole;
-    p[i] = fract(own[s.count & 3], &whole) + sqrt(weights[i % 3]) + whole;
+    p[i] = fract(own[s.count & 3], &whole) + sqrt(weights[i % 3]) + native_exp(whole) * native_log((float2)(whole, p[0])).y;
 })";
 
 class Crossing : public WithFiles {
@@ -47,7 +47,8 @@ TEST_F(Crossing, OneSpirvFileGivesAllThreeAssemblies) {
     const Trace amd = record(input, {.target = "amdgpu"});
     EXPECT_THAT(assemblyOf(amd), AllOf(HasSubstr(".amdhsa_kernel weigh"), HasSubstr("v_sqrt_f32")));
     EXPECT_THAT(notesOn(amd), testing::IsEmpty());
-    EXPECT_THAT(assemblyOf(record(input, {.target = "nvptx"})), HasSubstr(".entry weigh"));
+    EXPECT_THAT(assemblyOf(record(input, {.target = "nvptx"})),
+                AllOf(HasSubstr(".entry weigh"), HasSubstr("lg2.approx")));
 
     EXPECT_THAT(must(moduleAt(amd, 0)).text, HasSubstr("OpEntryPoint Kernel"));
     EXPECT_THAT(must(moduleAt(amd, 1)).text, HasSubstr("spir_kernel"));

@@ -107,5 +107,12 @@ TEST_F(Wrappings, AnIntelProgramBinaryGivesItsSpirv) {
     EXPECT_THAT(errorOf(loadInput("/bin/sh")), HasSubstr("no LLVM IR or SPIR-V"));
 }
 
+TEST_F(Wrappings, AnElfFileWhoseSectionsAreAllItselfIsRefused) {
+    std::string elf = std::string("\177ELF\2") + std::string(4091, '\0');
+    elf[33] = '\x10';           // as a section's header, it spans the file
+    elf[60] = elf[61] = '\xff'; // and with no distance between them, all the sections are that one
+    EXPECT_THAT(errorOf(loadInput(write("loop", elf))), HasSubstr("no LLVM IR or SPIR-V"));
+}
+
 } // namespace
 } // namespace irscope::test

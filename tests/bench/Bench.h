@@ -1,0 +1,44 @@
+// The parts of the benchmark. Each prints its own lines, and throws if something does not work.
+#pragma once
+
+#include "core/trace/Trace.h"
+
+#include <QElapsedTimer>
+
+namespace irscope::bench {
+
+struct Cost {
+    double seconds = 0;
+    double megabytes = 0; ///< at the peak, of the largest process
+};
+
+/// Runs a shell command, whose output is dropped.
+Cost costOf(const QString& command);
+
+/// Records an input of the current folder, unless that trace is there already.
+Trace recorded(const QString& input);
+QString commandToRecord(const QString& input, const QString& trace);
+
+void report(const QString& measure, const QString& result);
+QString times(double ratio);
+double millisecondsOf(const QElapsedTimer& clock);
+
+template <typename T>
+T must(Result<T> result) {
+    if (!result)
+        throw std::runtime_error(toString(result.error()).toStdString());
+    return detail::valueOf(std::move(result));
+}
+
+void measureRecording();
+void measurePeers();
+void measureScaling();
+void checkFidelity();
+void measureQueries();
+void measureWindow();
+void checkForLeaks();
+
+/// The benchmark starts itself for what needs a new process: `mode` is "first-diff" or "browse".
+void runWindow(const QString& mode, const QString& input);
+
+} // namespace irscope::bench

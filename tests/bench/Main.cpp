@@ -1,0 +1,89 @@
+// usage: irscope-bench FOLDER [PART...], where FOLDER has what real-kernels makes.
+#include "core/engine/PlainCommand.h"
+#include "tests/bench/Bench.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <cstdio>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace irscope::bench {
+
+Cost costOf(const QString& command) {
+    const QByteArray script = ("exec >/dev/null 2>&1; " + command).toLocal8Bit();
+    QElapsedTimer clock;
+    clock.start();
+    const pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c", script.constData(), nullptr);
+        _exit(127);
+    }
+    int status = 0;
+    rusage usage{};
+    if (wait4(child, &status, 0, &usage) < 0 || status != 0)
+        throw std::runtime_error("this failed: " + command.toStdString());
+    return {.seconds = millisecondsOf(clock) / 1000,
+            .megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
+}
+
+QString commandToRecord(const QString& input, const QString& trace) {
+    return "rm -f " + shellQuoted(trace) + " && " +
+           shellQuoted({QCoreApplication::applicationDirPath() + "/irscope", "run", input, "-o", trace});
+}
+
+Trace recorded(const QString& input) {
+    const QString trace = input + ".irscope";
+    if (QFileInfo(trace).lastModified() < QFileInfo(QCoreApplication::applicationFilePath()).lastModified())
+        costOf(commandToRecord(input, trace));
+    return must(Trace::open(trace));
+}
+
+void report(const QString& measure, const QString& result) {
+    std::printf("%-62s %s\n", qUtf8Printable(measure), qUtf8Printable(result));
+    std::fflush(stdout);
+}
+
+QString times(double ratio) {
+    return QString::number(ratio, 'f', 2) + u'×';
+}
+
+double millisecondsOf(const QElapsedTimer& clock) {
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+} // namespace irscope::bench
+
+int main(int argc, char** argv) {
+    using namespace irscope::bench;
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
+    const QApplication application(argc, argv);
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    const QStringList arguments = QApplication::arguments().sliced(1);
+    const std::vector<std::pair<QString, void (*)()>> parts{
+        {"recording", measureRecording}, {"peers", measurePeers},     {"queries", measureQueries},
+        {"window", measureWindow},       {"scaling", measureScaling}, {"fidelity", checkFidelity},
+        {"leaks", checkForLeaks}};
+    try {
+        if (arguments.value(0) == "--window") {
+            runWindow(arguments.value(1), arguments.value(2));
+            return 0;
+        }
+        if (arguments.empty() || !QDir::setCurrent(arguments.front()) || !QFile::exists("all.ll"))
+            throw std::runtime_error("name the folder that real-kernels has filled");
+        for (const auto& [name, run] : parts)
+            if (arguments.size() == 1 || arguments.sliced(1).contains(name))
+                run();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "irscope-bench: %s\n", error.what());
+        return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,145 @@
+// Recording against the plain compiler, and against other ways of seeing every pass.
+#include "core/engine/Recording.h"
+#include "core/Files.h"
+#include "core/Text.h"
+#include "core/diff/Diff.h"
+#include "core/diff/Footnotes.h"
+#include "core/engine/PlainCommand.h"
+#include "core/trace/StepNames.h"
+#include "tests/bench/Bench.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include <set>
+
+namespace irscope::bench {
+namespace {
+
+constexpr int kRounds = 3;
+
+QString plainCommandFor(const Trace& trace, const QString& option = {}) {
+    Job job = trace.job();
+    job.options.compilerOptions = option;
+    return plainCommand(job, trace.run());
+}
+
+/// The two take turns, and the medians count.
+std::array<Cost, 2> race(const QString& input, const QString& peer, int rounds) {
+    std::array<std::vector<Cost>, 2> costs;
+    for (int round = 0; round < rounds; ++round) {
+        costs[0].push_back(costOf(commandToRecord(input, "race.irscope")));
+        costs[1].push_back(costOf(peer));
+    }
+    for (std::vector<Cost>& each : costs)
+        std::ranges::sort(each, {}, &Cost::seconds);
+    return {costs[0][rounds / 2], costs[1][rounds / 2]};
+}
+
+QString describe(const std::array<Cost, 2>& costs) {
+    return QString(" (%1 s against %2 s)").arg(costs[0].seconds, 0, 'f', 1).arg(costs[1].seconds, 0, 'f', 1);
+}
+
+void writeCopies(const QString& name, int count) {
+    static const QRegularExpression definition(R"(^(?:define [^@]*)?(@[\w.]+))",
+                                               QRegularExpression::MultilineOption);
+    const QString original = toQString(contentOf("basic.ll"));
+    QStringList defined;
+    for (const QRegularExpressionMatch& match : definition.globalMatch(original))
+        defined << QRegularExpression::escape(match.captured(1));
+    const QRegularExpression use(u'(' + defined.join(u'|') + R"()(?![\w.]))");
+    for (int copy = 0; copy < count; ++copy)
+        must(saveFile(QString("copy-%1.txt").arg(copy),
+                      QString(original).replace(use, QString(R"(\1_copy%1)").arg(copy)).toStdString()));
+    costOf("llvm-link-22 -S copy-*.txt -o " + name + " && rm copy-*.txt");
+}
+
+void writeSmallFunctions(const QString& name, int count) {
+    QString text = "target triple = \"amdgcn-amd-amdhsa\"\n";
+    for (int index = 0; index < count; ++index)
+        text += QString("define amdgpu_kernel void @k%1(ptr addrspace(1) %p, i32 %n) {\n  %slot = alloca "
+                        "i32, addrspace(5)\n"
+                        "  store i32 %n, ptr addrspace(5) %slot\n  %a = load i32, ptr addrspace(5) %slot\n  "
+                        "%b = mul i32 %a, %1\n"
+                        "  store i32 %b, ptr addrspace(1) %p\n  ret void\n}\n")
+                    .arg(index + 3);
+    must(saveFile(name, text.toStdString()));
+}
+
+/// A part after a step, with all that it refers to, is the same in both runs but for numbering.
+bool agree(const std::array<Trace, 2>& runs, const Part& part, int step) {
+    std::array<Excerpt, 2> sides;
+    for (const Side side : {Before, After})
+        if (const Change* version = runs[side].timeline().versionAt(part.kind, part.name, step))
+            sides[side] = Excerpt::of(must(runs[side].text(*version)),
+                                      part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir);
+    addFootnotes(sides, {must(runs[0].definitionsAt(step)), must(runs[1].definitionsAt(step))},
+                 Order::AsReached);
+    return compare(std::move(sides[0]), std::move(sides[1])).empty();
+}
+
+} // namespace
+
+void measureRecording() {
+    for (const QString input : {"basic.spv", "basic.ll", "all.ll"}) {
+        const Trace trace = recorded(input);
+        const std::array<Cost, 2> costs = race(input, plainCommandFor(trace), kRounds);
+        const QString subject = input + " on " + trace.job().target.toString();
+        report("run ÷ plain compile, " + subject,
+               times(costs[0].seconds / costs[1].seconds) + describe(costs));
+        report("trace of " + subject,
+               QString::number(static_cast<double>(QFileInfo(trace.path()).size()) / 1e6, 'f', 1) + " MB");
+    }
+}
+
+void measurePeers() {
+    const QString dumping = "mkdir -p dumps && IGC_ShaderDumpEnableAll=1 IGC_DumpToCustomDir=\"$PWD/dumps\" ";
+    const std::array<Cost, 2> dumps = race("basic.spv", dumping + plainCommandFor(recorded("basic.spv")), 1);
+    costOf("rm -r dumps");
+    report("IGC_ShaderDumpEnableAll ÷ run, basic.spv",
+           times(dumps[1].seconds / dumps[0].seconds) + describe(dumps));
+    for (const QString input : {"basic.ll", "all.ll"}) {
+        const std::array<Cost, 2> costs = race(
+            input, "{ " + plainCommandFor(recorded(input), "-print-changed=quiet") + "; } 2>&1 | cat", 1);
+        report("-print-changed=quiet ÷ run, " + input,
+               times(costs[1].seconds / costs[0].seconds) + describe(costs));
+    }
+}
+
+void measureScaling() {
+    writeCopies("basic-10.ll", 10);
+    writeSmallFunctions("small-1000.ll", 1000);
+    writeSmallFunctions("small-10000.ll", 10'000);
+    for (const auto& [small, large] :
+         {std::pair<QString, QString>("basic.ll", "basic-10.ll"), {"small-1000.ll", "small-10000.ll"}}) {
+        const QString plain = plainCommandFor(recorded(small));
+        const std::array<Cost, 2> before = race(small, plain, 1);
+        const std::array<Cost, 2> after = race(large, QString(plain).replace(small, large), 1);
+        for (const auto& [what, field] : {std::pair("time", &Cost::seconds), {"memory", &Cost::megabytes}})
+            report(QString("growth of %1 from %2 to %3").arg(what, small, large),
+                   times(after[0].*field / before[0].*field) + ", the compiler's own " +
+                       times(after[1].*field / before[1].*field));
+    }
+}
+
+void checkFidelity() {
+    for (const QString input : {"demosaic_rcd.spv", "demosaic_rcd.ll"}) {
+        const Trace fast = recorded(input);
+        must(record(fast.job(), "exhaustive.irscope", {.exhaustive = true}));
+        const std::array runs{fast, must(Trace::open("exhaustive.irscope"))};
+        if (runs[0].timeline().stepCount() != runs[1].timeline().stepCount())
+            throw std::runtime_error("printing everything gives another number of steps for " +
+                                     input.toStdString());
+        for (int step = 0; step < fast.timeline().stepCount(); ++step)
+            for (const Trace& run : runs)
+                for (const Change& change : run.timeline().changesOf(step))
+                    if (const Part& part = run.timeline().parts()[change.part]; !agree(runs, part, step))
+                        throw std::runtime_error(("the recordings differ in " + part.name + " at " +
+                                                  describeStep(fast.timeline(), step))
+                                                     .toStdString());
+        report("the same text as when printing everything, " + input,
+               QString("at all %1 steps").arg(fast.timeline().stepCount()));
+    }
+}
+
+} // namespace irscope::bench

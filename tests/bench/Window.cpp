@@ -1,0 +1,173 @@
+// How soon the window answers, and what it holds on to.
+
+#include "core/Text.h"
+
+#include "tests/bench/Bench.h"
+#include "views/text/CodeView.h"
+#include "views/window/MainWindow.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTimer>
+
+#include <malloc.h>
+#include <random>
+#include <sys/wait.h>
+
+namespace irscope::bench {
+namespace {
+
+constexpr int kRandomSteps = 500;
+constexpr int kActionsInAnHour = 3600;
+constexpr int kActionsPerRerun = 60;
+
+void waitUntil(const std::function<bool()>& isDone) {
+    // One result leads to the next request by way of the event loop, so it has to hold for a few turns.
+    for (int turns = 0; turns < 3; turns = isDone() ? turns + 1 : 0)
+        QApplication::processEvents(isDone() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+}
+
+void settle() {
+    waitUntil([] { return !LatestJob::anyPending(); });
+}
+
+/// Of this process, from /proc.
+double megabytes(std::string_view field) {
+    QFile status("/proc/self/status");
+    return status.open(QFile::ReadOnly)
+               ? std::strtod(std::string(textAfter(status.readAll().toStdString(), field)).c_str(), nullptr) /
+                     1024
+               : 0;
+}
+
+/// The longest that the UI thread has kept a timer waiting.
+class StallMeter {
+public:
+    StallMeter() {
+        QObject::connect(&timer_, &QTimer::timeout, [this] {
+            longest_ = std::max(longest_, millisecondsOf(clock_));
+            clock_.start();
+        });
+        timer_.setTimerType(Qt::PreciseTimer);
+        timer_.start(2);
+        clock_.start();
+    }
+
+    QString take() { return QString::number(std::exchange(longest_, 0), 'f', 0) + " ms"; }
+
+private:
+    QTimer timer_;
+    QElapsedTimer clock_;
+    double longest_ = 0;
+};
+
+std::vector<int> changingSteps(const Session& session) {
+    std::vector<int> steps;
+    const Timeline& timeline = session.trace().value().timeline();
+    for (int step = 1; step < timeline.stepCount(); ++step)
+        if (timeline.steps()[step].changed())
+            steps.push_back(step);
+    return steps;
+}
+
+void browse(MainWindow& window, const QString& input) {
+    settle();
+    StallMeter stalls;
+    window.open(input);
+    settle();
+    report("longest stall while recording " + input, stalls.take());
+
+    const std::vector<int> steps = changingSteps(window.session());
+    std::mt19937 random(1);
+    std::vector<double> latencies;
+    for (int count = 0; count < kRandomSteps; ++count) {
+        QElapsedTimer clock;
+        clock.start();
+        window.session().selectStep(steps[random() % steps.size()]);
+        waitUntil([] { return !LatestJob::anyUrgent(); });
+        latencies.push_back(millisecondsOf(clock));
+    }
+    std::ranges::sort(latencies);
+    report("to a random step until painted, " + input, QString("%1 ms at the 95th percentile, median %2")
+                                                           .arg(latencies[kRandomSteps * 95 / 100], 0, 'f', 0)
+                                                           .arg(latencies[kRandomSteps / 2], 0, 'f', 0));
+    report("longest stall while browsing " + input, stalls.take());
+    report("peak memory of the window, " + input, QString::number(megabytes("VmHWM:"), 'f', 0) + " MB");
+}
+
+void showFirstDiff(MainWindow& window, const QString& input) {
+    window.open(input);
+    const QList<CodeView*> editors = window.findChildren<CodeView*>();
+    const CodeView* before = *std::ranges::find(editors, QString("Before"), &CodeView::accessibleName);
+    waitUntil([&] { return !before->content().empty(); });
+    std::puts("shown");
+    std::fflush(stdout);
+}
+
+} // namespace
+
+void runWindow(const QString& mode, const QString& input) {
+    {
+        MainWindow window;
+        window.resize(1440, 900);
+        window.show();
+        (mode == "browse" ? browse : showFirstDiff)(window, input);
+    }
+    LatestJob::waitForAll();
+    QApplication::processEvents();
+}
+
+void measureWindow() {
+    const QString self = QCoreApplication::applicationFilePath();
+    for (const QString& input : {QString("sharpen.spv"), QString("sharpen.ll"), recorded("all.ll").path()}) {
+        QElapsedTimer clock;
+        clock.start();
+        QProcess child;
+        child.start(self, {"--window", "first-diff", input});
+        if (!child.waitForReadyRead(60'000))
+            throw std::runtime_error("the window showed no diff of " + input.toStdString());
+        report("launch to the first diff, " + input, QString::number(millisecondsOf(clock), 'f', 0) + " ms");
+        child.waitForFinished();
+    }
+    for (const QString input : {"basic.spv", "basic.ll", "all.ll"})
+        if (QProcess::execute(self, {"--window", "browse", input}) != 0)
+            throw std::runtime_error("browsing failed");
+}
+
+void checkForLeaks() {
+    const QTemporaryDir scratch;
+    qputenv("TMPDIR", scratch.path().toLocal8Bit());
+    MainWindow window;
+    window.show();
+    std::mt19937 random(1);
+    const auto work = [&](int actions) {
+        for (int round = 0; round < actions / kActionsPerRerun; ++round) {
+            window.open(round % 2 == 0 ? "sharpen.spv" : "sharpen.ll");
+            settle();
+            window.session().rerunInPlace();
+            settle();
+            const std::vector<int> steps = changingSteps(window.session());
+            for (int count = 0; count < kActionsPerRerun; ++count) {
+                window.session().selectStep(steps[random() % steps.size()]);
+                waitUntil([] { return !LatestJob::anyUrgent(); });
+            }
+            while (window.session().trace())
+                window.session().closeRun(0);
+        }
+        settle();
+        malloc_trim(0);
+        const char* const children = waitpid(-1, nullptr, WNOHANG) < 0 ? "no" : "SOME";
+        return QString("%1 MB in use, %2 descriptors, %3 temporary files, %4 child processes")
+            .arg(static_cast<double>(mallinfo2().uordblks) / 1e6, 0, 'f', 1)
+            .arg(QDir("/proc/self/fd").count())
+            .arg(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).size())
+            .arg(children);
+    };
+    report("after ten minutes' worth of stepping, rerunning and closing", work(kActionsInAnHour / 6));
+    report("after a further hour's worth", work(kActionsInAnHour));
+    qunsetenv("TMPDIR");
+}
+
+} // namespace irscope::bench
