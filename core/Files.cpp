@@ -12,8 +12,8 @@ std::string contentOf(const QString& path) {
 
 Result<> saveFile(const QString& path, std::string_view bytes) {
     QSaveFile file(path);
-    if (!file.open(QFile::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) ||
-        !file.commit())
+    if (!file.open(QFile::WriteOnly) ||
+        file.write(QByteArrayView(bytes).toByteArray()) != std::ssize(bytes) || !file.commit())
         return fail("cannot save " + path + ": " + file.errorString(),
                     "Choose a folder that you may write to, on a disk that has room.");
     return {};

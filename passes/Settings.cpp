@@ -35,7 +35,7 @@ struct Options {
         for (std::size_t index = 0; index < schema::kPlatforms.size(); ++index)
             platform.getParser().addLiteralOption(schema::kPlatforms[index].option, index,
                                                   schema::kPlatforms[index].device);
-        if (cl::getRegisteredOptions().count("debug") == 0)
+        if (cl::getRegisteredOptions().lookup("debug") == nullptr)
             debug = std::make_unique<cl::opt<bool>>("debug", cl::desc("Trace the search for entry functions"),
                                                     cl::cat(category));
     }

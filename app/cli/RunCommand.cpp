@@ -67,8 +67,8 @@ private:
                          .remedy = "Read it with `irscope steps`, open it in the window, or add --live to "
                                    "compile its input again.",
                          .place = Place{.file = input_}});
-        const Job held = isTrace ? TRY(Trace::open(input_)).job()
-                                 : TRY(lit::planRun(TRY(loadInput(input_, options_.forLoading())), options_));
+        Job held = isTrace ? TRY(Trace::open(input_)).job()
+                           : TRY(lit::planRun(TRY(loadInput(input_, options_.forLoading())), options_));
         if (!live_ || (!isTrace && !held.isImport()))
             return held;
         options_.target = options_.target.isEmpty() ? held.options.target : options_.target;

@@ -45,6 +45,7 @@ std::vector<StepRange> cut(StepRange range) {
     const std::int64_t length = range.to - range.from;
     const std::int64_t count = std::min<std::int64_t>(length, kPointsPerRound);
     std::vector<StepRange> pieces;
+    pieces.reserve(count);
     for (std::int64_t piece = 0; piece < count; ++piece)
         pieces.push_back({.from = range.from + static_cast<int>(length * piece / count),
                           .to = range.from + static_cast<int>(length * (piece + 1) / count)});

@@ -100,8 +100,8 @@ private:
     PassReference pass_ = PassReference::parse(breakpoint_.argument).value_or(PassReference());
 };
 
-template <typename Test>
-Result<Hits> scan(Test test, Stretch stretch, const std::stop_token& stop) {
+Result<Hits> scan(const std::function<Result<Hits>(int)>& test, Stretch stretch,
+                  const std::stop_token& stop) {
     Hits hits;
     for (int step = stretch.first; step != stretch.last + stretch.direction(); step += stretch.direction()) {
         if (stop.stop_requested())

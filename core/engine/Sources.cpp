@@ -98,7 +98,8 @@ Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Liste
                            .stop = stop});
     };
     TRY(run(ocloc, {"query", "OCL_DRIVER_VERSION"}));
-    const std::string version(trimmed(contentOf(folder.filePath("OCL_DRIVER_VERSION")).c_str()));
+    const std::string version =
+        toQString(contentOf(folder.filePath("OCL_DRIVER_VERSION"))).remove(QChar(0)).trimmed().toStdString();
     TRY(listener.onEvent(
         protocol::Described{.tools = {{.name = "ocloc", .version = version},
                                       {.name = "LLVM", .version = std::to_string(kLlvmOfIgc)}}}));

@@ -1,5 +1,6 @@
 #include "core/engine/StockTools.h"
 
+#include "core/Text.h"
 #include "core/engine/FrontEnd.h"
 #include "core/engine/JobRequest.h"
 #include "core/input/Spirv.h"
@@ -15,9 +16,7 @@ namespace {
 QString platformOption(const QString& device) {
     const auto* known =
         std::ranges::find(schema::kPlatforms, device.toStdString(), &schema::Platform::device);
-    return known != schema::kPlatforms.end()
-               ? "--" + QString::fromUtf8(known->option.data(), std::ssize(known->option))
-               : "--platform" + device;
+    return known != schema::kPlatforms.end() ? "--" + toQString(known->option) : "--platform" + device;
 }
 
 ToolCall igcOptCall(const Job& job) {

@@ -26,6 +26,17 @@ bool isOpcode(std::string_view word, Dialect dialect) {
     return word != "tail" && word != "musttail" && word != "notail";
 }
 
+std::string_view opcodeIn(std::string_view line, const std::vector<Token>& tokens, Dialect dialect) {
+    const std::size_t start = contains(line, " = ") ? line.find(" = ") : 0;
+    const auto opcode = std::ranges::find_if(tokens, [&](const Token& token) {
+        return token.begin >= start && token.kind == TokenKind::Word && isOpcode(token.in(line), dialect);
+    });
+    if (opcode == tokens.end())
+        return {};
+    const auto callee = std::ranges::find(opcode, tokens.end(), TokenKind::Global, &Token::kind);
+    return (opcode->in(line) == "call" && callee != tokens.end() ? callee : opcode)->in(line);
+}
+
 /// Drops the comment and the debug location, and returns the latter.
 std::string_view trimEnd(std::string_view line, std::vector<Token>& tokens) {
     if (!tokens.empty() && tokens.back().kind == TokenKind::Comment)
@@ -120,7 +131,7 @@ const Reading& Code::read(int line) const {
     tokenize(text, dialect_, tokens);
     reading.location = trimEnd(text, tokens);
     const std::size_t assignment = text.find(" = ");
-    bool isCall = false;
+    reading.opcode = opcodeIn(text, tokens, dialect_);
     for (const Token& token : tokens) {
         const std::string_view word = token.in(text);
         const bool isLeft = assignment != std::string_view::npos && token.begin < assignment;
@@ -133,12 +144,6 @@ const Reading& Code::read(int line) const {
             reading.result = word;
         else if (const Id id = known != idByName_.end() ? known->second : 0; isName)
             reading.operands.push_back({.name = word, .id = id > kFirstArgument - kMaxArguments ? 0 : id});
-        if (!isLeft && reading.opcode.empty() && token.kind == TokenKind::Word && isOpcode(word, dialect_)) {
-            reading.opcode = word;
-            isCall = word == "call";
-        } else if (token.kind == TokenKind::Global && std::exchange(isCall, false)) {
-            reading.opcode = word;
-        }
         // Registers keep their names, but for the renaming that is a register allocator's whole work.
         const bool goesById = known != idByName_.end() && (!isMachineCode() || word.starts_with("%bb."));
         reading.meaning = combine(reading.meaning, !goesById ? hashOfText(word) : isLeft ? 0 : known->second);

@@ -73,7 +73,7 @@ Result<std::optional<Source>> sourceOf(const Trace& trace, const Line& line) {
     if (trace.timeline().passOf(line.code->step()).isReload())
         return sourceOfReloaded(trace, line);
     const Transition transition = TRY(Transition::into(trace, line.code));
-    const std::optional<Source> source = transition.sourceOf(line.number);
+    std::optional<Source> source = transition.sourceOf(line.number);
     // What is inlined from the compiler's library of built-ins goes back to the user's call of it.
     if (source && source->kind == Source::Kind::Inlined &&
         isOfLibrary(trace.timeline(), source->line.code->function()))

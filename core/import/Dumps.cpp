@@ -105,7 +105,7 @@ Result<> sendListings(const DumpFolder& folder, const Listener& listener) {
         const auto beside = [&](const char* suffix) {
             return folder.read({.file = attempt.name->file.chopped(3) + suffix});
         };
-        for (auto [kind, text] :
+        for (const auto& [kind, text] :
              {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
               {ListingKind::Figures, attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) : ""},
               {ListingKind::Visa, beside("visaasm")},

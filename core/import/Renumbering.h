@@ -4,6 +4,7 @@
 #include "core/diff/Document.h"
 #include "core/trace/Definitions.h"
 
+#include <optional>
 #include <unordered_set>
 
 namespace irscope::importing {

@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 
+#include <QRegularExpression>
 #include <QStringDecoder>
 
 #include <algorithm>
@@ -24,6 +25,14 @@ bool replaceAll(std::string& text, std::string_view from, std::string_view to) {
     for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size())
         result.append(text, start, at - start).append(to);
     text = result.append(text, start);
+    return true;
+}
+
+bool stripColours(std::string& text) {
+    static const QRegularExpression code(R"(\e\[[\d;]*[mK])");
+    if (!contains(text, "\033["))
+        return false;
+    text = toQString(text).remove(code).toStdString();
     return true;
 }
 
@@ -139,9 +148,11 @@ std::string decoded(std::string bytes, QStringList& notes) {
 
 std::string cleaned(std::string text, QStringList& notes) {
     // A test is written back when it is edited, so it keeps its line ends. LLVM reads either kind.
-    if (!contains(text, "RUN:") &&
-        (replaceAll(text, "\r\n", "\n") || (!contains(text, "\n") && replaceAll(text, "\r", "\n"))))
+    if ((!contains(text, "RUN:") && replaceAll(text, "\r\n", "\n")) ||
+        (!contains(text, "\n") && replaceAll(text, "\r", "\n")))
         notes << "Carriage returns were stripped.";
+    if (stripColours(text))
+        notes << "A terminal's colour codes were stripped.";
     if (replaceAll(text, "\xc2\xa0", " "))
         notes << "Non-breaking spaces were replaced.";
 

@@ -107,7 +107,7 @@ private:
         if (bundle.number<quint16>(6) == 0) {
             QByteArray withSize(4, '\0');
             qToBigEndian(static_cast<quint32>(size), withSize.data());
-            return qUncompress(withSize.append(packed.data(), std::ssize(packed))).toStdString();
+            return qUncompress(withSize.append(QByteArrayView(packed))).toStdString();
         }
         const std::size_t frame = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
         if (ZSTD_isError(frame) != 0)

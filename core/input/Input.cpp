@@ -125,15 +125,17 @@ private:
     }
 
     Result<Format> recognizeText() {
+        input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
         if (looksBinary(input_.bytes))
             return refuse("the file is binary, but neither LLVM bitcode nor SPIR-V");
-        input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
         if (isLog(input_.bytes))
             return Format::Log;
         const QString text = toQString(input_.bytes);
         if (text.trimmed().isEmpty())
             return refuse("the file is empty");
         const std::optional<Format> format = textFormat(text, QFileInfo(input_.path).suffix().toLower());
+        if (format == Format::Mir && !input_.bytes.ends_with('\n'))
+            input_.bytes += '\n'; // LLVM's reader of YAML needs it
         return format ? Result<Format>(*format)
                       : refuse("the text is in no language that irscope recognises");
     }

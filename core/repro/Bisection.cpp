@@ -171,7 +171,7 @@ private:
         return verdicts_[key] = TRY(judge(TRY(Trace::open(file))));
     }
 
-    Result<QString> failureOf(const Trace& trace) const {
+    static Result<QString> failureOf(const Trace& trace) {
         const std::optional<int> step = trace.timeline().failedStep();
         return step ? trace.timeline().passOf(*step).key() + u'\n' +
                           patternOf(toQString(TRY(trace.log(*step)).failure))

@@ -112,7 +112,7 @@ private:
 
     /// The reducers take IR as text, and SPIR-V as a binary.
     Result<bool> convertInput() {
-        const auto tryInput = [&](Result<Input> input) -> Result<bool> {
+        const auto tryInput = [&](const Result<Input>& input) -> Result<bool> {
             Job candidate = job();
             candidate.input = input.value_or(Input());
             return !candidate.input.bytes.empty() && TRY(tryJob(std::move(candidate)));

@@ -102,7 +102,7 @@ QString samePlaceInIgc(const Expectation& expectation) {
     const QString sameDump = "[ \"$(last_dump)\" = " + shellQuoted(expectation.lastDump.value_or("")) + " ]";
     if (expectation.frames.isEmpty())
         return expectation.lastDump ? sameDump : QString();
-    const QString sameFrames = "[ \"$(frames)\" = " + shellQuoted(expectation.frames) + " ]";
+    QString sameFrames = "[ \"$(frames)\" = " + shellQuoted(expectation.frames) + " ]";
     if (!expectation.lastDump)
         return sameFrames;
     return "if [ \"$(wc -c <\"$(grep -o -m 1 '/[^ ]*libigc[^(]*' log)\")\" = " +

@@ -65,7 +65,7 @@ private:
     llvm::AttributeList convert(llvm::AttributeList attributes) const {
         llvm::LLVMContext& context = old_.getContext();
         // With another result, no parameter can stand for it any more.
-        const bool keepsResult = resultCount_ == (hasOwnResult() ? 1 : 0);
+        const bool keepsResult = resultCount_ == (hasOwnResult() ? 1U : 0U);
         llvm::SmallVector<llvm::AttributeSet> kept;
         for (unsigned index = 0; index < parameters_.size(); ++index) {
             llvm::AttributeSet own =
@@ -200,8 +200,8 @@ private:
         build_.SetInsertPoint(&exit);
         Value* all = llvm::UndefValue::get(exit.getFunction()->getReturnType());
         unsigned next = 0;
-        const auto add = [&](Value* result) {
-            all = resultCount_ == 1 ? result : build_.CreateInsertValue(all, result, next++);
+        const auto add = [&](Value* value) {
+            all = resultCount_ == 1 ? value : build_.CreateInsertValue(all, value, next++);
         };
         if (hasOwnResult())
             add(exit.getReturnValue());

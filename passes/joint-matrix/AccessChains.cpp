@@ -38,9 +38,10 @@ std::optional<llvm::SetVector<Instruction*>> follow(llvm::CallInst& call) {
         for (llvm::User* user : pointer->users()) {
             const auto* address = dyn_cast<llvm::GetElementPtrInst>(user);
             const auto* store = dyn_cast<llvm::StoreInst>(user);
+            const bool isSamePlace = address != nullptr && address->hasAllZeroIndices();
+            const bool storesThere = store != nullptr && store->getValueOperand() != pointer;
             if (!llvm::isa<llvm::BitCastInst, llvm::AddrSpaceCastInst, llvm::LoadInst>(user) &&
-                !(address != nullptr && address->hasAllZeroIndices()) &&
-                !(store != nullptr && store->getValueOperand() != pointer))
+                !isSamePlace && !storesThere)
                 return std::nullopt;
             chain.insert(llvm::cast<Instruction>(user));
         }

@@ -113,7 +113,7 @@ void checkBlock(Lowering& lowering, const Operation& operation, const Matrix& ma
     checkExtent("column", matrix.columns, llvm::ArrayRef(kColumns).drop_back(platform.xe3p ? 0 : 2));
 
     const std::uint64_t rowBytes = std::uint64_t{matrix.columns} * matrix.bits() / 8;
-    if (!stores && rowBytes > 64 && !(platform.xe3p && rowBytes == 256))
+    if (!stores && rowBytes > 64 && (!platform.xe3p || rowBytes != 256))
         lowering.error("Matrix " + what +
                        " size limit exceeded. (columns * dataSize) has to be (equal or less than 64B)" +
                        (platform.xe3p ? " or (equal to 256B)" : "") +

@@ -16,7 +16,7 @@ void promoteExtract(Rewriter& rewriter, llvm::ExtractElementInst& extract, Value
     while (true) {
         // A sign extension keeps its operand, but loses its users.
         const auto waiting = llvm::find_if(extract.uses(), [&](const llvm::Use& use) {
-            return !(llvm::isa<llvm::SExtInst>(use.getUser()) && use.getUser()->getType() == wide->getType());
+            return !llvm::isa<llvm::SExtInst>(use.getUser()) || use.getUser()->getType() != wide->getType();
         });
         if (waiting == extract.use_end())
             break;

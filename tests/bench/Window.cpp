@@ -80,7 +80,7 @@ void browse(MainWindow& window, const QString& input) {
     report("longest stall while recording " + input, stalls.take());
 
     const std::vector<int> steps = changingSteps(window.session());
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same steps in every run
     std::vector<double> latencies;
     for (int count = 0; count < kRandomSteps; ++count) {
         QElapsedTimer clock;
@@ -141,7 +141,7 @@ void checkForLeaks() {
     qputenv("TMPDIR", scratch.path().toLocal8Bit());
     MainWindow window;
     window.show();
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same steps in every run
     const auto work = [&](int actions) {
         for (int round = 0; round < actions / kActionsPerRerun; ++round) {
             window.open(round % 2 == 0 ? "sharpen.spv" : "sharpen.ll");

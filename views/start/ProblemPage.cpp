@@ -45,8 +45,9 @@ void ProblemPage::setProblem(const Error& error, bool canRetry) {
     if (!error.programs.empty()) {
         notice_->inform(toSentences({.cause = error.cause}));
         notice_->addButton(tr("Open"), [this] { Q_EMIT programs_->itemActivated(programs_->currentItem()); });
-    } else if (canRetry)
+    } else if (canRetry) {
         notice_->addButton(tr("Try again"), [this] { Q_EMIT retryRequested(); });
+    }
     notice_->addButton(tr("Back"), [this] { Q_EMIT dismissed(); });
 
     text_->setContent(place.text, syntaxOf(place.file));

@@ -94,7 +94,7 @@ public:
         form->addRow(tr("&Time limit"), timeout_);
         form->addRow(tr("&Memory limit"), memory_);
         form->addRow(buttons);
-        resize(fontMetrics().averageCharWidth() * 90, 0);
+        resize(fontMetrics().averageCharWidth() * 110, 0);
     }
 
     JobOptions appliedTo(JobOptions options) const {

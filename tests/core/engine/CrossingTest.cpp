@@ -106,8 +106,11 @@ TEST_F(Crossing, MachinePassesRunOnMirAsInLlc) {
     const Trace whole =
         record(write("f.cl", "int f(global int* p) { while (p[p[0]] > 0) p += p[1]; return *p; }"),
                {.target = "nvptx"});
-    const QString input = write("selected", must(moduleAt(whole, stepOf(whole, "finalize-isel"))).text);
+    const QString input =
+        write("selected",
+              toQString(must(moduleAt(whole, stepOf(whole, "finalize-isel"))).text).trimmed().toStdString());
     const Trace trace = record(input, {.passes = "dead-mi-elimination,phi-node-elimination"});
+    shell("echo >> selected");
     const Finished stock =
         execute("llc-22", {"-x", "mir", "-mcpu=sm_80", "-run-pass=dead-mi-elimination,phi-node-elimination",
                            input, "-o", "-"});

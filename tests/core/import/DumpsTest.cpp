@@ -7,6 +7,7 @@
 #include "core/input/DumpNames.h"
 #include "tests/support/Fixtures.h"
 
+#include <QCoreApplication>
 #include <QDir>
 
 namespace irscope::test {

@@ -10,15 +10,17 @@ namespace {
 
 using testing::HasSubstr;
 
-const QString kClean = "; größer als\ndefine i32 @\"ß\"(i1 %0) {\n  br i1 %0, label %2, label %3\n2:\n  ret "
-                       "i32 1\n3:\n  ret i32 2\n}\n";
+QString clean() {
+    return "; größer als\ndefine i32 @\"ß\"(i1 %0) {\n  br i1 %0, label %2, label %3\n2:\n  ret "
+           "i32 1\n3:\n  ret i32 2\n}\n";
+}
 
 using Wrappings = WithFiles;
 
 QString numbered(const QString& format) {
     QString text;
     int number = 8;
-    for (const QString& line : kClean.trimmed().split(u'\n'))
+    for (const QString& line : clean().trimmed().split(u'\n'))
         text += format.arg(++number, 2).replace("LINE", line);
     return text;
 }
@@ -26,27 +28,28 @@ QString numbered(const QString& format) {
 TEST_F(Wrappings, EachGivesTheCleanTextAndANote) {
     const QString above = "1\n2\n3\n4\n5\n6\n7\n8\n";
     const std::vector<std::pair<QByteArray, const char*>> variants{
-        {QString(kClean).replace("\n", "\r\n").toUtf8(), "Carriage"},
-        {"\xef\xbb\xbf" + kClean.toUtf8(), "byte order mark"},
+        {QString(clean()).replace("\n", "\r\n").toUtf8(), "Carriage"},
+        {"\xef\xbb\xbf" + clean().toUtf8(), "byte order mark"},
         {QStringEncoder(QStringEncoder::Utf16LE,
-                        QStringEncoder::Flag::WriteBom)(QString(kClean).replace("\n", "\r\n")),
+                        QStringEncoder::Flag::WriteBom)(QString(clean()).replace("\n", "\r\n")),
          "UTF-16"},
-        {QStringEncoder(QStringEncoder::Utf16BE)(kClean), "UTF-16"},
-        {QString(kClean).replace("  ", "\u00a0\u00a0").toUtf8(), "Non-breaking"},
-        {("It fails on this:\n\n```llvm\n" + kClean + "```\nwith\n```\nopt\n```\n").toUtf8(), "fence"},
+        {QStringEncoder(QStringEncoder::Utf16BE)(clean()), "UTF-16"},
+        {QString(clean()).replace("  ", "\u00a0\u00a0").toUtf8(), "Non-breaking"},
+        {("It fails on this:\n\n```llvm\n" + clean() + "```\nwith\n```\nopt\n```\n").toUtf8(), "fence"},
+        {QString(clean()).replace("define", "\033[1;32mdefine\033[0m").toUtf8(), "colour codes"},
         {numbered("%1 LINE\n").toUtf8(), "Line numbers"},
         {numbered("%1\tLINE\n").toUtf8(), "Line numbers"},
         {numbered("  %1 | LINE\n").toUtf8(), "Line numbers"},
         {("```\n" + numbered("%1: LINE\n") + "```").toUtf8(), "Line numbers"},
-        {(above + kClean).toUtf8(), "Line numbers"},
-        {("|\n" + above + "|\n" + kClean + "|\n").toUtf8(), "Line numbers"},
-        {("| 1 2 3 4 5 6 7 8 |\n" + kClean).toUtf8(), "Line numbers"}};
+        {(above + clean()).toUtf8(), "Line numbers"},
+        {("|\n" + above + "|\n" + clean() + "|\n").toUtf8(), "Line numbers"},
+        {("| 1 2 3 4 5 6 7 8 |\n" + clean()).toUtf8(), "Line numbers"}};
     for (const auto& [bytes, note] : variants) {
         const Input input = must(loadInput(write("it's a \"COPY\".LL", bytes.toStdString())));
-        EXPECT_EQ(toQString(input.bytes), kClean) << bytes.toStdString();
+        EXPECT_EQ(toQString(input.bytes), clean()) << bytes.toStdString();
         EXPECT_THAT(input.notes.join(u' ').toStdString(), HasSubstr(note));
     }
-    EXPECT_THAT(must(loadInput(write("no extension", kClean.trimmed().toStdString()))).notes,
+    EXPECT_THAT(must(loadInput(write("no extension", clean().trimmed().toStdString()))).notes,
                 testing::IsEmpty());
     const std::string documented = "/* Use:\n```\nk(p);\n```\n*/\nkernel void k(global int* p) {}\n";
     EXPECT_EQ(must(loadInput(write("k.cl", documented))).bytes, documented);
@@ -54,9 +57,9 @@ TEST_F(Wrappings, EachGivesTheCleanTextAndANote) {
 
 TEST_F(Wrappings, CompressedFilesAndStandardInputWork) {
     REQUIRE_ENGINES(22);
-    write("f.ll", kClean.toStdString());
+    write("f.ll", clean().toStdString());
     ASSERT_EQ(shell("gzip < f.ll > packed && head -c 40 packed > cut && tar -cf two f.ll packed").status, 0);
-    EXPECT_EQ(toQString(must(loadInput(path("packed"))).bytes), kClean);
+    EXPECT_EQ(toQString(must(loadInput(path("packed"))).bytes), clean());
     EXPECT_THAT(errorOf(loadInput(path("cut"))), HasSubstr("damaged"));
     EXPECT_THAT(errorOf(loadInput(path("two"))), HasSubstr("has 2 files"));
     const Finished run =

@@ -42,6 +42,7 @@ protected:
 
 std::vector<lit::Check::State> statesOf(const lit::Checking& checking) {
     std::vector<lit::Check::State> states;
+    states.reserve(checking.checks.size());
     for (const lit::Check& check : checking.checks)
         states.push_back(check.state);
     return states;
