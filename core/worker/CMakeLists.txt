@@ -9,15 +9,17 @@ function(irscope_add_engine name llvm_version)
     probes/ProbedPipeline.cpp
     probes/Probes.cpp
     record/Fingerprint.cpp
+    record/FunctionPrinter.cpp
     record/GlobalSnapshot.cpp
     record/MachineFingerprint.cpp
+    record/MachinePrinter.cpp
     record/MachineWatcher.cpp
     record/ModuleWatcher.cpp
     record/Numbering.cpp
     record/Pipeline.cpp
     record/Recorder.cpp
     ${ARGN})
-  target_link_libraries(${name} PUBLIC irscope_protocol LLVM::${llvm_version})
+  target_link_libraries(${name} PUBLIC irscope_protocol LLVM::${llvm_version} PkgConfig::Xxhash)
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
 endfunction()
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 namespace irscope::worker {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t kMaxOutputOfStep = 16 << 20;
 constexpr int kPipeSize = 1 << 20;
+constexpr int kMemoryToKeep = 32 << 20;
 
 std::string readStandardInput() {
     std::string bytes;
@@ -38,6 +40,11 @@ Channel::Channel() {
         _exit(2);
     }
     request_ = std::move(*request);
+
+    // Texts come and go by the megabyte. Giving their memory back each time would cost a page fault for each
+    // 4 KB.
+    mallopt(M_MMAP_THRESHOLD, kMemoryToKeep);
+    mallopt(M_TRIM_THRESHOLD, kMemoryToKeep);
 
     events_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     fcntl(events_, F_SETPIPE_SZ, kPipeSize);

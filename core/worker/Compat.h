@@ -105,6 +105,35 @@ void forEachDebugRecordOperand([[maybe_unused]] const llvm::Instruction& instruc
 #endif
 }
 
+template <typename Visit>
+void forEachDebugRecordKind([[maybe_unused]] const llvm::Instruction& instruction,
+                            [[maybe_unused]] Visit visit) {
+#if LLVM_VERSION_MAJOR >= 19
+    for (const llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange()))
+        visit(static_cast<unsigned>(record.getType()));
+#endif
+}
+
+/// The lines that stand above an instruction in a function's text.
+inline void printDebugRecords([[maybe_unused]] llvm::raw_ostream& out,
+                              [[maybe_unused]] const llvm::Instruction& instruction,
+                              [[maybe_unused]] llvm::ModuleSlotTracker& slots) {
+#if LLVM_VERSION_MAJOR >= 19
+    for (const llvm::DbgRecord& record : instruction.getDbgRecordRange()) {
+        record.print(out.indent(4), slots, /*IsForDebug=*/false);
+        out << '\n';
+    }
+#endif
+}
+
+inline unsigned callFrameSizeOf([[maybe_unused]] const auto& block) {
+#if LLVM_VERSION_MAJOR >= 18
+    return block.getCallFrameSize();
+#else
+    return 0;
+#endif
+}
+
 inline unsigned syncScopeOf(const llvm::Instruction& atomic) {
 #if LLVM_VERSION_MAJOR >= 16
     return llvm::getAtomicSyncScopeID(&atomic).value_or(0);

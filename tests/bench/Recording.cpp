@@ -66,16 +66,22 @@ void writeSmallFunctions(const QString& name, int count) {
     must(saveFile(name, text.toStdString()));
 }
 
-/// A part after a step, with all that it refers to, is the same in both runs but for numbering.
+/// A part after a step, with all that it refers to, is the same in both runs but for the numbers of nodes.
 bool agree(const std::array<Trace, 2>& runs, const Part& part, int step) {
+    static const QRegularExpression number(R"([!#]\K\d+)");
     std::array<Excerpt, 2> sides;
-    for (const Side side : {Before, After})
-        if (const Change* version = runs[side].timeline().versionAt(part.kind, part.name, step))
-            sides[side] = Excerpt::of(must(runs[side].text(*version)),
-                                      part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir);
+    std::array<QString, 2> exact;
+    for (const Side side : {Before, After}) {
+        if (const Change* version = runs[side].timeline().versionAt(part.kind, part.name, step)) {
+            const std::string text = must(runs[side].text(*version));
+            exact[side] = toQString(text).remove(number);
+            sides[side] =
+                Excerpt::of(text, part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir);
+        }
+    }
     addFootnotes(sides, {must(runs[0].definitionsAt(step)), must(runs[1].definitionsAt(step))},
                  Order::AsReached);
-    return compare(std::move(sides[0]), std::move(sides[1])).empty();
+    return exact[Before] == exact[After] && compare(std::move(sides[0]), std::move(sides[1])).empty();
 }
 
 } // namespace

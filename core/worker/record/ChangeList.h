@@ -5,15 +5,16 @@
 
 #include <map>
 #include <utility>
+#include <xxhash.h>
 
 namespace irscope::worker {
 
 class ChangeList {
 public:
-    /// Whether the change's text is not the one last reported for its part.
-    bool differs(const protocol::Change& change) const {
-        const auto last = textHashes_.find({change.kind, change.name});
-        return last == textHashes_.end() || last->second != hashOf(change);
+    /// Remembers the change's text as its part's. Returns whether that is news.
+    bool update(const protocol::Change& change) {
+        const std::uint64_t hash = XXH3_64bits(change.text.data(), change.text.size());
+        return std::exchange(textHashes_[{change.kind, change.name}], hash) != hash;
     }
 
     /// A later report on a part within one step replaces the earlier one.
@@ -21,8 +22,6 @@ public:
         Key key{change.kind, change.name};
         if (change.text.empty())
             textHashes_.erase(key);
-        else
-            textHashes_[key] = hashOf(change);
         const auto [position, isNew] = positions_.try_emplace(std::move(key), changes_.size());
         if (isNew)
             changes_.push_back(std::move(change));
@@ -31,7 +30,7 @@ public:
     }
 
     void reportIfDifferent(protocol::Change change) {
-        if (differs(change))
+        if (update(change))
             report(std::move(change));
     }
 
@@ -55,11 +54,7 @@ public:
 private:
     using Key = std::pair<protocol::PartKind, std::string>;
 
-    static std::size_t hashOf(const protocol::Change& change) {
-        return std::hash<std::string>()(change.text);
-    }
-
-    std::map<Key, std::size_t> textHashes_;
+    std::map<Key, std::uint64_t> textHashes_;
     std::map<Key, std::size_t> positions_;
     std::vector<protocol::Change> changes_;
 };

@@ -28,7 +28,8 @@ std::vector<std::string> namesOf(const llvm::SetVector<const llvm::Function*>& f
 /// Walks a global in the order in which LLVM prints it.
 class Walker {
 public:
-    Walker(const llvm::GlobalValue& global, Numbering& numbering) : numbering_(numbering) {
+    Walker(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer)
+        : numbering_(numbering) {
         snapshot_.types.insert(global.getValueType());
         for (const llvm::Value* operand : global.operand_values())
             visitOperand(operand);
@@ -39,15 +40,11 @@ public:
         if (const auto* function = llvm::dyn_cast<llvm::Function>(&global))
             visitFunction(*function);
 
-        std::string text;
-        llvm::raw_string_ostream out(text);
-        global.print(out, numbering.slots());
-
         protocol::Change& change = snapshot_.change;
         change.kind =
             llvm::isa<llvm::Function>(global) ? protocol::PartKind::Function : protocol::PartKind::Global;
         change.name = nameOf(global);
-        change.text = numbering.translate(llvm::StringRef(text).trim('\n'), groups_) + '\n';
+        change.text = print(global, printer);
         for (llvm::StringRef rest = change.text;
              change.instructions > 0 && calls_.header.empty() && !rest.empty();
              rest = rest.split('\n').second)
@@ -62,6 +59,23 @@ public:
     GlobalSnapshot take() { return std::move(snapshot_); }
 
 private:
+    std::string print(const llvm::GlobalValue& global, FunctionPrinter& printer) {
+        const auto* function = global.isDeclaration() ? nullptr : llvm::dyn_cast<llvm::Function>(&global);
+        if (std::optional<std::string> assembled =
+                function != nullptr ? printer.print(*function) : std::nullopt)
+            return *std::move(assembled);
+
+        std::string text;
+        llvm::raw_string_ostream out(text);
+        out.SetBuffered();
+        global.print(out, numbering_.slots());
+        out.flush();
+        text = numbering_.translate(llvm::StringRef(text).trim('\n'), groups_) + '\n';
+        if (function != nullptr)
+            printer.learnHeader(*function, text);
+        return text;
+    }
+
     void visitFunction(const llvm::Function& function) {
         calls_.isDeclaration = function.isDeclaration();
         calls_.convention = conventionOf(function);
@@ -156,8 +170,8 @@ bool hasLabelLine(const llvm::BasicBlock& block) {
 
 } // namespace
 
-GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering) {
-    return Walker(global, numbering).take();
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer) {
+    return Walker(global, numbering, printer).take();
 }
 
 std::string nameOf(const llvm::GlobalValue& global) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/protocol/Events.h"
-#include "core/worker/record/Numbering.h"
+#include "core/worker/record/FunctionPrinter.h"
 #include "core/worker/record/ValueIds.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -16,7 +16,7 @@ struct GlobalSnapshot {
     llvm::SetVector<llvm::Type*> types;
 };
 
-GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering);
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer);
 
 /// Without the `@`; the number, for an unnamed one.
 std::string nameOf(const llvm::GlobalValue& global);

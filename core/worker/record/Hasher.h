@@ -3,10 +3,9 @@
 
 #include "core/worker/record/Fingerprint.h"
 
-#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/StringRef.h>
 
-#include <bit>
+#include <cstring>
 
 namespace irscope::worker {
 
@@ -14,24 +13,39 @@ class Hasher {
 public:
     template <typename... Words>
     void add(const Words&... words) {
-        (mix(toWord(words)), ...);
+        (mix(words), ...);
     }
 
     Fingerprint result() const { return state_; }
 
-private:
-    static std::uint64_t toWord(llvm::StringRef text) { return llvm::hash_value(text); }
-    static std::uint64_t toWord(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+    /// The result, made fit for a `DenseMap`, which keeps the two largest values to itself.
+    Fingerprint key() const { return state_ >> 1; }
 
-    template <typename Number>
-        requires std::is_integral_v<Number> || std::is_enum_v<Number>
-    static std::uint64_t toWord(Number number) {
-        return static_cast<std::uint64_t>(number);
+private:
+    void mix(llvm::StringRef text) {
+        std::uint64_t word = 0;
+        mix(text.size());
+        for (; text.size() >= sizeof word; text = text.drop_front(sizeof word)) {
+            std::memcpy(&word, text.data(), sizeof word);
+            mix(word);
+        }
+        for (const char letter : text)
+            word = word << 8 | static_cast<unsigned char>(letter);
+        mix(word);
     }
 
-    void mix(std::uint64_t word) { state_ = (std::rotl(state_, 23) ^ word) * 0x9e3779b97f4a7c15U; }
+    void mix(const void* address) { mix(reinterpret_cast<std::uintptr_t>(address)); }
 
-    std::uint64_t state_ = 1;
+    /// Folding the product's upper half in lets each bit of a word reach each bit of the state.
+    template <typename Number>
+        requires std::is_integral_v<Number> || std::is_enum_v<Number>
+    void mix(Number number) {
+        const __uint128_t product =
+            __uint128_t{state_ ^ static_cast<std::uint64_t>(number)} * 0x9e3779b97f4a7c15U;
+        state_ = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
+    }
+
+    std::uint64_t state_ = 0x243f6a8885a308d3U;
 };
 
 } // namespace irscope::worker

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/worker/record/ChangeList.h"
-#include "core/worker/record/Numbering.h"
+#include "core/worker/record/MachinePrinter.h"
 #include "core/worker/record/ValueIds.h"
 
 namespace irscope::worker {
@@ -10,10 +10,13 @@ namespace irscope::worker {
 class MachineWatcher {
 public:
     MachineWatcher(ChangeList& changes, Numbering& numbering, ValueIds& ids, bool exhaustive)
-        : changes_(changes), numbering_(numbering), ids_(ids), exhaustive_(exhaustive) {}
+        : changes_(changes), printer_(numbering), ids_(ids), exhaustive_(exhaustive) {}
 
     void scan(const llvm::MachineFunction& function);
     bool hasSeen(const llvm::MachineFunction& function) const;
+
+    /// Machine code names IR values, so its lines cannot be reused once the IR may have changed.
+    void expectIrChanges() { printer_.forget(); }
 
 private:
     /// Machine code tells nobody of its deletion. An instruction keeps its id while address and opcode stay.
@@ -25,15 +28,14 @@ private:
         Ids ids;
     };
 
-    void introduceNodes(const llvm::MachineFunction& function);
-    std::string print(const llvm::MachineFunction& function);
     protocol::Layout layoutOf(const llvm::MachineFunction& function, llvm::StringRef text, Ids& ids);
 
     ChangeList& changes_;
-    Numbering& numbering_;
+    MachinePrinter printer_;
     ValueIds& ids_;
     bool exhaustive_;
     std::map<const llvm::Function*, Seen> seen_;
+    std::vector<Fingerprint> pieces_;
 };
 
 } // namespace irscope::worker

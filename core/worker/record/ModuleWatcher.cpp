@@ -34,6 +34,7 @@ bool hasBody(const llvm::GlobalValue& global) {
 void ModuleWatcher::watch(const llvm::Module& module) {
     module_ = &module;
     numbering_.watch(module);
+    printer_.forget();
     globals_.clear();
     namedMetadata_.clear();
     unnamed_.clear();
@@ -81,6 +82,7 @@ void ModuleWatcher::scanAround(llvm::ArrayRef<const llvm::Function*> functions) 
 
 void ModuleWatcher::survey(bool bodies) {
     scanUnnamedGlobals();
+    scanTypeNames();
     scanHeader();
 
     llvm::SetVector<const llvm::GlobalValue*> wanted;
@@ -112,12 +114,14 @@ void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
     if (std::exchange(globals_[&global].fingerprint, now) == now && !force && !exhaustive_)
         return;
 
-    GlobalSnapshot snapshot = takeSnapshot(global, numbering_);
+    if (exhaustive_)
+        printer_.forget();
+    GlobalSnapshot snapshot = takeSnapshot(global, numbering_, printer_);
     globals_[&global].nodes = {snapshot.nodes.begin(), snapshot.nodes.end()};
     for (llvm::Type* type : snapshot.types)
         noteType(type);
 
-    const bool report = force || changes_.differs(snapshot.change);
+    const bool report = changes_.update(snapshot.change) || force;
     if (hasBody(global)) {
         const auto& function = llvm::cast<llvm::Function>(global);
         std::vector<std::uint32_t>& lineIds = lineIds_[snapshot.change.name];
@@ -161,7 +165,7 @@ void ModuleWatcher::scanNamedMetadata(const llvm::NamedMDNode& list, bool force)
     list.print(out, numbering_.slots());
     protocol::Change change{
         .kind = PartKind::NamedMetadata, .name = list.getName().str(), .text = numbering_.translate(text)};
-    if (force || changes_.differs(change))
+    if (changes_.update(change) || force)
         changes_.report(std::move(change));
 }
 
@@ -203,7 +207,19 @@ void ModuleWatcher::scanUnnamedGlobals() {
         return;
     unnamed_ = std::move(unnamed);
     numbering_.restartSlots();
+    printer_.forget();
     globals_.clear();
+}
+
+/// The same goes for when a struct is renamed.
+void ModuleWatcher::scanTypeNames() {
+    if (llvm::all_of(typeNames_,
+                     [](const auto& entry) { return entry.getValue()->getName() == entry.getKey(); }))
+        return;
+    printer_.forget();
+    globals_.clear();
+    types_.clear();
+    typeNames_.clear();
 }
 
 void ModuleWatcher::removeMissingParts() {
@@ -225,7 +241,7 @@ void ModuleWatcher::removeMissingParts() {
         return exists;
     });
     changes_.removeMissing(PartKind::Type,
-                           [this](const std::string& name) { return typeNames_.contains(name); });
+                           [this](const std::string& name) { return typeNames_.count(name) != 0; });
 }
 
 /// A named struct becomes a part when it is first used, and stays one. To learn that nothing uses it any more
@@ -238,7 +254,7 @@ void ModuleWatcher::noteType(llvm::Type* type) {
     if (const auto* record = llvm::dyn_cast<llvm::StructType>(type); record != nullptr && record->hasName()) {
         protocol::Change change{.kind = PartKind::Type, .name = record->getName().str()};
         llvm::raw_string_ostream(change.text) << *record << '\n';
-        typeNames_.insert(change.name);
+        typeNames_[change.name] = record;
         changes_.reportIfDifferent(std::move(change));
     }
 }

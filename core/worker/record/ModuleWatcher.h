@@ -2,10 +2,8 @@
 #pragma once
 
 #include "core/worker/record/ChangeList.h"
-#include "core/worker/record/Numbering.h"
+#include "core/worker/record/FunctionPrinter.h"
 #include "core/worker/record/ValueIds.h"
-
-#include <llvm/ADT/StringSet.h>
 
 namespace irscope::worker {
 
@@ -44,6 +42,7 @@ private:
     void scanHeader();
     void scanAlteredNodes();
     void scanUnnamedGlobals();
+    void scanTypeNames();
     void removeMissingParts();
     void noteType(llvm::Type* type);
 
@@ -51,6 +50,7 @@ private:
     Numbering& numbering_;
     ValueIds& ids_;
     bool exhaustive_;
+    FunctionPrinter printer_{numbering_};
 
     const llvm::Module* module_ = nullptr;
     Fingerprint roster_ = 0;
@@ -60,7 +60,7 @@ private:
     llvm::StringMap<Fingerprint> namedMetadata_;
     std::vector<const llvm::GlobalValue*> unnamed_;
     llvm::DenseSet<llvm::Type*> types_;
-    llvm::StringSet<> typeNames_;
+    llvm::StringMap<const llvm::StructType*> typeNames_;
 };
 
 } // namespace irscope::worker

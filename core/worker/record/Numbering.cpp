@@ -43,6 +43,12 @@ void Numbering::restartSlots() {
         assignSlot(entry);
 }
 
+std::unique_ptr<llvm::ModuleSlotTracker> Numbering::slotsFor(const llvm::Function& function) {
+    auto slots = std::make_unique<llvm::ModuleSlotTracker>(*slots_->getMachine(), module_);
+    slots->incorporateFunction(function);
+    return slots;
+}
+
 void Numbering::assignSlot(const Node& entry) {
     slotStorage_->createMetadataSlot(entry.node);
     numberBySlot_[slotStorage_->getMetadataSlot(entry.node)] = entry.number;

@@ -28,6 +28,10 @@ public:
     /// To print with. Text printed with it must go through `translate`.
     llvm::ModuleSlotTracker& slots() { return *slots_; }
 
+    /// The same, for single lines of a function. It numbers the function's values as they are when it is
+    /// first used.
+    std::unique_ptr<llvm::ModuleSlotTracker> slotsFor(const llvm::Function& function);
+
     /// Numbers a node and all below it; to be called for each node before text that names it is printed.
     /// Returns nothing for metadata that is no node or is printed in line.
     const llvm::MDNode* introduce(const llvm::Metadata* metadata);

@@ -65,7 +65,7 @@ void Recorder::beginWithSource(UnitKind frontEndMakes) {
     const protocol::Request& request = channel_.request();
     pipeline_.enterStage("Input");
     begin(pipeline_.add({.name = "Input", .argument = "input", .unitKind = UnitKind::None}));
-    changes_.report(
+    changes_.reportIfDifferent(
         {.kind = protocol::PartKind::Source, .name = request.input.name, .text = request.sourceText});
     if (request.frontEnd.empty())
         return;
@@ -134,6 +134,8 @@ void Recorder::scan(const Unit& unit) {
     lastScanned_ = unit.survivors();
     // Machine passes leave the IR alone, but for instruction selection, which may split edges in it.
     const bool irIsFinal = unit.machineCode != nullptr && machineWatcher_.hasSeen(*unit.machineCode);
+    if (!irIsFinal)
+        machineWatcher_.expectIrChanges();
     if (unit.functions.empty() || channel_.request().exhaustive)
         moduleWatcher_.scanEverything();
     else if (!irIsFinal)

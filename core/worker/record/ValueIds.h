@@ -10,7 +10,9 @@ namespace irscope::worker {
 class ValueIds {
 public:
     std::uint32_t of(const llvm::Value& value, const llvm::Function& owner) {
-        Entry& entry = entries_[&value];
+        // Only `find` gets by without making a value handle, which is slow.
+        const auto known = entries_.find(&value);
+        Entry& entry = known != entries_.end() ? known->second : entries_[&value];
         entry = {.id = entry.id != 0 ? entry.id : fresh(), .owner = &owner};
         return entry.id;
     }

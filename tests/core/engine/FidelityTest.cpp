@@ -7,6 +7,8 @@
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
+#include <QRegularExpression>
+
 namespace irscope::test {
 namespace {
 
@@ -55,6 +57,11 @@ std::vector<Case> cases() {
          {.target = "amdgpu:gfx90a"},
          R"(sed s/gfx1100/gfx90a/ "$1" | opt-22 -O3 | llc-22 -O3 -mcpu=gfx90a)"},
         {"DebugInfo", testInput("debug_info.ll"), 22, {}, R"(opt-22 -O3 "$1" | llc-22 -O3 -mcpu=gfx1100)"},
+        {"AwkwardNames",
+         testInput("awkward_names.ll"),
+         22,
+         {},
+         R"(opt-22 -O3 "$1" | llc-22 -O3 -mcpu=gfx1100)"},
         {"Nvptx16",
          example("stencil-nvptx.ll"),
          16,
@@ -105,14 +112,20 @@ protected:
         return kernels;
     }
 
-    static Excerpt stateAt(const Trace& trace, int step) {
+    /// Without the numbers of nodes and attribute groups, which follow from the order in which they were met.
+    static std::string exactStateAt(const Trace& trace, int step) {
+        static const QRegularExpression number(R"([!#]\K\d+)");
+        return toQString(stateAt(trace, step)).remove(number).toStdString();
+    }
+
+    static std::string stateAt(const Trace& trace, int step) {
         const Timeline& timeline = trace.timeline();
         std::vector<int> parts = timeline.partsAt(step);
         std::ranges::stable_sort(parts, {}, [&](int part) { return timeline.parts()[part].name; });
         std::string state;
         for (const int part : parts)
             state += must(trace.text(*timeline.versionAt(part, step)));
-        return Excerpt::of(state);
+        return state;
     }
 };
 
@@ -137,13 +150,15 @@ TEST_P(Fidelity, FingerprintsMissNoChange) {
          ++step) {
         if (!fast.timeline().steps()[step].changed() && !thorough.timeline().steps()[step].changed())
             continue;
-        std::array states{stateAt(fast, step), stateAt(thorough, step)};
+        std::array states{Excerpt::of(stateAt(fast, step)), Excerpt::of(stateAt(thorough, step))};
         addFootnotes(states, {must(fast.definitionsAt(step)), must(thorough.definitionsAt(step))},
                      Order::AsReached);
         const std::vector<Section> missed{{.diff = compare(states[0], states[1])}};
         ASSERT_TRUE(missed.front().diff.empty())
             << describeStep(thorough.timeline(), step).toStdString() << '\n'
             << toUnified(missed);
+        // A diff sees through renumbered values and comments. Those have to be LLVM's own too.
+        ASSERT_EQ(exactStateAt(fast, step), exactStateAt(thorough, step)) << "at step " << step;
     }
     EXPECT_EQ(fast.timeline().stepCount(), thorough.timeline().stepCount());
 }
