@@ -12,6 +12,7 @@ add_subdirectory(core)
 add_subdirectory(views)
 add_subdirectory(resources)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)

@@ -24,6 +24,8 @@ function(irscope_import_llvm version)
     return()
   endif()
   set(IRSCOPE_LLVM_TOOL_FOLDERS ${IRSCOPE_LLVM_TOOL_FOLDERS} "${version}=${llvm_bindir}" PARENT_SCOPE)
+  # Debian's is a link into a folder that the loader searches anyway, which spares the programs an RPATH.
+  file(REAL_PATH "${llvm_libfiles}" llvm_libfiles)
   add_library(LLVM::${version} SHARED IMPORTED GLOBAL)
   set_target_properties(LLVM::${version} PROPERTIES
     IMPORTED_LOCATION "${llvm_libfiles}" INTERFACE_INCLUDE_DIRECTORIES "${llvm_includedir}")

@@ -2,6 +2,7 @@
 add_library(irscope_core STATIC
   Files.cpp
   Result.cpp
+  ScratchFolder.cpp
   analysis/CallGraph.cpp
   analysis/DebugInfo.cpp
   analysis/EntrySearch.cpp

@@ -11,6 +11,7 @@ add_library(irscope_views STATIC
   diff/DiffLayout.cpp
   diff/DiffPane.cpp
   diff/DiffView.cpp
+  diff/PatchActions.cpp
   graph/GraphPane.cpp
   graph/GraphView.cpp
   history/HistoryPane.cpp
@@ -48,13 +49,16 @@ add_library(irscope_views STATIC
   whatif/PipelineEdit.cpp
   whatif/SkipDialog.cpp
   window/Commands.cpp
+  window/HelpMenu.cpp
   window/JobBar.cpp
   window/JobDialog.cpp
+  window/Layouts.cpp
   window/MainWindow.cpp
   window/Palette.cpp
   window/RunTabs.cpp
   window/StatusBar.cpp
   window/StepBar.cpp
+  window/ViewMenu.cpp
   window/Workspace.cpp)
 set_target_properties(irscope_views PROPERTIES AUTOMOC ON)
 target_link_libraries(irscope_views PUBLIC irscope_core Qt6::Widgets QScintilla::QScintilla PRIVATE Qt6::Svg)

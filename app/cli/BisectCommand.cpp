@@ -1,5 +1,6 @@
 // irscope bisect
 #include "app/cli/Output.h"
+#include "core/ScratchFolder.h"
 #include "core/engine/Interruption.h"
 #include "core/engine/Recording.h"
 #include "core/lit/TestJob.h"
@@ -8,7 +9,6 @@
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QTemporaryDir>
 
 namespace irscope::cli {
 namespace {
@@ -123,7 +123,7 @@ private:
     bool json_ = false;
     JobOptions job_;
     repro::BisectionOptions options_;
-    QTemporaryDir scratch_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder scratch_;
 };
 
 } // namespace

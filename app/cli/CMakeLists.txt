@@ -3,12 +3,14 @@ add_library(irscope_cli STATIC
   BisectCommand.cpp
   CommandLine.cpp
   CompareCommand.cpp
+  Completion.cpp
   DebugCommand.cpp
   DiffCommand.cpp
   DoctorCommand.cpp
   EntriesCommand.cpp
   FindCommand.cpp
   HistoryCommand.cpp
+  ManPage.cpp
   MarksCommand.cpp
   MetadataCommand.cpp
   Output.cpp

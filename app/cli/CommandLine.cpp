@@ -2,6 +2,8 @@
 
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
+#include "app/cli/Reference.h"
+#include "core/ScratchFolder.h"
 #include "core/input/NearestName.h"
 
 #include <QCoreApplication>
@@ -11,6 +13,9 @@
 
 namespace irscope::cli {
 namespace {
+
+constexpr Command::Summary kWindow{
+    .name = "", .purpose = "Open the window", .example = "irscope blur.cl --target intel:pvc"};
 
 using Setter = std::function<void(const std::string&)>;
 
@@ -149,6 +154,37 @@ Error explain(const CLI::App& app, const CLI::ParseError& error, const QString& 
     return {.cause = error.what(), .remedy = "See `" + command + " --help`."};
 }
 
+CommandReference referenceOf(const CLI::App& app, const Command::Summary& summary) {
+    CommandReference command{.name = summary.name, .purpose = summary.purpose, .example = summary.example};
+    for (const CLI::Option* option : app.get_options()) {
+        if (option == app.get_help_ptr())
+            continue;
+        const auto names =
+            QString::fromStdString(option->get_name(/*positional=*/true, /*all_options=*/true));
+        const auto value = QString::fromStdString(option->get_type_name()).section(u':', 0, 0);
+        command.parameters.push_back({.names = names.split(u','),
+                                      .value = option->get_items_expected_max() > 0 ? value : QString(),
+                                      .help = QString::fromStdString(option->get_description()),
+                                      .isRequired = option->get_required(),
+                                      .isOfJob = option->get_group() == "Job"});
+    }
+    return command;
+}
+
+/// `--man-page` is for the build, and `--complete WORD...` for the shells. Returns whether it was one of
+/// them.
+bool answerTools(const Reference& reference, int argc, char** argv) {
+    const std::string_view request = argc > 1 ? argv[1] : "";
+    if (request != "--man-page" && request != "--complete")
+        return false;
+    const QCoreApplication application(argc, argv);
+    for (const QString& line : request == "--complete"
+                                   ? completionsOf(reference, QCoreApplication::arguments().sliced(2))
+                                   : QStringList{manPage(reference).trimmed()})
+        printLine(line);
+    return true;
+}
+
 } // namespace
 
 std::variant<int, WindowRequest> run(int argc, char** argv) {
@@ -159,6 +195,7 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
 
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     QStringList names;
+    Reference reference(1);
     for (const auto create :
          {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand, entriesCommand,
           historyCommand, findCommand, marksCommand, compareCommand, profileCommand, passesCommand,
@@ -169,6 +206,7 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
         subcommand->footer(std::string("Example:\n  ") + summary.example);
         Cli11Syntax syntax(*subcommand);
         command->declare(syntax);
+        reference.push_back(referenceOf(*subcommand, summary));
         commands.emplace_back(subcommand, std::move(command));
         names << summary.name;
     }
@@ -181,7 +219,11 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     syntax.job(window.job);
     app.footer("Exit status: 0 success; 1 the compiler failed, and the trace is saved; 2 wrong use or "
                "unreadable input.\n"
-               "Example:\n  irscope blur.cl --target intel:pvc");
+               "Example:\n  " +
+               std::string(kWindow.example));
+    reference.front() = referenceOf(app, kWindow);
+    if (answerTools(reference, argc, argv))
+        return Success;
 
     try {
         app.parse(argumentsOf(argc, argv));
@@ -199,6 +241,7 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
         if (!subcommand->parsed())
             continue;
         const QCoreApplication application(argc, argv);
+        ScratchFolder::removeAbandoned();
         const Result<ExitStatus> status = command->execute().and_then(flushOutput);
         if (!status)
             printError(status.error());

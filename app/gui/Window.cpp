@@ -1,6 +1,7 @@
 #include "app/gui/Window.h"
 
 #include "app/cli/Output.h"
+#include "core/ScratchFolder.h"
 #include "core/engine/Interruption.h"
 #include "views/window/MainWindow.h"
 
@@ -21,7 +22,10 @@ int run(char* program, const cli::WindowRequest& request) {
     const QApplication application(argumentCount, &program);
     QApplication::setOrganizationName("irscope");
     QApplication::setApplicationName("irscope");
-    const Interruption interruption([] { LatestJob::post({}, QApplication::quit); });
+    QApplication::setDesktopFileName("org.irscope.irscope");
+    ScratchFolder::removeAbandoned();
+    // Unlike `quit`, this asks no questions about unsaved runs.
+    const Interruption interruption([] { LatestJob::post({}, [] { QApplication::exit(); }); });
     int status = 0;
     {
         MainWindow window;
@@ -29,6 +33,7 @@ int run(char* program, const cli::WindowRequest& request) {
         if (!request.input.isEmpty())
             window.open(request.input, request.job, request.step);
         status = QApplication::exec();
+        window.saveSettings();
     }
     // The window has cancelled its work. What that posts on its way out may still hold temporary folders.
     LatestJob::waitForAll();

@@ -1,11 +1,11 @@
 #include "core/assembly/Statistics.h"
 
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 
 #include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 #include <array>
 
@@ -61,10 +61,15 @@ QString classOf(std::string_view instruction) {
 }
 
 void readFigures(const QString& report, KernelStatistics& statistics) {
-    for (const Figure& figure : kFigures)
-        if (const auto match =
-                QRegularExpression(figure.pattern, QRegularExpression::MultilineOption).match(report);
-            match.hasMatch())
+    static const auto patterns = [] {
+        std::array<QRegularExpression, kFigures.size()> compiled;
+        std::ranges::transform(kFigures, compiled.begin(), [](const Figure& figure) {
+            return QRegularExpression(figure.pattern, QRegularExpression::MultilineOption);
+        });
+        return compiled;
+    }();
+    for (std::size_t index = 0; const Figure& figure : kFigures)
+        if (const auto match = patterns.at(index++).match(report); match.hasMatch())
             statistics.figures[figure.name] = match.captured(match.lastCapturedIndex()).toLongLong();
 }
 
@@ -79,7 +84,7 @@ void addPieces(const QString& report, const QString& separator, const QString& n
 /// Empty without ptxas.
 Result<QString> askPtxas(const std::string& ptx, const QString& device, const std::stop_token& stop) {
     const QString program = QStandardPaths::findExecutable("ptxas");
-    const QTemporaryDir folder;
+    const ScratchFolder folder;
     QFile input(folder.filePath("module.ptx"));
     if (program.isEmpty() || !folder.isValid() || !input.open(QFile::WriteOnly))
         return QString();

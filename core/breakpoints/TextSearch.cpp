@@ -18,23 +18,27 @@ Result<TextSearch> TextSearch::in(const Trace& trace, const Breakpoint& breakpoi
     return finder;
 }
 
-std::optional<TextSearch::Found> TextSearch::search(std::string_view text) const {
+std::optional<TextSearch::Found> TextSearch::search(const std::string& text) const {
     std::size_t at = 0;
     if (breakpoint_.kind == Breakpoint::Kind::Text) {
-        const void* found = memmem(text.data(), text.size(), literal_.data(), literal_.size());
-        if (found == nullptr)
+        // On texts with few different letters, `strstr` is several times as fast as `memmem`. It ends at a
+        // zero.
+        const char* found = std::strstr(text.c_str(), literal_.c_str());
+        at = found != nullptr ? found - text.data() : text.find(literal_, std::strlen(text.c_str()));
+        if (at == std::string::npos)
             return std::nullopt;
-        at = static_cast<const char*>(found) - text.data();
     } else {
         const QString decoded = toQString(text);
-        const QRegularExpressionMatch match = pattern_.match(decoded);
+        const QRegularExpressionMatch match =
+            pattern_.match(decoded, 0, QRegularExpression::NormalMatch,
+                           QRegularExpression::DontCheckSubjectStringMatchOption);
         if (!match.hasMatch())
             return std::nullopt;
         at = std::min<std::size_t>(QStringView(decoded).first(match.capturedStart()).toUtf8().size(),
                                    text.size());
     }
-    const std::string_view above = text.substr(0, at);
-    const std::string_view rest = text.substr(above.rfind('\n') + 1);
+    const std::string_view above = std::string_view(text).substr(0, at);
+    const std::string_view rest = std::string_view(text).substr(above.rfind('\n') + 1);
     return Found{.line = static_cast<int>(std::ranges::count(above, '\n')),
                  .text = toQString(trimmed(rest.substr(0, rest.find('\n'))))};
 }
@@ -48,7 +52,8 @@ Result<std::optional<TextSearch::Found>> TextSearch::searchDefinitions(std::stri
         const Reference reference = open.back();
         open.pop_back();
         const std::string_view definition = seen.insert(reference.key()).second ? lookup(reference) : "";
-        if (const std::optional<Found> found = definition.empty() ? std::nullopt : search(definition))
+        if (const std::optional<Found> found =
+                definition.empty() ? std::nullopt : search(std::string(definition)))
             return Found{.text = found->text};
         if (goesOn)
             std::ranges::copy(referencesIn(definition), std::back_inserter(open));
@@ -61,10 +66,10 @@ Result<std::optional<TextSearch::Found>> TextSearch::searchVersion(const Change*
         return std::nullopt;
     if (const auto known = known_.find(version); known != known_.end())
         return known->second;
-    const std::string text = TRY(trace_->text(*version));
-    std::optional<Found> found = search(text);
+    const SharedBytes text = TRY(trace_->sharedText(*version));
+    std::optional<Found> found = search(*text);
     if (!found && inDefinitions_)
-        found = TRY(searchDefinitions(text, *version));
+        found = TRY(searchDefinitions(*text, *version));
     return known_[version] = found;
 }
 

@@ -26,7 +26,7 @@ private:
 
     TextSearch(const Trace& trace, const Breakpoint& breakpoint);
 
-    std::optional<Found> search(std::string_view text) const;
+    std::optional<Found> search(const std::string& text) const;
     Result<std::optional<Found>> searchVersion(const Change* version);
     Result<std::optional<Found>> searchDefinitions(std::string_view text, const Change& version) const;
 

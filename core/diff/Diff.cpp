@@ -3,9 +3,12 @@
 #include "core/diff/Resemblance.h"
 
 #include <algorithm>
+#include <future>
 
 namespace irscope {
 namespace {
+
+constexpr std::size_t kLinesWorthAThread = 2000;
 
 class RowBuilder {
 public:
@@ -67,7 +70,11 @@ Diff compare(Excerpt before, Excerpt after, bool raw) {
         for (int line = 0; line < std::ssize(left); ++line)
             diff.rows.push_back({.line = {line, line}});
     } else {
-        diff.rows = RowBuilder(Document(diff.sides[Before], raw), Document(diff.sides[After], raw)).take();
+        std::future<Document> old =
+            std::async(left.size() > kLinesWorthAThread ? std::launch::async : std::launch::deferred,
+                       [&] { return Document(diff.sides[Before], raw); });
+        const Document now(diff.sides[After], raw);
+        diff.rows = RowBuilder(old.get(), now).take();
     }
     return diff;
 }

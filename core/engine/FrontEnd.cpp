@@ -1,6 +1,7 @@
 #include "core/engine/FrontEnd.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Installation.h"
 #include "core/engine/Program.h"
@@ -9,7 +10,6 @@
 #include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
-#include <QTemporaryDir>
 
 #include <cstring>
 #include <map>
@@ -113,7 +113,7 @@ Result<QString> findFrontEnd(const Job& job) {
 }
 
 Result<Translation> translate(const Job& job, std::string program) {
-    const QTemporaryDir folder(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
+    const ScratchFolder folder;
     Input input = job.input;
     input.path = job.frontEnd == FrontEnd::Clang ? "input.cl" : "input";
     input.bytes =

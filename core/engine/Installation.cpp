@@ -27,10 +27,12 @@ QStringList targetsOf(const protocol::Backend& backend) {
 } // namespace
 
 std::vector<Engine> installedEngines() {
-    const QDir folder(QCoreApplication::applicationDirPath());
+    const QStringList names{"irscope-worker-intel", "irscope-worker-llvm-[1-9][0-9]"};
+    QDir folder(QCoreApplication::applicationDirPath());
+    if (folder.entryList(names).empty())
+        folder.setPath(QDir::cleanPath(folder.filePath("../libexec/irscope")));
     std::vector<Engine> engines;
-    for (const QString& name : folder.entryList({"irscope-worker-intel", "irscope-worker-llvm-[1-9][0-9]"},
-                                                QDir::Files | QDir::Executable, QDir::Name))
+    for (const QString& name : folder.entryList(names, QDir::Files | QDir::Executable, QDir::Name))
         engines.push_back({.llvm = name.section(u'-', -1).toInt(), .program = folder.filePath(name)});
     return engines;
 }

@@ -1,4 +1,4 @@
-// Which engines there are. Each is a worker program beside irscope's own.
+// Which engines there are. Each is a worker program: beside irscope's own, or once installed, in libexec/.
 #pragma once
 
 #include "core/Result.h"

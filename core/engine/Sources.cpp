@@ -1,6 +1,7 @@
 #include "core/engine/Sources.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/FrontEnd.h"
 #include "core/engine/JobRequest.h"
@@ -12,7 +13,6 @@
 
 #include <QDir>
 #include <QStandardPaths>
-#include <QTemporaryDir>
 
 namespace irscope {
 namespace {
@@ -83,7 +83,7 @@ Result<Ending> importFolder(const Job& job, const QString& path, importing::Dump
 }
 
 Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Listener& listener) {
-    const QTemporaryDir folder(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
+    const ScratchFolder folder;
     const QString ocloc = job.options.ocloc.isEmpty() ? "ocloc" : job.options.ocloc;
     const auto run = [&](const QString& program, const QStringList& arguments) {
         return runProgram({.program = program,

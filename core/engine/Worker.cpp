@@ -1,5 +1,6 @@
 #include "core/engine/Worker.h"
 
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
 #include "core/engine/Program.h"
@@ -9,7 +10,6 @@
 #include <QDeadlineTimer>
 #include <QDir>
 #include <QProcess>
-#include <QTemporaryDir>
 #include <QThread>
 
 #include <csignal>
@@ -65,7 +65,7 @@ private:
 
     const Conditions& conditions_;
     const Listener& listener_;
-    QTemporaryDir scratch_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder scratch_;
     QProcess process_;
     QDeadlineTimer deadline_{std::chrono::seconds(conditions_.timeoutSeconds)};
     protocol::FrameReader frames_;

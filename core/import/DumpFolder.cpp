@@ -1,12 +1,12 @@
 #include "core/import/DumpFolder.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/input/Archive.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
-#include <QTemporaryDir>
 
 #include <map>
 
@@ -62,7 +62,7 @@ Result<DumpFolder> DumpFolder::open(const QString& path, const QString& program,
 
 /// The files get numbers for names, so nothing in the archive has a say in where they land.
 Result<> DumpFolder::unpack(const QString& path, bool needsModules) {
-    unpacked_ = std::make_shared<QTemporaryDir>(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
+    unpacked_ = std::make_shared<ScratchFolder>();
     return visitArchive(contentOf(path), [&](const QString& file, const auto& read) -> Result<> {
         const std::optional<DumpName> name = DumpName::parse(file);
         if (!name || paths_.contains(file))

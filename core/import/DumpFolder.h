@@ -1,14 +1,13 @@
 // The files that IGC dumped for one program, in a folder or an archive.
 #pragma once
 
+#include "core/ScratchFolder.h"
 #include "core/input/DumpNames.h"
 #include "core/input/Job.h"
 
 #include <QHash>
 
 #include <memory>
-
-class QTemporaryDir;
 
 namespace irscope::importing {
 
@@ -35,7 +34,7 @@ private:
 
     std::vector<DumpName> files_;
     QHash<QString, QString> paths_;
-    std::shared_ptr<QTemporaryDir> unpacked_;
+    std::shared_ptr<ScratchFolder> unpacked_;
 };
 
 } // namespace irscope::importing

@@ -1,11 +1,11 @@
 #include "core/lit/Runner.h"
 
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
 #include "core/engine/Program.h"
 
 #include <QDir>
-#include <QTemporaryDir>
 
 namespace irscope::lit {
 namespace {
@@ -143,7 +143,7 @@ private:
 
     const Test& test_;
     std::stop_token stop_;
-    QTemporaryDir folder_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder folder_;
     int files_ = 0;
     QString terminal_;
     LineResult result_;

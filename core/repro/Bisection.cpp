@@ -1,6 +1,7 @@
 #include "core/repro/Bisection.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/assembly/Statistics.h"
 #include "core/engine/Consent.h"
@@ -10,7 +11,6 @@
 #include "core/trace/StepNames.h"
 
 #include <QDir>
-#include <QTemporaryDir>
 
 #include <set>
 
@@ -212,7 +212,7 @@ private:
     const BisectionOptions& options_;
     const Timeline& timeline_ = run_.timeline();
     bool byPasses_ = run_.job().target.usesIgc();
-    QTemporaryDir folder_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder folder_;
     std::vector<Candidate> candidates_;
     Places required_;
     std::map<std::pair<int, Places>, Verdict> verdicts_;

@@ -1,6 +1,7 @@
 #include "core/repro/Recipes.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Program.h"
 #include "core/engine/StockTools.h"
@@ -10,7 +11,6 @@
 #include <QProcess>
 #include <QRegularExpression>
 #include <QSet>
-#include <QTemporaryDir>
 
 #include <set>
 
@@ -202,7 +202,7 @@ QString expandedPipeline(const Job& job) {
     if (!opt || needsIgcOpt(job) || !given.contains("<O"))
         return given;
     // The target adds passes of its own, so the empty module needs its triple.
-    const QTemporaryDir folder;
+    const ScratchFolder folder;
     QStringList arguments{"-passes=" + given, "-print-pipeline-passes", "-disable-output", "-disable-verify"};
     if (!job.triple.isEmpty())
         arguments << "-mtriple=" + job.triple;

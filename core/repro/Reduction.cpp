@@ -1,6 +1,7 @@
 #include "core/repro/Reduction.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Program.h"
 #include "core/engine/StockTools.h"
@@ -97,7 +98,7 @@ private:
     }
 
     Result<Input> spirvOfSource() {
-        const QTemporaryDir folder;
+        const ScratchFolder folder;
         TRY(writeInput(job().input, folder.path()));
         const ToolCall ocloc = stockCallsFor(job(), includeFolderOf(job().input)).back();
         TRY(runProgram({.program = ocloc.tool,
@@ -240,7 +241,7 @@ private:
     const Trace& trace_;
     const ReplayOptions& options_;
     const ReductionListener& listener_;
-    QTemporaryDir work_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder work_;
     QStringList notes_;
 };
 

@@ -1,10 +1,10 @@
 // Finds the narrowest recipe that repeats a step, by trying them.
 #pragma once
 
+#include "core/ScratchFolder.h"
 #include "core/repro/Script.h"
 
 #include <QDir>
-#include <QTemporaryDir>
 
 namespace irscope::repro {
 
@@ -41,7 +41,7 @@ private:
     int step_;
     ReplayOptions options_;
     QString testCommand_;
-    QTemporaryDir folder_{QDir::temp().absoluteFilePath("irscope-XXXXXX")};
+    ScratchFolder folder_;
 };
 
 } // namespace irscope::repro

@@ -1,6 +1,7 @@
 #include "core/repro/Script.h"
 
 #include "core/Files.h"
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/PlainCommand.h"
 #include "core/engine/Program.h"
@@ -8,7 +9,6 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QElapsedTimer>
-#include <QTemporaryDir>
 
 namespace irscope::repro {
 namespace {
@@ -189,7 +189,7 @@ QString pathForScripts() {
 
 Result<Observation> runScript(const QString& folder, const std::stop_token& stop,
                               const QStringList& environment) {
-    const QTemporaryDir work(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
+    const ScratchFolder work;
     QElapsedTimer clock;
     clock.start();
     const Exit exit = TRY(runProgram({.program = "/bin/sh",

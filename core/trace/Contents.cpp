@@ -9,6 +9,7 @@ namespace {
 constexpr int kCompressionLevel = 3;
 constexpr int kMaxChainDepth = 24;
 constexpr qsizetype kCacheBytes = 32 << 20;
+constexpr qsizetype kBytesOfCacheEntry = 150;
 constexpr unsigned long long kMaxContentBytes = 1ULL << 31;
 
 } // namespace
@@ -48,12 +49,13 @@ ContentId ContentWriter::store(std::string bytes, Chain& chain) {
     return chain.last;
 }
 
-ContentReader::ContentReader(Database& database) : database_(database), cache_(kCacheBytes) {}
+ContentReader::ContentReader(Database& database)
+    : database_(database), decompressor_(ZSTD_createDCtx(), ZSTD_freeDCtx), cache_(kCacheBytes) {}
 
-Result<std::string> ContentReader::load(ContentId id, int depth) {
+Result<SharedBytes> ContentReader::load(ContentId id, int depth) {
     if (id == 0)
-        return std::string();
-    if (const std::string* cached = cache_.object(id))
+        return std::make_shared<const std::string>();
+    if (const SharedBytes* cached = cache_.object(id))
         return *cached;
 
     std::string hash;
@@ -69,14 +71,14 @@ Result<std::string> ContentReader::load(ContentId id, int depth) {
     if (size > kMaxContentBytes || depth > kMaxChainDepth)
         return damagedTrace(database_.path());
 
-    const std::string prefix = TRY(load(base, depth + 1));
-    const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> decompressor(ZSTD_createDCtx(), ZSTD_freeDCtx);
-    ZSTD_DCtx_refPrefix(decompressor.get(), prefix.data(), prefix.size());
-    std::string bytes(size, '\0');
-    ZSTD_decompressDCtx(decompressor.get(), bytes.data(), bytes.size(), data.data(), data.size());
-    if (hashOf(bytes) != hash)
+    const SharedBytes prefix = TRY(load(base, depth + 1));
+    ZSTD_DCtx_reset(decompressor_.get(), ZSTD_reset_session_and_parameters);
+    ZSTD_DCtx_refPrefix(decompressor_.get(), prefix->data(), prefix->size());
+    const auto bytes = std::make_shared<std::string>(size, '\0');
+    ZSTD_decompressDCtx(decompressor_.get(), bytes->data(), bytes->size(), data.data(), data.size());
+    if (hashOf(*bytes) != hash)
         return damagedTrace(database_.path());
-    cache_.insert(id, new std::string(bytes), static_cast<qsizetype>(bytes.size()));
+    cache_.insert(id, new SharedBytes(bytes), static_cast<qsizetype>(size) + kBytesOfCacheEntry);
     return bytes;
 }
 

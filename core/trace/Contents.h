@@ -9,11 +9,14 @@
 #include <QCache>
 
 struct ZSTD_CCtx_s;
+struct ZSTD_DCtx_s;
 
 namespace irscope {
 
 /// 0 stands for no content.
 using ContentId = std::int64_t;
+
+using SharedBytes = std::shared_ptr<const std::string>;
 
 std::string hashOf(std::string_view bytes);
 
@@ -41,13 +44,17 @@ class ContentReader {
 public:
     explicit ContentReader(Database& database);
 
-    Result<std::string> load(ContentId id) { return load(id, 0); }
+    Result<std::string> load(ContentId id) { return *TRY(load(id, 0)); }
+
+    /// The same, without a copy.
+    Result<SharedBytes> share(ContentId id) { return load(id, 0); }
 
 private:
-    Result<std::string> load(ContentId id, int depth);
+    Result<SharedBytes> load(ContentId id, int depth);
 
     Database& database_;
-    QCache<ContentId, std::string> cache_;
+    std::shared_ptr<ZSTD_DCtx_s> decompressor_;
+    QCache<ContentId, SharedBytes> cache_;
 };
 
 } // namespace irscope

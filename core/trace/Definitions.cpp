@@ -2,8 +2,10 @@
 
 #include "core/Text.h"
 
+#include <algorithm>
 #include <charconv>
 #include <memory>
+#include <mutex>
 #include <ranges>
 
 namespace irscope {
@@ -37,9 +39,17 @@ std::string withoutReferences(std::string_view line) {
 }
 
 DefinitionLookup definitionsIn(std::string text) {
-    const auto definitions = std::make_shared<Definitions>();
-    definitions->add(0, std::move(text));
-    return [definitions](Reference reference) { return definitions->find(reference, 0); };
+    struct Lazy {
+        std::string text;
+        std::once_flag once;
+        Definitions definitions;
+    };
+    const auto lazy = std::make_shared<Lazy>();
+    lazy->text = std::move(text);
+    return [lazy](Reference reference) {
+        std::call_once(lazy->once, [&] { lazy->definitions.add(0, std::move(lazy->text)); });
+        return lazy->definitions.find(reference, 0);
+    };
 }
 
 void Definitions::add(int step, std::string lines) {
@@ -47,9 +57,17 @@ void Definitions::add(int step, std::string lines) {
         if (!line.starts_with('!') && !line.starts_with("attributes "))
             continue;
         const std::vector<Reference> defined = referencesIn(line.substr(0, line.find('=')));
-        if (!defined.empty())
-            versions_[defined.front().key()].push_back({.step = step, .line = line});
+        if (defined.empty())
+            continue;
+        std::vector<Version>& versions = versions_[defined.front().key()];
+        if (!versions.empty() && alterations_.back() != step)
+            alterations_.push_back(step);
+        versions.push_back({.step = step, .line = line});
     }
+}
+
+int Definitions::lastAlterationUpTo(int step) const {
+    return *std::prev(std::ranges::upper_bound(alterations_, std::max(step, 0)));
 }
 
 std::string_view Definitions::find(Reference reference, int step) const {

@@ -41,6 +41,9 @@ public:
     /// The defining line, without its line feed; empty if there is none by then. Valid as long as this table.
     std::string_view find(Reference reference, int step) const;
 
+    /// The last step up to this one that defined something anew, or 0.
+    int lastAlterationUpTo(int step) const;
+
 private:
     struct Version {
         int step;
@@ -48,6 +51,7 @@ private:
     };
 
     std::deque<std::string> texts_;
+    std::vector<int> alterations_{0};
     std::unordered_map<std::uint64_t, std::vector<Version>> versions_;
 };
 

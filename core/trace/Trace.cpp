@@ -167,6 +167,11 @@ Result<std::string> Trace::text(const Change& version) const {
     return file_->contents.load(version.text);
 }
 
+Result<SharedBytes> Trace::sharedText(const Change& version) const {
+    const std::scoped_lock lock(file_->mutex);
+    return file_->contents.share(version.text);
+}
+
 template <typename T>
 Result<T> Trace::decode(ContentId content) const {
     if (content == 0)
@@ -199,6 +204,11 @@ Result<Trace::Lookup> Trace::definitionsAt(int step) const {
         const std::scoped_lock lookupLock(file->mutex);
         return file->definitions.find(reference, step);
     };
+}
+
+int Trace::lastAlterationUpTo(int step) const {
+    const std::scoped_lock lock(file_->mutex);
+    return file_->definitions.lastAlterationUpTo(step);
 }
 
 bool Trace::hasArtifact(const QString& kind, const std::optional<QString>& name) const {

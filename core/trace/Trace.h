@@ -33,6 +33,7 @@ public:
     bool isSameRun(const Trace& other) const { return file_ == other.file_; }
 
     Result<std::string> text(const Change& version) const;
+    Result<SharedBytes> sharedText(const Change& version) const;
     Result<protocol::Layout> layout(const Change& version) const;
     Result<protocol::Calls> calls(const Change& version) const;
     Result<protocol::StepLog> log(int step) const;
@@ -40,6 +41,8 @@ public:
     /// Gives the line that defines a reference, or nothing. The views stay valid while any snapshot lives.
     using Lookup = DefinitionLookup;
     Result<Lookup> definitionsAt(int step) const;
+    /// Since the step that this gives, they have only grown in number. Call `definitionsAt` first.
+    int lastAlterationUpTo(int step) const;
 
     /// Without a name, any of that kind.
     bool hasArtifact(const QString& kind, const std::optional<QString>& name = {}) const;

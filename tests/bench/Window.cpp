@@ -72,6 +72,21 @@ std::vector<int> changingSteps(const Session& session) {
     return steps;
 }
 
+QString latencyOf(const std::function<void()>& action) {
+    std::vector<double> latencies;
+    for (int count = 0; count < kRandomSteps; ++count) {
+        QElapsedTimer clock;
+        clock.start();
+        action();
+        waitUntil([] { return !LatestJob::anyUrgent(); });
+        latencies.push_back(millisecondsOf(clock));
+    }
+    std::ranges::sort(latencies);
+    return QString("%1 ms at the 95th percentile, median %2")
+        .arg(latencies[kRandomSteps * 95 / 100], 0, 'f', 0)
+        .arg(latencies[kRandomSteps / 2], 0, 'f', 0);
+}
+
 void browse(MainWindow& window, const QString& input) {
     settle();
     StallMeter stalls;
@@ -81,18 +96,12 @@ void browse(MainWindow& window, const QString& input) {
 
     const std::vector<int> steps = changingSteps(window.session());
     std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same steps in every run
-    std::vector<double> latencies;
-    for (int count = 0; count < kRandomSteps; ++count) {
-        QElapsedTimer clock;
-        clock.start();
-        window.session().selectStep(steps[random() % steps.size()]);
-        waitUntil([] { return !LatestJob::anyUrgent(); });
-        latencies.push_back(millisecondsOf(clock));
-    }
-    std::ranges::sort(latencies);
-    report("to a random step until painted, " + input, QString("%1 ms at the 95th percentile, median %2")
-                                                           .arg(latencies[kRandomSteps * 95 / 100], 0, 'f', 0)
-                                                           .arg(latencies[kRandomSteps / 2], 0, 'f', 0));
+    report("to a random step until painted, " + input,
+           latencyOf([&] { window.session().selectStep(steps[random() % steps.size()]); }));
+    const Outline outline = window.session().overview()->outline;
+    report("to all runs of a random pass until painted, " + input, latencyOf([&] {
+               window.session().select(outline.select(static_cast<int>(random() % outline.rows.size()), {}));
+           }));
     report("longest stall while browsing " + input, stalls.take());
     report("peak memory of the window, " + input, QString::number(megabytes("VmHWM:"), 'f', 0) + " MB");
 }

@@ -65,7 +65,7 @@ private:
     std::optional<std::pair<Links::Level, int>> picked_;
     QString followed_; ///< the function that the kernel list last followed
     std::optional<Shown> shown_;
-    LatestJob loading_;
+    LatestJob loading_{LatestJob::Pace::Later};
     LatestJob linking_{LatestJob::Pace::Later};
 };
 

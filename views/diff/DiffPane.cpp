@@ -2,23 +2,46 @@
 
 #include "core/Text.h"
 #include "core/analysis/Explanation.h"
-#include "core/diff/Unified.h"
+
 #include "core/engine/Replay.h"
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
-#include "views/session/Saving.h"
+
 #include "views/text/FindBar.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QMenu>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace irscope {
+
+namespace {
+
+/// A pass over a large module changes more than can be compared between two key presses. So the parts come in
+/// helpings of this many instructions: at once, after a moment, and when asked for.
+constexpr int kFirstHelping = 2'000;
+constexpr int kSecondHelping = 25'000;
+constexpr int kEverything = std::numeric_limits<int>::max();
+
+/// Returns how many it has dropped. The first is always kept.
+std::size_t dropBeyond(int instructions, const Timeline& timeline, std::vector<Subject>& subjects) {
+    const auto end = std::ranges::find_if(subjects, [&](const Subject& subject) {
+        const bool isBeyond = instructions < 0;
+        int size = 1;
+        for (const int step : {subject.from, subject.to})
+            if (const Change* version = timeline.versionAt(subject.part, step))
+                size = std::max(size, version->instructions + 1);
+        instructions -= size;
+        return isBeyond;
+    });
+    const std::size_t dropped = subjects.end() - end;
+    subjects.erase(end, subjects.end());
+    return dropped;
+}
+
+} // namespace
 
 DiffPane::DiffPane(Session& session)
     : Pane(session), view_(new DiffView(tr("Before"), tr("After"))), findBar_(new FindBar(view_->editors())),
@@ -78,18 +101,6 @@ void DiffPane::addViewActions() {
     add(tr("Break When This Function &Changes"), {}, [this] {
         session().debugger().toggle({.kind = Breakpoint::Kind::Changed, .function = view_->caret().function});
     });
-    add(tr("Copy as &Unified Diff"), {},
-        [this] { QGuiApplication::clipboard()->setText(toQString(toUnified(view_->sections()))); });
-    add(tr("&Save as Patch…"), {}, [this] {
-        const QString name = QString("step-%1.patch").arg(session().selection().step);
-        if (const Result<> saved =
-                askAndSave(this, name, QByteArray::fromStdString(toUnified(view_->sections())));
-            !saved)
-            notice().warn(saved.error());
-    });
-    for (CodeView* editor : view_->editors())
-        connect(editor, &CodeView::menuRequested, this,
-                [this](QMenu& menu) { menu.addActions(view_->actions()); });
 }
 
 void DiffPane::followCaret() {
@@ -139,24 +150,54 @@ void DiffPane::refresh(const Trace& trace, const Selection& selection) {
                           .blames = blame_->isChecked()};
     if (std::exchange(shown_, request) == request)
         return;
-    loading_.start([=](const std::stop_token& stop) { return load(trace, request, stop); },
-                   [=, this](Result<Content> content) {
-                       present(trace, selection,
-                               content ? *std::move(content)
-                                       : Content{.notice = toSentences(content.error())});
-                   });
+    serve(trace, request, kFirstHelping);
 }
 
-Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& request,
+void DiffPane::serve(const Trace& trace, const Request& request, int helping) {
+    completing_.cancel();
+    (helping == kSecondHelping ? completing_ : loading_)
+        .start([=](const std::stop_token& stop) { return load(trace, request, helping, stop); },
+               [=, this](Result<Content> content) {
+                   const std::size_t left = content ? content->partsLeft : 0;
+                   present(trace, request.selection,
+                           content ? *std::move(content) : Content{.notice = toSentences(content.error())});
+                   if (left > 0)
+                       offerRest(trace, request, helping, left);
+                   if (left == 0 || helping != kFirstHelping)
+                       awaited_.reset();
+               });
+}
+
+void DiffPane::offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts) {
+    view_->setPatchSource([=](const std::stop_token& stop) {
+        return compareParts(trace, subjectsOf(trace.timeline(), request.selection), request.options, stop);
+    });
+    if (helping == kFirstHelping) {
+        serve(trace, request, kSecondHelping);
+    } else {
+        notice().inform(notice().text() + (notice().text().isEmpty() ? "" : " ") +
+                        tr("%1 more functions or other parts follow below these.").arg(parts));
+        notice().addButton(tr("Show all"), [=, this] {
+            notice().inform(tr("Comparing…"));
+            serve(trace, request, kEverything);
+        });
+    }
+}
+
+Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& request, int helping,
                                          const std::stop_token& stop) {
     const Timeline& timeline = trace.timeline();
     const auto& [step, wholePass, base, function] = request.selection;
-    const std::vector<Subject> subjects = subjectsOf(timeline, request.selection);
+    std::vector<Subject> subjects = subjectsOf(timeline, request.selection);
 
     Content content;
     const bool changed = !subjects.empty();
-    content.sections = TRY(compareParts(trace, changed ? subjects : unchangedAt(timeline, step, function),
-                                        request.options, stop));
+    if (!changed)
+        subjects = unchangedAt(timeline, step, function);
+    // What a failure points at may be anywhere.
+    content.partsLeft =
+        dropBeyond(timeline.steps()[step].failed() ? kEverything : helping, timeline, subjects);
+    content.sections = TRY(compareParts(trace, subjects, request.options, stop));
     content.offence = offenceAt(trace, step).value_or(std::nullopt);
     const auto isEmpty = [](const Section& section) { return section.diff.empty(); };
     if (timeline.steps()[step].failed())
@@ -173,7 +214,7 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& requ
             : hasStaleMetadata(trace, step)
                 ? tr("The IR did not change. IGC's own metadata may have: see the Metadata pane.")
                 : tr("Nothing changed.");
-    else if (changed && std::ranges::all_of(content.sections, isEmpty))
+    else if (changed && content.partsLeft == 0 && std::ranges::all_of(content.sections, isEmpty))
         content.notice = tr("Only numbering changed, or what the switches above hide.");
     if (changed && !std::ranges::all_of(content.sections, isEmpty))
         std::erase_if(content.sections, isEmpty);
@@ -225,9 +266,8 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     if (content.offence)
         view_->showOffence(content.offence->place.function, content.offence->place.line,
                            content.offence->message);
-    if (awaited_)
-        view_->revealOrigin(awaited_->function, awaited_->side, awaited_->line);
-    awaited_.reset();
+    if (awaited_ && view_->revealOrigin(awaited_->function, awaited_->side, awaited_->line))
+        awaited_.reset();
 }
 
 void DiffPane::unfoldMatches() {

@@ -24,6 +24,7 @@ protected:
         shown_.reset();
         presented_.reset();
         loading_.cancel();
+        completing_.cancel();
     }
 
 private:
@@ -39,12 +40,16 @@ private:
 
     struct Content {
         std::vector<Section> sections;
+        std::size_t partsLeft = 0;
         QString notice;
         std::optional<Offence> offence;
         std::vector<std::array<std::vector<int>, 2>> blame; ///< by section, side and line
     };
 
-    static Result<Content> load(const Trace& trace, const Request& request, const std::stop_token& stop);
+    void serve(const Trace& trace, const Request& request, int helping);
+    void offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts);
+    static Result<Content> load(const Trace& trace, const Request& request, int helping,
+                                const std::stop_token& stop);
     void present(const Trace& trace, const Selection& selection, Content content);
     void addViewActions();
     void unfoldMatches();
@@ -64,6 +69,7 @@ private:
     std::optional<Request> shown_;
     std::optional<LinePointer> awaited_; ///< to show once its function is in
     LatestJob loading_;
+    LatestJob completing_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

@@ -5,6 +5,7 @@
 #include "views/theme/Theme.h"
 
 #include <QLabel>
+#include <QMenu>
 #include <QSplitter>
 #include <QVBoxLayout>
 
@@ -59,6 +60,7 @@ DiffView::DiffView(const QString& beforeName, const QString& afterName)
             if ((what & (CodeView::SC_UPDATE_V_SCROLL | CodeView::SC_UPDATE_H_SCROLL)) != 0)
                 alignTo(side);
         });
+        connect(editor, &CodeView::menuRequested, this, [this](QMenu& menu) { menu.addActions(actions()); });
         connect(editor, &CodeView::cursorPositionChanged, this, [this, side] { highlightUses(side); });
         connect(editor, &CodeView::caretMoved, this, [this, side](int line) {
             active_ = side;
@@ -106,6 +108,7 @@ void DiffView::setCaptions(const QString& before, const QString& after) {
 }
 
 void DiffView::setSections(Sections sections, bool titles, const std::optional<LinePointer>& followed) {
+    patches_.setSource([sections](const std::stop_token&) { return *sections; });
     keepingPlace([&] {
         layout_.lines.clear();
         layout_.sections = std::move(sections);

@@ -4,6 +4,7 @@
 #include "core/analysis/DebugInfo.h"
 #include "core/history/History.h"
 #include "views/diff/DiffLayout.h"
+#include "views/diff/PatchActions.h"
 #include "views/text/CodeView.h"
 
 class QLabel;
@@ -21,6 +22,9 @@ public:
     /// The `followed` line is selected, at the height of the one that the user picked. Without one, what was
     /// in sight stays in its place, as far as the new diffs have it.
     void setSections(Sections sections, bool titles, const std::optional<LinePointer>& followed = {});
+
+    /// After `setSections`, if those are not all that a patch should hold.
+    void setPatchSource(PatchActions::Source source) { patches_.setSource(std::move(source)); }
 
     /// For the margin: gets a section, a side, and a line of the recorded text. It applies from the next
     /// layout.
@@ -86,6 +90,7 @@ private:
     DiffLayout layout_;
     bool wantsUnified_ = false;
     Annotator annotator_;
+    PatchActions patches_{this};
     int pickedHeight_ = 0; ///< in lines from the top
     int numberWidth_ = 1;
     long ownOffset_ = 0; ///< how far the view has scrolled sideways unasked

@@ -88,6 +88,7 @@ void MetadataPane::reset() {
     building_.cancel();
     replaying_ = false;
     failures_.clear();
+    memo_ = std::make_shared<metadata::TreeMemo>();
     shown_.reset();
     model_->setTree(nullptr);
 }
@@ -106,7 +107,9 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
     if (std::exchange(shown_, wanted) == wanted)
         return;
     building_.start(
-        [=](const std::stop_token&) { return metadata::Tree::build(trace, steps.from, steps.to, options); },
+        [=, memo = memo_](const std::stop_token&) {
+            return metadata::Tree::build(trace, steps.from, steps.to, options, memo.get());
+        },
         [=, this](const Result<std::shared_ptr<metadata::Tree>>& tree) {
             if (tree)
                 present(trace, steps, *tree);

@@ -47,6 +47,7 @@ private:
     bool restoring_ = false;
     bool replaying_ = false;
     std::map<StepRange, Error> failures_;
+    std::shared_ptr<metadata::TreeMemo> memo_ = std::make_shared<metadata::TreeMemo>();
     LatestJob building_;
     LatestJob replay_{LatestJob::Pace::Later};
 };

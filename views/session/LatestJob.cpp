@@ -4,6 +4,8 @@
 #include <QThreadPool>
 
 #include <condition_variable>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace irscope {
 namespace {
@@ -12,13 +14,16 @@ namespace {
 constexpr int kThreads = 12;
 
 constexpr std::chrono::milliseconds kLeadOfUrgentWork(50);
+constexpr int kNicenessOfLaterWork = 12;
 
 std::array<int, 2> pending; // by pace; it belongs to the UI thread
 
-QThreadPool& pool() {
-    static QThreadPool threads;
-    threads.setMaxThreadCount(kThreads);
-    return threads;
+/// Apart, since a thread cannot take back its niceness.
+QThreadPool& poolFor(LatestJob::Pace pace) {
+    static std::array<QThreadPool, 2> pools;
+    QThreadPool& pool = pools.at(static_cast<std::size_t>(pace));
+    pool.setMaxThreadCount(kThreads);
+    return pool;
 }
 
 } // namespace
@@ -27,8 +32,10 @@ void LatestJob::launch(std::function<std::function<void()>(const std::stop_token
     cancel();
     stop_ = {};
     int& count = ++pending.at(static_cast<std::size_t>(pace_));
-    pool().start([work = std::move(work), stop = stop_.get_token(), pace = pace_, &count] {
+    poolFor(pace_).start([work = std::move(work), stop = stop_.get_token(), pace = pace_, &count] {
         if (std::mutex mutex; pace == Pace::Later) {
+            setpriority(PRIO_PROCESS, gettid(),
+                        kNicenessOfLaterWork); // the processes that it starts inherit it
             std::unique_lock lock(mutex);
             std::condition_variable_any().wait_for(lock, stop, kLeadOfUrgentWork, [] { return false; });
         }
@@ -57,7 +64,8 @@ bool LatestJob::anyUrgent() {
 }
 
 void LatestJob::waitForAll() {
-    pool().waitForDone();
+    for (const Pace pace : {Pace::Urgent, Pace::Later})
+        poolFor(pace).waitForDone();
 }
 
 } // namespace irscope

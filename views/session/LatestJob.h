@@ -9,7 +9,8 @@ namespace irscope {
 
 class LatestJob {
 public:
-    /// What may follow later, as a graph or a replay does, first waits a moment for a newer request.
+    /// What may follow later, as a graph or a replay does, first waits a moment for a newer request, and then
+    /// yields the processor to urgent work.
     enum class Pace : std::uint8_t { Urgent, Later };
 
     explicit LatestJob(Pace pace = Pace::Urgent) : pace_(pace) {}

@@ -1,5 +1,6 @@
 #include "views/session/Session.h"
 
+#include "core/ScratchFolder.h"
 #include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
 #include "core/engine/Replay.h"
@@ -8,7 +9,6 @@
 #include "views/session/LineFollower.h"
 
 #include <QDir>
-#include <QTemporaryDir>
 
 namespace irscope {
 
@@ -93,7 +93,7 @@ void Session::startRecording(Loader load, const JobOptions& options,
     recording_ = true;
     Q_EMIT activityChanged(tr("Starting the compiler…"));
 
-    const auto folder = std::make_shared<QTemporaryDir>(QDir::temp().absoluteFilePath("irscope-XXXXXX"));
+    const auto folder = std::make_shared<ScratchFolder>();
     const auto work = [this, load = std::move(load), options, folder, cancelled = recordingStop_.get_token()](
                           const std::stop_token& replaced) -> Result<Trace> {
         const Job job = TRY(lit::planRun(TRY(load()), options));
@@ -157,8 +157,8 @@ void Session::receive(Trace trace, const Folder& folder) {
             .inputPath = inputPath_,
             .number = replaces ? runs_[current_].number : ++opened_,
             .mayReplay = folder && job.origin != Origin::Dumps,
-            .holdsWork =
-                folder && inputPath_.isEmpty() && !sameInput && trace_ && job.options.ignoresRunLines,
+            .holdsWork = folder && inputPath_.isEmpty() && !sameInput && job.origin != Origin::Dumps &&
+                         (!QFileInfo::exists(job.input.path) || (trace_ && job.options.ignoresRunLines)),
             .selection = {.function = keepsFunction ? selection_.function : QString()}};
     if (replaces)
         runs_[current_] = std::move(run);
@@ -348,8 +348,12 @@ void Session::save(const QString& path) {
         },
         [this, path, trace](const Result<>& result) {
             Q_EMIT activityChanged({});
-            for (Run& run : runs_)
-                run.holdsWork &= !result || !run.trace.isSameRun(trace);
+            for (Run& run : runs_) {
+                if (result && run.trace.isSameRun(trace)) {
+                    run.isSaved = true;
+                    run.holdsWork = false;
+                }
+            }
             if (result)
                 Q_EMIT saved(path);
             else

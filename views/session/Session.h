@@ -1,6 +1,7 @@
 // What a window has open: its runs, the one that is shown, and the one selection that drives all panes.
 #pragma once
 
+#include "core/ScratchFolder.h"
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
 #include "core/trace/StepNames.h"
@@ -9,8 +10,6 @@
 #include "views/session/LatestJob.h"
 
 #include <QObject>
-
-class QTemporaryDir;
 
 namespace irscope {
 
@@ -29,10 +28,11 @@ public:
 
     struct Run {
         Trace trace;
-        std::shared_ptr<QTemporaryDir> folder; ///< holds the trace of a run made here
+        std::shared_ptr<ScratchFolder> folder; ///< holds the trace of a run made here
         QString inputPath;                     ///< empty if the input comes from no file
         int number = 0;                        ///< from 1, in the order in which they were opened
         bool mayReplay = false;
+        bool isSaved = false;
         bool holdsWork = false; ///< the user has put something into it that no file has
         Selection selection;
         std::vector<Selection> back, forward;
@@ -127,7 +127,7 @@ Q_SIGNALS:
     void savingFailed(const irscope::Error& error);
 
 private:
-    using Folder = std::shared_ptr<QTemporaryDir>;
+    using Folder = std::shared_ptr<ScratchFolder>;
 
     void startRecording(Loader load, const JobOptions& options,
                         std::function<void(const Error&)> onRefusal = {});

@@ -39,7 +39,7 @@ void addFile(QTreeWidgetItem* heading, const QString& path, const QString& descr
 
 QStringList recentFiles() {
     QStringList files = QSettings().value("recentFiles").toStringList();
-    files.removeIf([](const QString& path) { return !QFileInfo(path).isFile(); });
+    files.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
     return files;
 }
 
@@ -54,8 +54,9 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     QFont large = font();
     large.setPointSizeF(large.pointSizeF() * 2.4);
     title->setFont(large);
-    auto* hint = new QLabel(tr("Step through a GPU compilation, pass by pass. Open LLVM IR, SPIR-V, OpenCL C "
-                               "or a saved trace, or drop one here."));
+    auto* hint =
+        new QLabel(tr("Step through a GPU compilation, pass by pass. Open LLVM IR, SPIR-V, OpenCL C, "
+                      "a lit test, IGC's dumps or a saved trace, or drop one here. F1 opens a tour."));
     hint->setWordWrap(true);
     auto* browse = new QPushButton(theme::icon("open"), tr("Open a file…"));
     connect(browse, &QPushButton::clicked, this, &WelcomePage::browseRequested);

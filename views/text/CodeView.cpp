@@ -5,11 +5,13 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 #include <QToolTip>
+#include <Qsci/qscicommandset.h>
 
 namespace irscope {
 namespace {
 
 constexpr int kErrorStyle = 60;
+constexpr int kWordsToKeepMeasured = 8192;
 
 int indicatorOf(CodeView::Mark mark) {
     return QsciScintillaBase::INDIC_CONTAINER + static_cast<int>(mark);
@@ -33,8 +35,12 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
     setAnnotationDisplay(AnnotationStandard);
     SendScintilla(SCI_SETUNDOCOLLECTION, 0);
     SendScintilla(SCI_SETMODEVENTMASK, 0);
+    SendScintilla(SCI_SETPOSITIONCACHE, kWordsToKeepMeasured);
+    SendScintilla(SCI_SETLAYOUTCACHE, SC_CACHE_PAGE);
     SendScintilla(SCI_CLEARCMDKEY, SCK_TAB);    // moves the focus instead
     SendScintilla(SCI_CLEARCMDKEY, SCK_ESCAPE); // closes a dialog instead
+    for (const QsciCommand::Command zoom : {QsciCommand::ZoomIn, QsciCommand::ZoomOut})
+        standardCommands()->find(zoom)->setKey(0); // all code zooms together
     for (int shade = 0; shade <= static_cast<int>(Shade::Linked); ++shade)
         markerDefine(Background, shade);
     for (const Mark mark : {Mark::Added, Mark::Removed, Mark::Use, Mark::Match}) {
@@ -49,6 +55,8 @@ void CodeView::applyTheme() {
     lexer_->applyTheme();
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, colors.paper);
     setMarginsFont(theme::codeFont());
+    if (!marginSample_.isEmpty())
+        setMarginWidth(0, marginSample_);
     setMarginsBackgroundColor(colors.paper);
     setMarginsForegroundColor(colors.faint);
     setCaretForegroundColor(colors.text);
@@ -109,10 +117,12 @@ void CodeView::setMarginLabels(std::function<std::string(int)> labelOf, int colu
 }
 
 void CodeView::fitMargin(int columns) {
-    setMarginWidth(0, QString(std::max(columns, 2) + 1, u'9'));
+    marginSample_ = QString(std::max(columns, 2) + 1, u'9');
+    setMarginWidth(0, marginSample_);
 }
 
 void CodeView::hideMargin() {
+    marginSample_.clear();
     setMarginWidth(0, 0);
 }
 
@@ -212,6 +222,18 @@ void CodeView::mouseReleaseEvent(QMouseEvent* event) {
         return;
     Q_EMIT caretMoved(caret().line);
     Q_EMIT clicked(caret(), event->modifiers());
+}
+
+void CodeView::wheelEvent(QWheelEvent* event) {
+    if (!event->modifiers().testFlag(Qt::ControlModifier)) {
+        QsciScintilla::wheelEvent(event);
+        return;
+    }
+    wheelTurned_ += event->angleDelta().y();
+    if (const int notches = wheelTurned_ / QWheelEvent::DefaultDeltasPerStep; notches != 0) {
+        wheelTurned_ = 0;
+        theme::setCodeZoom(theme::codeZoom() + notches);
+    }
 }
 
 void CodeView::keyPressEvent(QKeyEvent* event) {

@@ -62,6 +62,7 @@ Q_SIGNALS:
 protected:
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -76,6 +77,8 @@ private:
     Lexer* lexer_;
     std::function<std::string(int)> labelOf_;
     std::vector<bool> labelled_;
+    QString marginSample_; ///< as wide as the margin
+    int wheelTurned_ = 0;
     std::function<QString(Position)> explainer_;
 };
 

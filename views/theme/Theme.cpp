@@ -7,12 +7,17 @@
 #include <QPainter>
 #include <QPixmapCache>
 #include <QProxyStyle>
+#include <QSettings>
 #include <QStyleOption>
 #include <QSvgRenderer>
 #include <QToolTip>
 
 namespace irscope::theme {
 namespace {
+
+constexpr const char* kZoomKey = "window/codeZoom";
+constexpr int kMinZoom = -3;
+constexpr int kMaxZoom = 16;
 
 // clang-format off
 constexpr Colors kLight{
@@ -123,8 +128,19 @@ const Colors& colors() {
 QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(QApplication::font().pointSizeF());
+    font.setPointSizeF(QApplication::font().pointSizeF() + codeZoom());
     return font;
+}
+
+int codeZoom() {
+    return std::clamp(QSettings().value(kZoomKey).toInt(), kMinZoom, kMaxZoom);
+}
+
+void setCodeZoom(int points) {
+    QSettings().setValue(kZoomKey, std::clamp(points, kMinZoom, kMaxZoom));
+    QEvent change(QEvent::PaletteChange);
+    for (QWidget* widget : QApplication::allWidgets())
+        QApplication::sendEvent(widget, &change);
 }
 
 QIcon icon(const QString& name, QColor Colors::* color) {

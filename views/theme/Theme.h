@@ -25,6 +25,10 @@ const Colors& colors();
 
 QFont codeFont();
 
+/// By how many points code is larger than other text. It is a setting, and changes as the theme does.
+int codeZoom();
+void setCodeZoom(int points);
+
 /// From resources/icons, drawn in one of the theme's colours, whichever theme that is at the time.
 QIcon icon(const QString& name, QColor Colors::* color = &Colors::text);
 

@@ -5,11 +5,13 @@
 #include "views/start/WelcomePage.h"
 #include "views/theme/Theme.h"
 #include "views/window/Commands.h"
+#include "views/window/HelpMenu.h"
 #include "views/window/JobBar.h"
 #include "views/window/Palette.h"
 #include "views/window/RunTabs.h"
 #include "views/window/StatusBar.h"
 #include "views/window/StepBar.h"
+#include "views/window/ViewMenu.h"
 #include "views/window/Workspace.h"
 
 #include <QClipboard>
@@ -28,7 +30,7 @@ namespace irscope {
 namespace {
 
 constexpr const char* kGeometryKey = "window/geometry";
-constexpr const char* kDarkKey = "window/dark";
+
 constexpr QSize kFirstSize(1440, 900);
 constexpr int kTitleBarHeight = 40;
 
@@ -45,7 +47,7 @@ QString asMenuText(QString text) {
 MainWindow::MainWindow()
     : session_(new Session(this)), pages_(new QStackedWidget), welcome_(new WelcomePage),
       problem_(new ProblemPage), workspace_(new Workspace(*session_)), tabs_(new RunTabs(*session_)) {
-    theme::apply(QSettings().value(kDarkKey, theme::isDark()).toBool());
+    restoreAppearance();
     setWindowTitle("irscope");
     setWindowIcon(theme::icon("irscope", &theme::Colors::accent));
     setAcceptDrops(true);
@@ -115,7 +117,7 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     for (const Example& example : bundledExamples())
         examples->addAction(asMenuText(QFileInfo(example.path).fileName()), this,
                             [this, example] { this->open(example.path); });
-    QAction* saveTrace = file->addAction(tr("&Save Trace…"), QKeySequence::Save, this, &MainWindow::save);
+    QAction* saveTrace = file->addAction(tr("&Save Trace…"), QKeySequence::Save, tabs_, &RunTabs::save);
     saveTrace->setEnabled(false);
     connect(session_, &Session::traceChanged, saveTrace,
             [this, saveTrace] { saveTrace->setEnabled(session_->trace().has_value()); });
@@ -142,28 +144,8 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
           (new Palette(this, *menuBar(), *session_))->show();
       })->setShortcuts({Qt::CTRL | Qt::Key_P, Qt::CTRL | Qt::SHIFT | Qt::Key_P});
     addDebuggerCommands(*menuBar()->addMenu(tr("&Debug")), this, *session_);
-    addViewMenu();
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About irscope"), this, [this] {
-        QMessageBox::about(this, tr("About irscope"),
-                           tr("irscope %1\n\nA debugger for GPU compiler pipelines.\nFree software under the "
-                              "GNU General Public License, version 3.")
-                               .arg(IRSCOPE_VERSION));
-    });
-}
-
-void MainWindow::addViewMenu() {
-    QMenu* view = menuBar()->addMenu(tr("&View"));
-    view->addActions(workspace_->paneActions());
-    view->addSeparator();
-    view->addAction(tr("&Reset Layout"), workspace_, &Workspace::resetLayout);
-    QAction* dark = view->addAction(tr("&Dark Theme"));
-    dark->setObjectName("dark");
-    dark->setCheckable(true);
-    dark->setChecked(theme::isDark());
-    connect(dark, &QAction::toggled, this, [](bool checked) {
-        QSettings().setValue(kDarkKey, checked);
-        theme::apply(checked);
-    });
+    fillViewMenu(*menuBar()->addMenu(tr("&View")), *workspace_);
+    fillHelpMenu(*menuBar()->addMenu(tr("&Help")), this);
 }
 
 void MainWindow::followSession() {
@@ -239,23 +221,17 @@ void MainWindow::browse() {
         open(path);
 }
 
-void MainWindow::save() {
-    if (!session_->trace())
-        return;
-    const QString name = QFileInfo(session_->trace()->job().input.path).completeBaseName() + ".irscope";
-    const QString path = QFileDialog::getSaveFileName(this, tr("Save Trace"), name, tr("Traces (*.irscope)"));
-    if (!path.isEmpty())
-        session_->save(path);
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(workspace_->mayDiscard() && tabs_->mayClose());
+    if (event->isAccepted())
+        saveSettings();
 }
 
-void MainWindow::closeEvent(QCloseEvent* event) {
-    if (!workspace_->mayDiscard() || !tabs_->mayClose()) {
-        event->ignore();
+void MainWindow::saveSettings() {
+    if (!isVisible())
         return;
-    }
     QSettings().setValue(kGeometryKey, saveGeometry());
     workspace_->saveLayout();
-    QMainWindow::closeEvent(event);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

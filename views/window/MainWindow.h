@@ -27,6 +27,9 @@ public:
     void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
     Session& session() { return *session_; }
 
+    /// Closing the window does this too.
+    void saveSettings();
+
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -35,12 +38,10 @@ protected:
 private:
     void addMenus(QAction* open, const QList<QAction*>& stepCommands);
 
-    void addViewMenu();
     void followSession();
     void showPage(QWidget* page);
     void openData(const QMimeData* data);
     void browse();
-    void save();
 
     Session* session_;
     QStackedWidget* pages_;

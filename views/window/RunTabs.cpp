@@ -1,10 +1,15 @@
 #include "views/window/RunTabs.h"
 
 #include "core/analysis/StepReport.h"
+#include "core/input/Examples.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
+#include <QAbstractButton>
+#include <QCheckBox>
+#include <QFileDialog>
 #include <QMessageBox>
+#include <QSettings>
 #include <QTabBar>
 #include <QVBoxLayout>
 
@@ -12,6 +17,14 @@ namespace irscope {
 namespace {
 
 constexpr qsizetype kMaxNoteLength = 300;
+constexpr const char* kAsksAlwaysKey = "window/asksAboutRepeatableRuns";
+
+/// A test is recorded anew at each save, and an example is nobody's work.
+bool isWorthAsking(const Session::Run& run) {
+    const auto isInput = [&](const Example& example) { return example.path == run.inputPath; };
+    return run.folder && !run.isSaved && !run.trace.job().test &&
+           std::ranges::none_of(bundledExamples(), isInput);
+}
 
 } // namespace
 
@@ -29,6 +42,14 @@ RunTabs::RunTabs(Session& session) : session_(session), tabs_(new QTabBar), noti
 
     connect(tabs_, &QTabBar::currentChanged, &session, &Session::showRun);
     connect(tabs_, &QTabBar::tabCloseRequested, this, &RunTabs::closeRun);
+    connect(
+        &session, &Session::saved, this,
+        [this] {
+            if (const std::function<void()> retry = std::exchange(afterSaving_, {}))
+                retry();
+        },
+        Qt::QueuedConnection);
+    connect(&session, &Session::savingFailed, this, [this] { afterSaving_ = {}; });
     connect(&session, &Session::runsChanged, this, &RunTabs::listRuns);
     connect(&session, &Session::runReplaced, this, [this] {
         shownNotes_.clear();
@@ -68,26 +89,64 @@ void RunTabs::showNotes() {
     notice_->addButton(tr("Dismiss"), [this] { notice_->clear(); });
 }
 
-bool RunTabs::mayDrop(const Session::Run& run) {
-    if (!run.holdsWork)
+void RunTabs::save() {
+    if (!session_.trace())
+        return;
+    const QString name = QFileInfo(session_.trace()->job().input.path).completeBaseName() + ".irscope";
+    const QString path = QFileDialog::getSaveFileName(this, tr("Save Trace"), name, tr("Traces (*.irscope)"));
+    if (path.isEmpty())
+        afterSaving_ = {};
+    else
+        session_.save(path);
+}
+
+/// If the user wants to save, the answer is no for now, and `retry` is called once the trace is written.
+bool RunTabs::mayDrop(std::vector<Session::Run> runs, const std::function<void()>& retry) {
+    const bool asksAlways = QSettings().value(kAsksAlwaysKey, true).toBool();
+    std::erase_if(
+        runs, [&](const Session::Run& run) { return !run.holdsWork && !(asksAlways && isWorthAsking(run)); });
+    if (runs.empty())
         return true;
-    QMessageBox question(
-        QMessageBox::Question, tr("Unsaved run"),
-        tr("Run %1 has your marks or your edited input, and is not saved. Discard it?").arg(run.title()),
-        QMessageBox::Discard | QMessageBox::Cancel, this);
+    const bool holdsWork = std::ranges::any_of(runs, &Session::Run::holdsWork);
+    QStringList titles;
+    for (const Session::Run& run : runs)
+        titles << run.title() + (run.holdsWork ? tr(", with your marks or your own input") : QString());
+
+    QMessageBox question(QMessageBox::Question, tr("Unsaved runs"),
+                         runs.size() > 1 ? tr("These runs are not saved:") : tr("This run is not saved:"),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
-    question.setInformativeText(tr("File > Save Trace keeps it."));
-    return question.exec() == QMessageBox::Discard;
+    question.setText(question.text() + "\n\n" + titles.join(u'\n'));
+    question.button(QMessageBox::Save)->setText(tr("&Save Run %1…").arg(runs.front().number));
+    question.button(QMessageBox::Discard)->setText(runs.size() > 1 ? tr("&Discard All") : tr("&Discard"));
+    if (!holdsWork)
+        question.setCheckBox(new QCheckBox(tr("Do &not ask about runs that can be repeated")));
+    const int answer = question.exec();
+    if (!holdsWork && question.checkBox()->isChecked() && answer != QMessageBox::Cancel)
+        QSettings().setValue(kAsksAlwaysKey, false);
+    if (const int index = indexOf(runs.front().number); answer == QMessageBox::Save && index >= 0) {
+        session_.showRun(index);
+        afterSaving_ = retry;
+        save();
+    }
+    return answer == QMessageBox::Discard;
+}
+
+int RunTabs::indexOf(int number) const {
+    const auto run = std::ranges::find(session_.runs(), number, &Session::Run::number);
+    return run != session_.runs().end() ? static_cast<int>(run - session_.runs().begin()) : -1;
 }
 
 void RunTabs::closeRun(int index) {
-    if (index >= 0 && mayDrop(Session::Run(session_.runs()[index])))
-        session_.closeRun(index);
+    if (index < 0)
+        return;
+    const int number = session_.runs()[index].number;
+    if (mayDrop({session_.runs()[index]}, [=, this] { closeRun(indexOf(number)); }) && indexOf(number) >= 0)
+        session_.closeRun(indexOf(number));
 }
 
 bool RunTabs::mayClose() {
-    return std::ranges::all_of(std::vector(session_.runs()),
-                               [this](const Session::Run& run) { return mayDrop(run); });
+    return mayDrop(session_.runs(), [this] { window()->close(); });
 }
 
 } // namespace irscope

@@ -17,12 +17,16 @@ class RunTabs : public QWidget {
 public:
     explicit RunTabs(Session& session);
 
-    /// Asks first if the run holds work that no file has. `mayClose` asks about all runs.
+    /// Both ask first about runs that are not saved.
     void closeRun(int index);
     bool mayClose();
 
+    /// Asks for a path, and saves the run that is shown.
+    void save();
+
 private:
-    bool mayDrop(const Session::Run& run);
+    bool mayDrop(std::vector<Session::Run> runs, const std::function<void()>& retry);
+    int indexOf(int number) const;
     void listRuns();
     void showNotes();
 
@@ -30,6 +34,7 @@ private:
     QTabBar* tabs_;
     Notice* notice_;
     QString shownNotes_;
+    std::function<void()> afterSaving_;
 };
 
 } // namespace irscope

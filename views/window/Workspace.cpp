@@ -24,6 +24,7 @@ namespace irscope {
 namespace {
 
 constexpr const char* kLayoutKey = "window/layout";
+constexpr const char* kChecksumKey = "window/layoutChecksum";
 
 } // namespace
 
@@ -34,21 +35,21 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
     setCentralWidget(diff_);
     addPaneAction(tr("Diff"), diff_, nullptr);
 
-    addPane("pipeline", tr("Pipeline"), Place::Left, new PipelinePane(session));
-    addPane("assembly", tr("Assembly"), Place::Right, new AssemblyPane(session));
-    addPane("metadata", tr("Metadata"), Place::BottomLeft, new MetadataPane(session));
-    addPane("calls", tr("Call graph"), Place::BottomRight, new CallGraphPane(session));
-    addPane("cfg", tr("CFG"), Place::BottomRight, new ControlFlowPane(session));
-    addPane("debuginfo", tr("Debug info"), Place::BottomRight, new DebugInfoPane(session));
-    addPane("source", tr("Source"), Place::BottomRight, new SourcePane(session));
-    addPane("log", tr("Log"), Place::BottomRight, new LogPane(session));
-    addPane("module", tr("Module"), Place::BottomRight, new ModulePane(session));
-    addPane("checks", tr("Checks"), Place::Right, new ChecksPane(session));
-    addPane("history", tr("History"), Place::BottomLeft, new HistoryPane(session));
-    addPane("marks", tr("Breakpoints"), Place::BottomLeft, new MarksPane(session));
-    addPane("profile", tr("Profile"), Place::BottomLeft, new ProfilePane(session));
+    addPane("pipeline", tr("Pipeline"), new PipelinePane(session));
+    addPane("assembly", tr("Assembly"), new AssemblyPane(session));
+    addPane("metadata", tr("Metadata"), new MetadataPane(session));
+    addPane("calls", tr("Call graph"), new CallGraphPane(session));
+    addPane("cfg", tr("CFG"), new ControlFlowPane(session));
+    addPane("debuginfo", tr("Debug info"), new DebugInfoPane(session));
+    addPane("source", tr("Source"), new SourcePane(session));
+    addPane("log", tr("Log"), new LogPane(session));
+    addPane("module", tr("Module"), new ModulePane(session));
+    addPane("checks", tr("Checks"), new ChecksPane(session));
+    addPane("history", tr("History"), new HistoryPane(session));
+    addPane("marks", tr("Breakpoints"), new MarksPane(session));
+    addPane("profile", tr("Profile"), new ProfilePane(session));
 
-    setFocusProxy(docks_.front().first->widget());
+    setFocusProxy(docks_["pipeline"]->widget());
     connect(
         &session, &Session::traceChanged, this,
         [this, &session] {
@@ -69,7 +70,7 @@ Workspace::Workspace(Session& session) : diff_(new DiffPane(session)) {
 void Workspace::makeRoomForTest(bool isTest) {
     if (std::exchange(showsTest_, isTest) == isTest)
         return;
-    auto* dock = findChild<QDockWidget*>(isTest ? "checks" : "assembly");
+    QDockWidget* dock = docks_[isTest ? "checks" : "assembly"];
     if (isTest || dock->isVisible())
         bringForward(dock->objectName());
     const int wanted = isTest ? std::max(dock->width(), width() * 34 / 100) : widthBeforeTest_;
@@ -78,7 +79,7 @@ void Workspace::makeRoomForTest(bool isTest) {
 }
 
 void Workspace::bringForward(const QString& id) {
-    auto* dock = findChild<QDockWidget*>(id);
+    QDockWidget* dock = docks_[id];
     dock->show();
     // Raising a dock does nothing if it is the topmost child already, as the one that was added last is.
     layout()->activate();
@@ -90,12 +91,12 @@ bool Workspace::mayDiscard() {
     return std::ranges::all_of(findChildren<Pane*>(), &Pane::mayDiscard);
 }
 
-void Workspace::addPane(const QString& id, const QString& title, Place place, Pane* pane) {
+void Workspace::addPane(const QString& id, const QString& title, Pane* pane) {
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(id);
     dock->setWidget(pane);
     connect(dock, &QDockWidget::visibilityChanged, pane, &Pane::catchUp);
-    docks_.emplace_back(dock, place);
+    docks_[id] = dock;
     addPaneAction(title, pane, dock);
 }
 
@@ -104,39 +105,55 @@ void Workspace::addPaneAction(const QString& title, Pane* pane, QDockWidget* doc
     action->setObjectName("show-" + (dock != nullptr ? dock->objectName() : "diff"));
     action->setShortcut(QKeySequence(
         QString(paneActions_.size() < 10 ? "Ctrl+%1" : "Alt+%1").arg((paneActions_.size() + 1) % 10)));
-    connect(action, &QAction::triggered, this, [pane, dock] {
-        if (dock != nullptr) {
-            dock->show();
-            dock->raise();
-        }
+    connect(action, &QAction::triggered, this, [this, pane, dock] {
+        if (dock != nullptr)
+            bringForward(dock->objectName());
         pane->setFocus();
     });
     paneActions_ << action;
 }
 
-void Workspace::resetLayout() {
-    std::map<Place, QDockWidget*> front;
-    for (const auto& [dock, place] : docks_) {
+void Workspace::arrange(const Layout& wanted) {
+    for (QDockWidget* dock : std::as_const(docks_)) {
         removeDockWidget(dock);
         dock->setFloating(false);
     }
-    for (const auto& [dock, place] : docks_) {
-        if (front.try_emplace(place, dock).second)
-            addDockWidget(place == Place::Left    ? Qt::LeftDockWidgetArea
-                          : place == Place::Right ? Qt::RightDockWidgetArea
-                                                  : Qt::BottomDockWidgetArea,
-                          dock, Qt::Horizontal);
-        else
-            tabifyDockWidget(front[place], dock);
-        dock->show();
+    QStringList placed;
+    for (const Layout::Place& place : wanted.places) {
+        for (const QString& id : place.panes)
+            put(id, place.area, place.panes.front());
+        placed << place.panes;
     }
-    for (const auto& [place, dock] : front)
-        dock->raise();
-    resizeDocks({front[Place::Left], front[Place::Right]}, {width() * 23 / 100, width() * 24 / 100},
-                Qt::Horizontal);
-    resizeDocks({front[Place::BottomRight]}, {height() * 37 / 100}, Qt::Vertical);
-    resizeDocks({front[Place::BottomLeft], front[Place::BottomRight]},
-                {width() * 35 / 100, width() * 42 / 100}, Qt::Horizontal);
+    // The rest get a place too, for when they are opened: as a tab, so that they take nobody's room.
+    for (const Layout::Place& home : layouts().front().places) {
+        const auto host = std::ranges::find(wanted.places, home.area, &Layout::Place::area);
+        for (const QString& id : home.panes) {
+            if (placed.contains(id))
+                continue;
+            put(id, home.area, (host != wanted.places.end() ? *host : home).panes.front());
+            docks_[id]->hide();
+        }
+    }
+
+    QList<QDockWidget*> fronts;
+    QList<int> widths;
+    for (const Layout::Place& place : wanted.places) {
+        fronts << docks_[place.panes.front()];
+        widths << width() * place.percent / 100;
+        bringForward(place.panes.front());
+    }
+    resizeDocks(fronts, widths, Qt::Horizontal);
+    if (wanted.percentBelow > 0)
+        resizeDocks({fronts.back()}, {height() * wanted.percentBelow / 100}, Qt::Vertical);
+    widthBeforeTest_ = width() * layouts().front().places[1].percent / 100;
+}
+
+void Workspace::put(const QString& id, Qt::DockWidgetArea area, const QString& front) {
+    if (id == front)
+        addDockWidget(area, docks_[id], Qt::Horizontal);
+    else
+        tabifyDockWidget(docks_[front], docks_[id]);
+    docks_[id]->show();
 }
 
 /// Only now is the size known that the first layout divides up.
@@ -144,14 +161,22 @@ void Workspace::showEvent(QShowEvent* event) {
     QMainWindow::showEvent(event);
     if (std::exchange(laidOut_, true))
         return;
-    resetLayout();
-    restoreState(QSettings().value(kLayoutKey).toByteArray());
+    arrange(layouts().front());
+    // Qt can crash on a state that is damaged. One without a checksum is taken on trust.
+    const QSettings settings;
+    const QByteArray state = settings.value(kLayoutKey).toByteArray();
+    if (settings.value(kChecksumKey, qChecksum(state)).toUInt() == qChecksum(state))
+        restoreState(state);
 }
 
 void Workspace::saveLayout() {
     makeRoomForTest(false);
-    if (laidOut_)
-        QSettings().setValue(kLayoutKey, saveState());
+    if (!laidOut_)
+        return;
+    const QByteArray state = saveState();
+    QSettings settings;
+    settings.setValue(kLayoutKey, state);
+    settings.setValue(kChecksumKey, uint{qChecksum(state)});
 }
 
 void Workspace::startFind() {

@@ -3,6 +3,8 @@
 
 #include "views/session/Pane.h"
 
+#include "views/window/Layouts.h"
+
 #include <QMainWindow>
 
 namespace irscope {
@@ -16,7 +18,7 @@ public:
     /// One for each pane, which shows it and gives it the focus.
     const QList<QAction*>& paneActions() const { return paneActions_; }
 
-    void resetLayout();
+    void arrange(const Layout& wanted);
     void saveLayout();
 
     /// See `Pane::mayDiscard`.
@@ -29,17 +31,15 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    /// Docks in one place are tabs, and the first of them is in front.
-    enum class Place : std::uint8_t { Left, Right, BottomLeft, BottomRight };
-
-    void addPane(const QString& id, const QString& title, Place place, Pane* pane);
+    void addPane(const QString& id, const QString& title, Pane* pane);
     void addPaneAction(const QString& title, Pane* pane, QDockWidget* dock);
 
+    void put(const QString& id, Qt::DockWidgetArea area, const QString& front);
     void makeRoomForTest(bool isTest);
     void bringForward(const QString& id);
 
     Pane* diff_;
-    std::vector<std::pair<QDockWidget*, Place>> docks_;
+    QMap<QString, QDockWidget*> docks_;
     QList<QAction*> paneActions_;
     bool laidOut_ = false;
     bool showsTest_ = false;

@@ -64,7 +64,7 @@ class ArgumentRows {
 public:
     ArgumentRows(const Module& module, QString function) : module_(module), function_(std::move(function)) {}
 
-    void add(std::size_t index, Entry entry) {
+    void add(qsizetype index, Entry entry) {
         while (rows_.size() <= index)
             rows_.push_back({.key = u'[' + QString::number(rows_.size()) + u']'});
         rows_[index].children.push_back(std::move(entry));
@@ -96,7 +96,7 @@ public:
 private:
     const Module& module_;
     QString function_;
-    std::vector<Entry> rows_;
+    QList<Entry> rows_;
 };
 
 class Decoder {
@@ -234,7 +234,7 @@ private:
         ArgumentRows arguments(module_, function_);
         for (const Field& field : schema_.fields) {
             const auto list = std::ranges::find(entry.children, toQString(field.name), &Entry::key);
-            for (std::size_t index = 0;
+            for (qsizetype index = 0;
                  field.perArgument && list != entry.children.end() && index < list->children.size();
                  ++index) {
                 Entry cell = list->children[index];
@@ -271,8 +271,8 @@ private:
 
 } // namespace
 
-std::vector<Entry> rawChildren(const Nodes& nodes, const Node& node) {
-    std::vector<Entry> children;
+QList<Entry> rawChildren(const Nodes& nodes, const Node& node) {
+    QList<Entry> children;
     for (const Operand& operand : node.operands) {
         // What names an element outlasts its position: a leading string or function, or a debug-info name.
         const Node& element = nodes[operand];
@@ -299,27 +299,22 @@ Entry decodeRoot(const Module& module, const Module::Root& root, char idTable) {
     for (const Operand& operand : root.list.operands)
         entry.children.push_back(decoder.decode(operand));
     if (schema->shape == Shape::IgcTree && entry.children.size() == 1 && !entry.children.front().isRaw)
-        entry.children = std::vector(std::move(entry.children.front().children)); // ModuleMD is all there is
+        entry.children = QList<Entry>(entry.children.front().children); // ModuleMD is all there is
     return entry;
 }
 
-Entry decodeAttachments(const Module& module) {
-    Entry all{.key = "function attachments"};
-    for (const auto& [name, header] : module.functions) {
-        Entry function{.key = u'@' + name};
-        ArgumentRows arguments(module, name);
-        for (const Field& field : kOpenClFields)
-            for (const Operand& attachment : header.attachments)
-                if (attachment.label == toQString(field.name))
-                    arguments.addList(*module.nodes, field, (*module.nodes)[attachment].operands);
+Entry decodeAttachments(const Module& module, const QString& function, const FunctionHeader& header) {
+    Entry entry{.key = u'@' + function};
+    ArgumentRows arguments(module, function);
+    for (const Field& field : kOpenClFields)
         for (const Operand& attachment : header.attachments)
-            if (!fieldNamed(kOpenClFields, attachment.label).perArgument)
-                function.children.push_back(toEntry(*module.nodes, u'!' + attachment.label, attachment));
-        arguments.moveTo(function);
-        if (!function.children.empty())
-            all.children.push_back(std::move(function));
-    }
-    return all;
+            if (attachment.label == toQString(field.name))
+                arguments.addList(*module.nodes, field, (*module.nodes)[attachment].operands);
+    for (const Operand& attachment : header.attachments)
+        if (!fieldNamed(kOpenClFields, attachment.label).perArgument)
+            entry.children.push_back(toEntry(*module.nodes, u'!' + attachment.label, attachment));
+    arguments.moveTo(entry);
+    return entry;
 }
 
 } // namespace irscope::metadata

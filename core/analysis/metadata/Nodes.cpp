@@ -63,6 +63,9 @@ FunctionHeader parseHeader(std::string_view text) {
         if (attachment.node && rest[index].kind == TokenKind::Metadata)
             header.attachments.push_back(std::move(attachment));
     }
+    header.hash = qHash(header.arguments);
+    for (const Operand& attachment : std::as_const(header.attachments))
+        header.hash = qHashMulti(header.hash, attachment.label, attachment.text);
     return header;
 }
 
@@ -149,8 +152,8 @@ const Module::Root* Module::root(const QString& name) const {
 }
 
 const FunctionHeader* Module::function(const QString& name) const {
-    const auto found = std::ranges::find(functions, name, &std::pair<QString, FunctionHeader>::first);
-    return found != functions.end() ? &found->second : nullptr;
+    const auto found = functionIndices.constFind(name);
+    return found != functionIndices.cend() ? &functions[*found].second : nullptr;
 }
 
 QString Module::argumentName(const QString& function, qlonglong index) const {
@@ -161,24 +164,33 @@ QString Module::argumentName(const QString& function, qlonglong index) const {
 
 void Module::useTrueMetadata(std::string text) {
     Root truth{.name = "IGCMetadata", .list = parseNode(std::string_view(text).substr(0, text.find('\n')))};
+    truth.hash = std::hash<std::string>()(text);
     truth.nodes = std::make_shared<Nodes>(definitionsIn(std::move(text)));
     std::erase_if(roots, [&](const Root& root) { return root.name == truth.name; });
     if (!truth.list.operands.empty())
         roots.push_back(std::move(truth));
 }
 
-Result<Module> moduleAfter(const Trace& trace, int step) {
+Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo& headers) {
     const Timeline& timeline = trace.timeline();
     DefinitionLookup definitions = TRY(trace.definitionsAt(step));
-    Module module{.nodes = std::make_shared<Nodes>(std::move(definitions))};
+    Module module{.nodes = std::make_shared<Nodes>(std::move(definitions)),
+                  .lastAlteration = trace.lastAlterationUpTo(step)};
     for (const int index : timeline.partsAt(step)) {
         const Part& part = timeline.parts()[index];
         const Change& version = *timeline.versionAt(index, step);
         if (part.kind == PartKind::NamedMetadata) {
             Node list = parseNode(TRY(trace.text(version)));
-            module.roots.push_back({.name = part.name, .list = std::move(list), .nodes = module.nodes});
+            module.roots.push_back({.name = part.name,
+                                    .list = std::move(list),
+                                    .nodes = module.nodes,
+                                    .hash = qHashMulti(0, version.text, module.lastAlteration)});
         } else if (part.kind == PartKind::Function && version.layout != 0) {
-            module.functions.emplace_back(part.name, parseHeader(TRY(trace.calls(version)).header));
+            std::optional<FunctionHeader> header = headers.find(version.calls);
+            if (!header)
+                header = headers.keep(version.calls, parseHeader(TRY(trace.calls(version)).header));
+            module.functionIndices.insert(part.name, module.functions.size());
+            module.functions.emplace_back(part.name, *std::move(header));
         }
     }
     return module;

@@ -1,6 +1,7 @@
 // Metadata nodes and function headers, parsed from their text as they are asked for.
 #pragma once
 
+#include "core/Memo.h"
 #include "core/trace/Trace.h"
 
 #include <map>
@@ -53,8 +54,12 @@ private:
 
 struct FunctionHeader {
     QStringList arguments; ///< "%x"
-    std::vector<Operand> attachments;
+    QList<Operand> attachments;
+    std::size_t hash = 0; ///< of both
 };
+
+/// By the content that a header is read from, so it serves one trace.
+using HeaderMemo = Memo<ContentId, FunctionHeader>;
 
 /// A module's metadata after one step.
 struct Module {
@@ -62,11 +67,14 @@ struct Module {
         QString name;
         Node list;
         std::shared_ptr<const Nodes> nodes;
+        std::size_t hash = 0; ///< within a trace, the same only where the list and all below it is
     };
 
     std::shared_ptr<const Nodes> nodes;
+    int lastAlteration = 0; ///< since this step, no node has changed
     std::vector<Root> roots;
     std::vector<std::pair<QString, FunctionHeader>> functions; ///< those with a body
+    QHash<QString, std::size_t> functionIndices;
 
     const Root* root(const QString& name) const;
     const FunctionHeader* function(const QString& name) const;
@@ -79,6 +87,6 @@ struct Module {
 };
 
 /// Empty for step -1.
-Result<Module> moduleAfter(const Trace& trace, int step);
+Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo& headers);
 
 } // namespace irscope::metadata

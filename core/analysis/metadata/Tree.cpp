@@ -23,6 +23,27 @@ Result<std::optional<Artifact>> latestTruth(const Trace& trace, int step) {
     return trace.artifact(kMetadataArtifact, QString::number(latest));
 }
 
+Entry decode(const Module& module, char idTable, TreeMemo& memo) {
+    Entry attachments{.key = "function attachments"};
+    std::size_t argumentNames = 0; // which the schemas show
+    for (const auto& entry : module.functions) {
+        const auto& [name, header] = entry;
+        argumentNames = qHashMulti(argumentNames, name, header.hash);
+        Entry function = memo.functions.get(qHashMulti(0, name, header.hash, module.lastAlteration), [&] {
+            return decodeAttachments(module, entry.first, entry.second);
+        });
+        if (!function.children.empty())
+            attachments.children.push_back(std::move(function));
+    }
+    Entry all;
+    for (const Module::Root& root : module.roots)
+        all.children.push_back(memo.roots.get(qHashMulti(argumentNames, root.name, root.hash, idTable),
+                                              [&] { return decodeRoot(module, root, idTable); }));
+    if (!attachments.children.empty())
+        all.children.push_back(std::move(attachments));
+    return all;
+}
+
 } // namespace
 
 QString toString(Mark mark) {
@@ -39,19 +60,21 @@ QString Item::definition() const {
     return entry.source.node ? nodes_[entries_[1] != nullptr ? 1 : 0]->definitionOf(entry.source) : entry.raw;
 }
 
-Result<std::shared_ptr<Tree>> Tree::build(const Trace& trace, int from, int to, const TreeOptions& options) {
+Result<std::shared_ptr<Tree>> Tree::build(const Trace& trace, int from, int to, const TreeOptions& options,
+                                          TreeMemo* memo) {
+    TreeMemo own;
     auto tree = std::make_shared<Tree>();
     tree->options_ = options;
-    TRY(tree->load(trace, {from, to}));
+    TRY(tree->load(trace, {from, to}, memo != nullptr ? *memo : own));
     std::set<std::uint32_t> searched;
     if (!options.search.isEmpty())
         tree->prune(tree->root_, searched);
     return tree;
 }
 
-Result<> Tree::load(const Trace& trace, std::array<int, 2> steps) {
+Result<> Tree::load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo) {
     for (const int side : {0, 1})
-        modules_[side] = TRY(moduleAfter(trace, steps[side]));
+        modules_[side] = TRY(moduleAfter(trace, steps[side], memo.headers));
 
     const std::vector<int> lacking = TRY(stepsLackingMetadata(trace, {steps[0], steps[1]}));
     std::optional<Artifact> truth;
@@ -80,10 +103,7 @@ Result<> Tree::load(const Trace& trace, std::array<int, 2> steps) {
                    : root.name.contains("kernel") || root.name.contains("functions") ? 0
                                                                                      : 2;
         });
-        for (const Module::Root& root : module.roots)
-            entries_[side].children.push_back(decodeRoot(module, root, ids.table));
-        if (Entry attachments = decodeAttachments(module); !attachments.children.empty())
-            entries_[side].children.push_back(std::move(attachments));
+        entries_[side] = decode(module, ids.table, memo);
         root_.entries_[side] = &entries_[side];
         root_.nodes_[side] = module.nodes.get();
     }
@@ -100,7 +120,7 @@ std::vector<std::unique_ptr<Item>> Tree::matchChildren(Item& item) const {
             continue;
         if (entry->isRaw)
             item.rawEntries_[side] = rawChildren(*item.nodes_[side], (*item.nodes_[side])[entry->source]);
-        for (const Entry& child : entry->isRaw ? item.rawEntries_[side] : entry->children) {
+        for (const Entry& child : entry->isRaw ? std::as_const(item.rawEntries_[side]) : entry->children) {
             std::vector<Item*>& namesakes = unmatched[child.key];
             if (side == 1 || namesakes.empty())
                 namesakes.insert(namesakes.begin(), children.emplace_back(std::make_unique<Item>()).get());
@@ -147,6 +167,8 @@ bool Tree::isSame(const Entry& before, const Entry& after, std::array<const Node
         return false;
     if (before.isRaw)
         return isSameNode(before.source, after.source, nodes);
+    if (before.children.isSharedWith(after.children))
+        return true;
     const auto same = [&](const Entry& left, const Entry& right) { return isSame(left, right, nodes); };
     // Entries that only changed places are the same.
     return std::ranges::equal(before.children, after.children, same) ||

@@ -51,8 +51,15 @@ private:
 
     std::array<const Entry*, 2> entries_{};
     std::array<const Nodes*, 2> nodes_{};
-    std::array<std::vector<Entry>, 2> rawEntries_;
+    std::array<QList<Entry>, 2> rawEntries_;
     std::optional<std::vector<std::unique_ptr<Item>>> children_;
+};
+
+/// Most metadata is the same from step to step. With this, the trees of one trace decode it only once.
+struct TreeMemo {
+    HeaderMemo headers{20'000};
+    Memo<std::size_t, Entry> roots{40};
+    Memo<std::size_t, Entry> functions{20'000};
 };
 
 /// Children are made when they are first asked for, so only one thread may use a tree at a time.
@@ -60,7 +67,7 @@ class Tree {
 public:
     /// Uses IGC's true metadata as far as the trace has it. Starts no replay.
     static Result<std::shared_ptr<Tree>> build(const Trace& trace, int from, int to,
-                                               const TreeOptions& options);
+                                               const TreeOptions& options, TreeMemo* memo = nullptr);
 
     Item& root() { return root_; }
     std::vector<std::unique_ptr<Item>>& childrenOf(Item& item);
@@ -72,7 +79,7 @@ public:
     const QString& caveat() const { return caveat_; }
 
 private:
-    Result<> load(const Trace& trace, std::array<int, 2> steps);
+    Result<> load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo);
     std::vector<std::unique_ptr<Item>> matchChildren(Item& item) const;
     bool isSame(const Entry& before, const Entry& after, std::array<const Nodes*, 2> nodes);
     bool isSameNode(const Operand& before, const Operand& after, std::array<const Nodes*, 2> nodes);

@@ -1,0 +1,38 @@
+# The .deb and the tarball.
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_PACKAGE_CONTACT "${IRSCOPE_MAINTAINER}")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger for GPU compiler pipelines")
+set(CPACK_PACKAGE_DESCRIPTION [[
+irscope opens LLVM IR, SPIR-V or OpenCL C, runs Intel Graphics Compiler or
+LLVM on it, and shows what each pass did to the IR, the metadata and the call
+graph, and what assembly came out. When the compiler crashes, it exports a
+small, checked reproducer. It needs no GPU.]])
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+# dpkg-shlibdeps finds the libraries that are linked. These are loaded or started later.
+set(depends graphviz qt6-qpa-plugins fonts-dejavu-core)
+set(recommends spirv-tools)
+foreach(version IN LISTS IRSCOPE_LLVM_ENGINES IRSCOPE_IGC_LLVM)
+  list(APPEND recommends llvm-${version} llvm-${version}-tools)
+endforeach()
+if(IRSCOPE_LLVM_ENGINES)
+  list(GET IRSCOPE_LLVM_ENGINES -1 newest)
+  list(APPEND recommends clang-${newest} libclc-${newest} "llvm-spirv-${newest} | llvm-spirv-15")
+endif()
+if(IRSCOPE_IGC_LLVM)
+  list(APPEND depends intel-opencl-icd)
+endif()
+list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN recommends ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS gdb)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+
+include(CPack)

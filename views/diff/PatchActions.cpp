@@ -1,0 +1,53 @@
+#include "views/diff/PatchActions.h"
+
+#include "core/Text.h"
+#include "core/diff/Unified.h"
+#include "views/session/Saving.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QMessageBox>
+#include <QToolTip>
+
+namespace irscope {
+
+PatchActions::PatchActions(QWidget* owner) : owner_(owner) {
+    const auto add = [this](const QString& text, Qt::Key key,
+                            const std::function<Result<>(const std::string&)>& use) {
+        owner_->addAction(text, Qt::CTRL | Qt::ALT | key, owner_, [this, use] { withPatch(use); })
+            ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    };
+    add(QWidget::tr("Copy as &Patch"), Qt::Key_C, [this](const std::string& patch) {
+        QGuiApplication::clipboard()->setText(toQString(patch));
+        QToolTip::showText(owner_->mapToGlobal(owner_->rect().center()),
+                           QWidget::tr("Copied %1 lines").arg(std::ranges::count(patch, '\n')), owner_, {},
+                           1500);
+        return Result<>();
+    });
+    add(QWidget::tr("&Save as Patch…"), Qt::Key_S, [this](const std::string& patch) {
+        return askAndSave(owner_, "change.patch", QByteArray::fromStdString(patch));
+    });
+}
+
+void PatchActions::withPatch(const std::function<Result<>(const std::string&)>& use) {
+    if (!source_)
+        return;
+    writing_.start(
+        [source = source_](const std::stop_token& stop) -> Result<std::string> {
+            std::string patch = toUnified(TRY(source(stop)));
+            if (patch.empty())
+                return fail("nothing differs here, so there is no patch");
+            return patch;
+        },
+        [this, use](const Result<std::string>& patch) {
+            if (const Result<> used = patch.and_then(use); !used) {
+                QMessageBox message(QMessageBox::Warning, QWidget::tr("Patch"), toSentences(used.error()),
+                                    QMessageBox::Ok, owner_);
+                message.setTextFormat(Qt::PlainText);
+                message.exec();
+            }
+        });
+}
+
+} // namespace irscope
