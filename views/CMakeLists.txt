@@ -49,6 +49,7 @@ add_library(irscope_views STATIC
   whatif/PipelineEdit.cpp
   whatif/SkipDialog.cpp
   window/Commands.cpp
+  window/FrameGate.cpp
   window/HelpMenu.cpp
   window/JobBar.cpp
   window/JobDialog.cpp

@@ -8,7 +8,7 @@
 namespace irscope {
 namespace {
 
-constexpr std::size_t kLinesWorthAThread = 2000;
+constexpr std::size_t kLinesWorthAThread = 700;
 
 class RowBuilder {
 public:

@@ -61,7 +61,7 @@ private:
     std::vector<Link> links_;
     std::vector<std::string> outputs_;
     std::optional<std::size_t> shownOutput_;
-    LatestJob running_;
+    LatestJob running_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

@@ -21,7 +21,7 @@ namespace {
 
 /// A pass over a large module changes more than can be compared between two key presses. So the parts come in
 /// helpings of this many instructions: at once, after a moment, and when asked for.
-constexpr int kFirstHelping = 2'000;
+constexpr int kFirstHelping = 1'000;
 constexpr int kSecondHelping = 25'000;
 constexpr int kEverything = std::numeric_limits<int>::max();
 

@@ -2,7 +2,6 @@
 
 #include "core/Text.h"
 #include "core/diff/Names.h"
-#include "views/theme/Theme.h"
 
 #include <QLabel>
 #include <QMenu>
@@ -135,7 +134,7 @@ void DiffView::scrollToChangedWords() {
     const long offset = editor.SendScintilla(CodeView::SCI_GETXOFFSET);
     if (offset != ownOffset_)
         return;
-    const double characterWidth = QFontMetricsF(theme::codeFont()).horizontalAdvance(u'x');
+    const double characterWidth = editor.characterWidth();
     double leftmost = std::numeric_limits<double>::max();
     const int end = std::min(editor.firstVisibleLine() + editor.visibleLineCount(), layout_.lineCount());
     for (int line = editor.firstVisibleLine(); line < end; ++line) {

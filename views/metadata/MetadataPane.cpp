@@ -73,8 +73,10 @@ void MetadataPane::setUpTree() {
     connect(tree_, &QTreeView::customContextMenuRequested, this, &MetadataPane::showMenu);
     for (const auto signal : {&QTreeView::expanded, &QTreeView::collapsed})
         connect(tree_, signal, this, [this](const QModelIndex& index) {
-            if (!restoring_)
-                expandedByUser_[model_->itemAt(index).path()] = tree_->isExpanded(index);
+            if (restoring_)
+                return;
+            expandedByUser_[model_->itemAt(index).path()] = tree_->isExpanded(index);
+            invalidate();
         });
 }
 
@@ -101,7 +103,8 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
         .search = search_->text(),
         .idTable = ids_->currentIndex() > 0
                        ? std::optional(schema::kIdTables.at(ids_->currentIndex() - 1).name)
-                       : std::nullopt};
+                       : std::nullopt,
+        .defersIgcMetadata = !expandedByUser_.value("!IGCMetadata")};
     focus_ = selection.function;
     const std::tuple wanted(steps, focus_, options, session().mayReplay() && !session().isRecording());
     if (std::exchange(shown_, wanted) == wanted)

@@ -168,7 +168,8 @@ QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& s
 }
 
 QVariant PipelineModel::data(const QModelIndex& index, int role) const {
-    if (!index.isValid())
+    if (!index.isValid() || role == Qt::BackgroundRole || role == Qt::CheckStateRole ||
+        role == Qt::SizeHintRole)
         return {};
     const Outline::Row summary = summaryOf(index);
     if (index.column() == Margin)
@@ -192,9 +193,9 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
         return static_cast<int>(Qt::AlignVCenter | (index.column() == Name ? Qt::AlignLeft : Qt::AlignRight));
     case Qt::ToolTipRole: return toolTipOf(index, summary);
     case Qt::FontRole: {
-        QFont font;
-        font.setBold(isStage && index.column() == Name);
-        return font;
+        QFont bold;
+        bold.setBold(true);
+        return isStage && index.column() == Name ? bold : QVariant();
     }
     default: return {};
     }

@@ -37,7 +37,7 @@ protected:
     /// For the work's thread.
     std::function<void(const QString&)> activityReporter(const std::stop_token& abandoned);
 
-    LatestJob work_;
+    LatestJob work_{LatestJob::Pace::Long};
 
 private:
     QVBoxLayout* column_;

@@ -33,7 +33,7 @@ Q_SIGNALS:
 private:
     Session& session_;
     Marks marks_;
-    LatestJob searching_;
+    LatestJob searching_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

@@ -16,12 +16,14 @@ constexpr int kThreads = 12;
 constexpr std::chrono::milliseconds kLeadOfUrgentWork(50);
 constexpr int kNicenessOfLaterWork = 12;
 
-std::array<int, 2> pending; // by pace; it belongs to the UI thread
+// These belong to the UI thread.
+std::array<int, 3> pending; // by pace
+std::vector<std::function<void()>> waitingForUrgentWork;
 
 /// Apart, since a thread cannot take back its niceness.
 QThreadPool& poolFor(LatestJob::Pace pace) {
     static std::array<QThreadPool, 2> pools;
-    QThreadPool& pool = pools.at(static_cast<std::size_t>(pace));
+    QThreadPool& pool = pools.at(pace == LatestJob::Pace::Later ? 1 : 0);
     pool.setMaxThreadCount(kThreads);
     return pool;
 }
@@ -41,7 +43,12 @@ void LatestJob::launch(std::function<std::function<void()>(const std::stop_token
         }
         if (!stop.stop_requested())
             post(stop, work(stop));
-        post({}, [&count] { --count; });
+        post({}, [&count] {
+            --count;
+            if (!anyUrgent())
+                for (const std::function<void()>& call : std::exchange(waitingForUrgentWork, {}))
+                    call();
+        });
     });
 }
 
@@ -56,11 +63,15 @@ void LatestJob::post(const std::stop_token& stop, std::function<void()> call) {
 }
 
 bool LatestJob::anyPending() {
-    return pending != std::array{0, 0};
+    return pending != std::array{0, 0, 0};
 }
 
 bool LatestJob::anyUrgent() {
     return pending.at(static_cast<std::size_t>(Pace::Urgent)) > 0;
+}
+
+void LatestJob::afterUrgentWork(std::function<void()> call) {
+    waitingForUrgentWork.push_back(std::move(call));
 }
 
 void LatestJob::waitForAll() {

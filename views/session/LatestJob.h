@@ -9,9 +9,11 @@ namespace irscope {
 
 class LatestJob {
 public:
-    /// What may follow later, as a graph or a replay does, first waits a moment for a newer request, and then
-    /// yields the processor to urgent work.
-    enum class Pace : std::uint8_t { Urgent, Later };
+    enum class Pace : std::uint8_t {
+        Urgent, ///< what a pane needs for the next frame
+        Long,   ///< starts at once too, but no frame waits for it
+        Later, ///< as a graph or a replay: first waits a moment for a newer request, and yields to other work
+    };
 
     explicit LatestJob(Pace pace = Pace::Urgent) : pace_(pace) {}
     LatestJob(const LatestJob&) = delete;
@@ -37,6 +39,9 @@ public:
     /// Whether any job of the program has yet to deliver.
     static bool anyPending();
     static bool anyUrgent();
+
+    /// Calls once, when the last urgent job has delivered.
+    static void afterUrgentWork(std::function<void()> call);
 
     /// Blocks until all work has returned. Cancel it first.
     static void waitForAll();

@@ -154,10 +154,10 @@ private:
     bool recording_ = false;
 
     std::stop_source recordingStop_;
-    LatestJob opening_;
+    LatestJob opening_{LatestJob::Pace::Long};
     LatestJob outlining_;
     LatestJob locating_;
-    LatestJob saving_;
+    LatestJob saving_{LatestJob::Pace::Long};
     Debugger* debugger_;
     LineFollower* follower_;
 };

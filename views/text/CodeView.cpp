@@ -1,9 +1,11 @@
 #include "views/text/CodeView.h"
 
+#include "core/Text.h"
 #include "views/theme/Theme.h"
 
 #include <QContextMenuEvent>
 #include <QMenu>
+#include <QScrollBar>
 #include <QToolTip>
 #include <Qsci/qscicommandset.h>
 
@@ -11,6 +13,7 @@ namespace irscope {
 namespace {
 
 constexpr int kErrorStyle = 60;
+constexpr std::size_t kMaxColumns = 1 << 20;
 constexpr int kWordsToKeepMeasured = 8192;
 
 int indicatorOf(CodeView::Mark mark) {
@@ -47,12 +50,14 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
         indicatorDefine(FullBoxIndicator, indicatorOf(mark));
         setIndicatorDrawUnder(true, indicatorOf(mark));
     }
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &CodeView::prepareLinesInSight);
     applyTheme();
 }
 
 void CodeView::applyTheme() {
     const theme::Colors& colors = theme::colors();
     lexer_->applyTheme();
+    characterWidth_ = QFontMetricsF(theme::codeFont()).horizontalAdvance(u'x');
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, colors.paper);
     setMarginsFont(theme::codeFont());
     if (!marginSample_.isEmpty())
@@ -103,7 +108,12 @@ void CodeView::setContent(std::string_view text, Lexer::SyntaxOfLine syntax) {
     clearMarginText();
     SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(bytes.size()), bytes.c_str());
     setReadOnly(true);
-    setScrollWidth(1);
+    // Left to find this out while it paints, Scintilla would paint again.
+    std::size_t longest = 0;
+    for (const std::string_view line : splitLines(bytes))
+        longest = std::max(longest, line.size());
+    setScrollWidth(
+        static_cast<int>(static_cast<double>(std::min(longest, kMaxColumns) + 1) * characterWidth_));
     setMarginType(0, NumberMargin);
     fitMargin(static_cast<int>(std::to_string(lines()).size()));
     Q_EMIT contentChanged();
@@ -114,6 +124,7 @@ void CodeView::setMarginLabels(std::function<std::string(int)> labelOf, int colu
     labelled_.assign(lines(), false);
     setMarginType(0, TextMarginRightJustified);
     fitMargin(columns);
+    prepareLinesInSight();
 }
 
 void CodeView::fitMargin(int columns) {
@@ -126,8 +137,10 @@ void CodeView::hideMargin() {
     setMarginWidth(0, 0);
 }
 
-void CodeView::paintEvent(QPaintEvent* event) {
-    // Labels are made for the lines in sight only; there may be 100,000 others.
+/// There may be 100,000 others. A style or a label that is first set while painting costs a second frame.
+void CodeView::prepareLinesInSight() {
+    if (isReadOnly())
+        lexer_->styleLinesInSight();
     const int end = labelOf_ ? std::min(firstVisibleLine() + visibleLineCount() + 2, lines()) : 0;
     for (int line = firstVisibleLine(); line < end; ++line) {
         if (labelled_[line])
@@ -136,6 +149,10 @@ void CodeView::paintEvent(QPaintEvent* event) {
         SendScintilla(SCI_MARGINSETTEXT, static_cast<uintptr_t>(line), labelOf_(line).c_str());
         SendScintilla(SCI_MARGINSETSTYLE, line, STYLE_LINENUMBER);
     }
+}
+
+void CodeView::paintEvent(QPaintEvent* event) {
+    prepareLinesInSight();
     QsciScintilla::paintEvent(event);
 }
 

@@ -48,6 +48,7 @@ public:
     std::string_view lineText(int line) const;
     Position caret() const;
     int visibleLineCount() const;
+    double characterWidth() const { return characterWidth_; }
 
     /// Selects the span, and scrolls it to the middle unless it is in sight.
     void reveal(int line, Span span = {});
@@ -71,6 +72,7 @@ protected:
 private:
     void applyTheme();
     void fitMargin(int columns);
+    void prepareLinesInSight();
     long startOf(int line) const;
     Position toPosition(long offset) const;
 
@@ -78,6 +80,7 @@ private:
     std::function<std::string(int)> labelOf_;
     std::vector<bool> labelled_;
     QString marginSample_; ///< as wide as the margin
+    double characterWidth_ = 0;
     int wheelTurned_ = 0;
     std::function<QString(Position)> explainer_;
 };

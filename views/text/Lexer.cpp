@@ -11,6 +11,8 @@
 namespace irscope {
 namespace {
 
+constexpr int kBytesToStyleUnseen = 16 << 10;
+
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
@@ -163,7 +165,29 @@ void Lexer::applyTheme() {
         setColor(color, static_cast<int>(style));
 }
 
+/// Scintilla asks for all lines above those in sight too. A text that can be edited gets them.
 void Lexer::styleText(int start, int end) {
+    if (end - start <= kBytesToStyleUnseen || !editor()->isReadOnly()) {
+        styleRange(start, end);
+    } else {
+        styleLinesInSight();
+        startStyling(end);
+    }
+}
+
+void Lexer::styleLinesInSight() {
+    const QsciScintilla& view = *editor();
+    const int first = view.firstVisibleLine();
+    const long last =
+        std::min<long>(first + view.SendScintilla(QsciScintillaBase::SCI_LINESONSCREEN) + 2, view.lines());
+    const long styledEnd = view.SendScintilla(QsciScintillaBase::SCI_GETENDSTYLED);
+    const long end = view.SendScintilla(QsciScintillaBase::SCI_POSITIONFROMLINE, last);
+    styleRange(static_cast<int>(view.SendScintilla(QsciScintillaBase::SCI_POSITIONFROMLINE, first)),
+               static_cast<int>(end));
+    startStyling(static_cast<int>(std::max(styledEnd, end)));
+}
+
+void Lexer::styleRange(int start, int end) {
     using Sci = QsciScintillaBase;
     const QsciScintilla& view = *editor();
     const std::string_view text(

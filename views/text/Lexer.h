@@ -50,7 +50,10 @@ public:
     const char* wordCharacters() const override;
     void styleText(int start, int end) override;
 
+    void styleLinesInSight();
+
 private:
+    void styleRange(int start, int end);
     SyntaxOfLine syntaxOfLine_ = [](int) { return Syntax::None; };
 };
 

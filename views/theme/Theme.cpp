@@ -23,7 +23,7 @@ constexpr int kMaxZoom = 16;
 constexpr Colors kLight{
     .window{0xf2, 0xf3, 0xf5}, .paper{0xff, 0xff, 0xff}, .text{0x1d, 0x23, 0x2b}, .faint{0x66, 0x6f, 0x7b},
     .border{0xcf, 0xd4, 0xdb}, .accent{0x1f, 0x66, 0xc9}, .selection{0xc6, 0xdd, 0xfb},
-    .heading{0xe6, 0xee, 0xf9}, .filler{0xf1, 0xf2, 0xf4},
+    .heading{0xe6, 0xee, 0xf9}, .filler{0xf1, 0xf2, 0xf4}, .handle{0xa9, 0xb0, 0xba},
     .added{0x17, 0x7a, 0x3a}, .addedLine{0xe4, 0xf7, 0xe8}, .addedWord{0xa4, 0xe6, 0xb4},
     .removed{0xbf, 0x26, 0x30}, .removedLine{0xfd, 0xe9, 0xe9}, .removedWord{0xf8, 0xb9, 0xb9},
     .changed{0x96, 0x62, 0x00}, .changedLine{0xfd, 0xf3, 0xd6},
@@ -34,7 +34,7 @@ constexpr Colors kLight{
 constexpr Colors kDark{
     .window{0x25, 0x29, 0x30}, .paper{0x1a, 0x1d, 0x23}, .text{0xdc, 0xe1, 0xe8}, .faint{0x8e, 0x97, 0xa4},
     .border{0x3c, 0x42, 0x4c}, .accent{0x62, 0xa5, 0xf7}, .selection{0x2c, 0x49, 0x70},
-    .heading{0x24, 0x30, 0x42}, .filler{0x21, 0x24, 0x2a},
+    .heading{0x24, 0x30, 0x42}, .filler{0x21, 0x24, 0x2a}, .handle{0x56, 0x5e, 0x6b},
     .added{0x63, 0xcf, 0x86}, .addedLine{0x1b, 0x31, 0x25}, .addedWord{0x22, 0x5c, 0x38},
     .removed{0xf5, 0x83, 0x88}, .removedLine{0x39, 0x21, 0x25}, .removedWord{0x72, 0x2c, 0x33},
     .changed{0xe6, 0xb8, 0x55}, .changedLine{0x38, 0x31, 0x1c},
@@ -91,6 +91,35 @@ public:
         painter->setBrush(colors().selection);
         painter->drawRoundedRect(QRectF(option->rect).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3);
         painter->restore();
+    }
+
+    /// Fusion's scroll bars, with their gradients, take as long to paint as the text beside them.
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override {
+        if (control != CC_ScrollBar) {
+            QProxyStyle::drawComplexControl(control, option, painter, widget);
+            return;
+        }
+        painter->fillRect(option->rect, colors().filler);
+        const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
+        if (bar != nullptr && bar->maximum > bar->minimum)
+            painter->fillRect(
+                subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3),
+                option->state.testFlag(State_MouseOver) ? colors().faint : colors().handle);
+    }
+
+    QRect subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
+                         const QWidget* widget) const override {
+        if (control != CC_ScrollBar)
+            return QProxyStyle::subControlRect(control, option, part, widget);
+        if (part == SC_ScrollBarAddLine || part == SC_ScrollBarSubLine)
+            return {};
+        // With no arrows, their room goes to the rest.
+        QStyleOptionSlider longer = *static_cast<const QStyleOptionSlider*>(option);
+        const int arrow = pixelMetric(PM_ScrollBarExtent, option, widget);
+        const QPoint shift = longer.orientation == Qt::Horizontal ? QPoint(arrow, 0) : QPoint(0, arrow);
+        longer.rect.setBottomRight(longer.rect.bottomRight() + 2 * shift);
+        return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-shift);
     }
 };
 

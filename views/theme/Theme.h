@@ -11,6 +11,7 @@ struct Colors {
     QColor window, paper, text, faint, border, accent, selection;
     QColor heading; ///< behind titles, folds and notices
     QColor filler;  ///< where one side of a diff has no line
+    QColor handle;  ///< of a scroll bar
     QColor added, addedLine, addedWord;
     QColor removed, removedLine, removedWord;
     QColor changed, changedLine;

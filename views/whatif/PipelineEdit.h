@@ -23,7 +23,7 @@ private:
 
     QStringListModel* names_;
     QCompleter* completer_;
-    LatestJob listing_;
+    LatestJob listing_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

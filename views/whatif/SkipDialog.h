@@ -30,7 +30,7 @@ private:
     QCheckBox* changedOnly_;
     QTreeWidget* passes_;
     Notice* notice_;
-    LatestJob probing_;
+    LatestJob probing_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

@@ -1,8 +1,8 @@
 #include "views/window/HelpMenu.h"
 
+#include "core/Result.h"
 #include "core/engine/Checkup.h"
 #include "views/session/LatestJob.h"
-#include "views/session/Notice.h"
 
 #include <QCoreApplication>
 #include <QDialog>
@@ -71,7 +71,7 @@ private:
 
     QTextBrowser* browser_ = new QTextBrowser;
     QDialogButtonBox* buttons_ = new QDialogButtonBox(QDialogButtonBox::Close);
-    LatestJob checking_;
+    LatestJob checking_{LatestJob::Pace::Long};
 };
 
 } // namespace

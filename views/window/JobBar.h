@@ -36,7 +36,7 @@ private:
     QAction* run_;
     QAction* cancel_;
     QAction* more_;
-    LatestJob listing_;
+    LatestJob listing_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

@@ -139,7 +139,7 @@ private:
     QComboBox* llvm_ = new QComboBox;
     QCheckBox* ownPasses_ = new QCheckBox(tr("Own &pipeline"));
     PipelineEdit* passes_ = new PipelineEdit;
-    LatestJob expanding_;
+    LatestJob expanding_{LatestJob::Pace::Long};
     QLineEdit* ocloc_ = new QLineEdit;
     QCheckBox* keepsOcloc_ = new QCheckBox(tr("Always"));
     QPlainTextEdit* plugins_ = new QPlainTextEdit;

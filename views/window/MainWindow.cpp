@@ -5,6 +5,7 @@
 #include "views/start/WelcomePage.h"
 #include "views/theme/Theme.h"
 #include "views/window/Commands.h"
+#include "views/window/FrameGate.h"
 #include "views/window/HelpMenu.h"
 #include "views/window/JobBar.h"
 #include "views/window/Palette.h"
@@ -149,6 +150,7 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
 }
 
 void MainWindow::followSession() {
+    connect(session_, &Session::selectionChanged, new FrameGate(this), &FrameGate::close);
     connect(welcome_, &WelcomePage::fileChosen, this, [this](const QString& path) { open(path); });
     connect(welcome_, &WelcomePage::browseRequested, this, &MainWindow::browse);
     connect(problem_, &ProblemPage::retryRequested, jobBar_, &JobBar::run);

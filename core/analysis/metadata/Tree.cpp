@@ -23,7 +23,7 @@ Result<std::optional<Artifact>> latestTruth(const Trace& trace, int step) {
     return trace.artifact(kMetadataArtifact, QString::number(latest));
 }
 
-Entry decode(const Module& module, char idTable, TreeMemo& memo) {
+Entry decode(const Module& module, char idTable, bool defersIgcMetadata, TreeMemo& memo) {
     Entry attachments{.key = "function attachments"};
     std::size_t argumentNames = 0; // which the schemas show
     for (const auto& entry : module.functions) {
@@ -36,9 +36,13 @@ Entry decode(const Module& module, char idTable, TreeMemo& memo) {
             attachments.children.push_back(std::move(function));
     }
     Entry all;
-    for (const Module::Root& root : module.roots)
-        all.children.push_back(memo.roots.get(qHashMulti(argumentNames, root.name, root.hash, idTable),
-                                              [&] { return decodeRoot(module, root, idTable); }));
+    for (const Module::Root& root : module.roots) {
+        if (defersIgcMetadata && root.name == "IGCMetadata")
+            all.children.push_back({.key = "!IGCMetadata", .children = {{.key = "…", .value = "decoding"}}});
+        else
+            all.children.push_back(memo.roots.get(qHashMulti(argumentNames, root.name, root.hash, idTable),
+                                                  [&] { return decodeRoot(module, root, idTable); }));
+    }
     if (!attachments.children.empty())
         all.children.push_back(std::move(attachments));
     return all;
@@ -95,6 +99,11 @@ Result<> Tree::load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo
     const IdChoice ids = chooseIdTable(trace, modules_[1], options_.idTable);
     if (modules_[1].root("igc.functions") != nullptr || modules_[1].root("IGCMetadata") != nullptr)
         ids_ = ids;
+    const std::array igc{modules_[0].root("IGCMetadata"), modules_[1].root("IGCMetadata")};
+    const bool defers = options_.defersIgcMetadata && options_.search.isEmpty() && igc[0] != nullptr &&
+                        igc[1] != nullptr && igc[0]->hash == igc[1]->hash &&
+                        modules_[0].root("igc.functions") != nullptr &&
+                        modules_[1].root("igc.functions") != nullptr;
     for (const int side : {0, 1}) {
         Module& module = modules_[side];
         // What is about kernels comes first, and the long !IGCMetadata after it.
@@ -103,7 +112,7 @@ Result<> Tree::load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo
                    : root.name.contains("kernel") || root.name.contains("functions") ? 0
                                                                                      : 2;
         });
-        entries_[side] = decode(module, ids.table, memo);
+        entries_[side] = decode(module, ids.table, defers, memo);
         root_.entries_[side] = &entries_[side];
         root_.nodes_[side] = module.nodes.get();
     }

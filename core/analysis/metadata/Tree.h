@@ -13,6 +13,9 @@ struct TreeOptions {
     bool hideEmpty = false; ///< empty lists, and fields that are zero, false or empty
     QString search;
     std::optional<char> idTable;
+    /// Most of the work goes into `!IGCMetadata`. This leaves a stand-in for its fields, unless it has
+    /// changed, is searched, or comes first.
+    bool defersIgcMetadata = false;
 
     bool operator==(const TreeOptions&) const = default;
 };
