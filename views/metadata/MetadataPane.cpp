@@ -131,7 +131,8 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     tree_->verticalScrollBar()->setValue(scrolled);
     const QModelIndexList ofFocus = model_->match(model_->index(0, 0, model_->index(0, 0)), Qt::DisplayRole,
                                                   u'@' + focus_, 1, Qt::MatchExactly);
-    if (const QModelIndex change = firstChange({}); change.isValid())
+    const bool isOtherStep = std::exchange(scrolledFor_, steps) != steps;
+    if (const QModelIndex change = firstChange({}); change.isValid() && (isOtherStep || !tree_->hasFocus()))
         tree_->scrollTo(change, QAbstractItemView::PositionAtCenter);
     else if (!ofFocus.empty() && std::exchange(scrolledTo_, focus_) != focus_)
         tree_->scrollTo(ofFocus.front(), QAbstractItemView::PositionAtTop);

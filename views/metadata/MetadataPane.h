@@ -43,6 +43,7 @@ private:
     std::optional<std::tuple<StepRange, QString, metadata::TreeOptions, bool>> shown_;
     QString focus_; ///< the selected function, whose entries are opened
     QString scrolledTo_;
+    StepRange scrolledFor_;
     QHash<QString, bool> expandedByUser_;
     bool restoring_ = false;
     bool replaying_ = false;

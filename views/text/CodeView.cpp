@@ -114,15 +114,16 @@ void CodeView::setContent(std::string_view text, Lexer::SyntaxOfLine syntax) {
         longest = std::max(longest, line.size());
     setScrollWidth(
         static_cast<int>(static_cast<double>(std::min(longest, kMaxColumns) + 1) * characterWidth_));
-    setMarginType(0, NumberMargin);
-    fitMargin(static_cast<int>(std::to_string(lines()).size()));
+    if (marginType(0) == NumberMargin)
+        fitMargin(static_cast<int>(std::to_string(lines()).size()));
     Q_EMIT contentChanged();
 }
 
 void CodeView::setMarginLabels(std::function<std::string(int)> labelOf, int columns) {
     labelOf_ = std::move(labelOf);
     labelled_.assign(lines(), false);
-    setMarginType(0, TextMarginRightJustified);
+    if (marginType(0) == NumberMargin) // setting it makes Scintilla forget all that it has measured
+        setMarginType(0, TextMarginRightJustified);
     fitMargin(columns);
     prepareLinesInSight();
 }
