@@ -119,7 +119,7 @@ target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSIO
 # GCC 12 takes the empty error of a `Result` in a temporary for uninitialised. clang-tidy has the real check.
 target_compile_options(irscope_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 list(JOIN IRSCOPE_LLVM_TOOL_FOLDERS ":" tool_folders)
-target_compile_definitions(irscope_core PUBLIC IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
+set_source_files_properties(engine/Program.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)

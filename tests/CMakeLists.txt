@@ -16,6 +16,8 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 # It lies beside irscope, because that is where workers are looked for.
 add_executable(irscope-tests
   app/CommandLineTest.cpp
+  app/TerminalTest.cpp
+  core/ScratchFolderTest.cpp
   core/analysis/GraphsTest.cpp
   core/analysis/MetadataTest.cpp
   core/analysis/OutlineTest.cpp
@@ -40,6 +42,7 @@ add_executable(irscope-tests
   core/protocol/WireTest.cpp
   core/repro/BisectionTest.cpp
   core/repro/ExportTest.cpp
+  core/trace/ReleasedTracesTest.cpp
   core/trace/TraceTest.cpp
   fuzz/PropertyTest.cpp
   fuzz/Targets.cpp
@@ -48,6 +51,7 @@ add_executable(irscope-tests
   support/main.cpp
   views/ChecksPaneTest.cpp
   views/DebuggerTest.cpp
+  views/FinishTest.cpp
   views/ImportTest.cpp
   views/LexerTest.cpp
   views/LinkedPanesTest.cpp

@@ -17,7 +17,7 @@ irscope \- a debugger for GPU compiler pipelines
 irscope opens LLVM IR, SPIR\-V or OpenCL C, runs Intel Graphics Compiler or LLVM on it, and records every pass.
 With no command it opens a window, in which you step through the run and see what each pass did to the IR,
 the metadata and the call graph, and what assembly came out.
-The commands do the same with no display.
+The commands do the same with no display, and each explains itself with \fB\-\-help\fR.
 .PP
 A \fISTEP\fR is a number, \fBlast\fR, or \fIPASS\fR[\fB#\fR\fIN\fR]:
 the last step of that pass, or of its \fIN\fRth occurrence.

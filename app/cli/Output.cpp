@@ -3,6 +3,7 @@
 #include "core/Text.h"
 
 #include <cstdio>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -38,7 +39,12 @@ void printLine(const QString& line) {
 }
 
 Result<ExitStatus> flushOutput(ExitStatus status) {
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+    // A reader that has seen enough, as `head` has, ends irscope with SIGPIPE, unless the caller ignores
+    // that.
+    pollfd output{.fd = STDOUT_FILENO};
+    const bool readerHasLeft = poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0;
+    if (failed && !readerHasLeft)
         return fail("cannot write the output", "Check that the disk has room.");
     return status;
 }
@@ -64,7 +70,7 @@ bool confirm(const QString& question) {
 }
 
 bool wantsColor() {
-    return isatty(STDOUT_FILENO) != 0 && qEnvironmentVariableIsEmpty("NO_COLOR");
+    return isatty(STDOUT_FILENO) != 0 && qEnvironmentVariableIsEmpty("NO_COLOR") && qgetenv("TERM") != "dumb";
 }
 
 void showProgress(const QString& line) {

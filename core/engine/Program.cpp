@@ -30,16 +30,20 @@ void allow(long rules, const char* path, std::uint64_t access) {
 
 } // namespace
 
+QMap<int, QString> llvmToolFolders() {
+    QMap<int, QString> folders;
+    for (const QString& entry : QString(IRSCOPE_LLVM_TOOL_FOLDERS).split(u':', Qt::SkipEmptyParts))
+        folders.insert(entry.section(u'=', 0, 0).toInt(), entry.section(u'=', 1));
+    return folders;
+}
+
 Result<QString> findLlvmTool(const QString& name, int llvm) {
     const QString versioned = QString("%1-%2").arg(name).arg(llvm);
     if (QString found = QStandardPaths::findExecutable(versioned); !found.isEmpty())
         return found;
-    // Where that LLVM's programs were when irscope was built.
-    for (const QString& entry : QString(IRSCOPE_LLVM_TOOL_FOLDERS).split(u':'))
-        if (entry.section(u'=', 0, 0).toInt() == llvm)
-            if (QString found = QStandardPaths::findExecutable(name, {entry.section(u'=', 1)});
-                !found.isEmpty())
-                return found;
+    if (const QString folder = llvmToolFolders().value(llvm); !folder.isEmpty())
+        if (QString found = QStandardPaths::findExecutable(name, {folder}); !found.isEmpty())
+            return found;
     return fail(versioned + " is not installed",
                 QString("Install the package llvm-%1%2.").arg(llvm).arg(name == "FileCheck" ? "-tools" : ""));
 }

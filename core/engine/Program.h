@@ -3,12 +3,16 @@
 
 #include "core/Result.h"
 
+#include <QMap>
 #include <QStringList>
 
 #include <functional>
 #include <stop_token>
 
 namespace irscope {
+
+/// Where the programs of each LLVM were when irscope was built.
+QMap<int, QString> llvmToolFolders();
 
 /// Such as `opt` or `FileCheck`, of that version. The error says which package has it.
 Result<QString> findLlvmTool(const QString& name, int llvm);

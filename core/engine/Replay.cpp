@@ -83,7 +83,7 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
     }
 
     protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::ShowModule));
-    request.step = step;
+    request.step = addressOf(trace.timeline(), step);
     ReplayedState state;
     TRY(rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
         if (const auto* finished = std::get_if<protocol::StepFinished>(&event))

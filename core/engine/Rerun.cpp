@@ -6,6 +6,17 @@
 
 namespace irscope {
 
+protocol::StepAddress addressOf(const Timeline& timeline, int step) {
+    protocol::StepAddress address;
+    for (int earlier = 1; earlier <= step; ++earlier) {
+        if (timeline.passOf(earlier).isInterlude())
+            ++address.interludes;
+        else
+            address = {.passes = address.passes + 1};
+    }
+    return address;
+}
+
 Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
                const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds) {
     const Job& job = trace.job();

@@ -5,6 +5,8 @@
 
 namespace irscope {
 
+protocol::StepAddress addressOf(const Timeline& timeline, int step);
+
 Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
                const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds = {});
 

@@ -12,16 +12,14 @@ namespace {
 
 /// See `protocol::Request::pauses`. Such a replay does not look for changes between passes.
 std::uint32_t pauseOf(const Timeline& timeline, int step) {
-    std::uint32_t passes = 0;
-    for (int earlier = 1; earlier <= step; ++earlier)
-        passes += timeline.passOf(earlier).isInterlude() ? 0 : 1;
+
     int next = step;
     while (next < timeline.stepCount() && timeline.passOf(next).isInterlude())
         ++next;
     const bool aPassFollows = next > step && next < timeline.stepCount() &&
                               timeline.passOf(next).unitKind != UnitKind::None &&
                               timeline.passOf(next).stage == timeline.passOf(step).stage;
-    return 2 * passes + (aPassFollows ? 1 : 0);
+    return 2 * addressOf(timeline, step).passes + (aPassFollows ? 1 : 0);
 }
 
 /// Of the instructions, whatever the order of the functions and the numbers of their metadata.

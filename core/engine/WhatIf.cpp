@@ -94,7 +94,7 @@ Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
         return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
                     "Pick the step before it, and go on in the debugger.");
     protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Debug));
-    request.step = step;
+    request.step = addressOf(trace.timeline(), step);
     bool hasWaited = false;
     const auto onEvent = [&](protocol::Event&& event) {
         if (const auto* waiting = std::get_if<protocol::AwaitingDebugger>(&event)) {

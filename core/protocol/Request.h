@@ -39,6 +39,15 @@ struct Skip {
     static auto fields(auto& self) { return std::tie(self.pass, self.occurrence); }
 };
 
+/// A step's number counts interludes, of which another version of irscope may notice more or fewer.
+struct StepAddress {
+    std::uint32_t passes = 0;     ///< the steps up to it that are passes, without step 0
+    std::uint32_t interludes = 0; ///< since the last of those
+
+    bool operator==(const StepAddress&) const = default;
+    static auto fields(auto& self) { return std::tie(self.passes, self.interludes); }
+};
+
 /// What one trial of a bisection leaves out, as far as the pipeline has it and can do without.
 struct Omission {
     std::vector<Skip> passes;
@@ -77,7 +86,7 @@ struct Request {
     std::vector<Skip> skips;
     Omission omission;
 
-    std::uint32_t step = 0;
+    StepAddress step;
     /// Ascending. Counting only steps that are passes, 2N is just after the Nth, and 2N + 1 just before the
     /// next.
     std::vector<std::uint32_t> pauses;

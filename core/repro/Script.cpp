@@ -182,8 +182,7 @@ fi
 
 QString pathForScripts() {
     QStringList folders{qEnvironmentVariable("PATH"), QCoreApplication::applicationDirPath()};
-    for (const QString& entry : QString(IRSCOPE_LLVM_TOOL_FOLDERS).split(u':'))
-        folders << entry.section(u'=', 1);
+    folders << llvmToolFolders().values();
     return "PATH=" + folders.join(u':');
 }
 

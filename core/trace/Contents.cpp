@@ -1,5 +1,6 @@
 #include "core/trace/Contents.h"
 
+#include <cstring>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -21,32 +22,45 @@ std::string hashOf(std::string_view bytes) {
 }
 
 ContentWriter::ContentWriter(Database& database)
-    : database_(database), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+    : database_(database), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx), latest_(kCacheBytes) {
     ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, kCompressionLevel);
 }
 
-ContentId ContentWriter::store(std::string bytes) {
-    Chain alone;
-    return store(std::move(bytes), alone);
+ContentId ContentWriter::store(std::string_view bytes) {
+    return store(bytes, nullptr).id;
 }
 
-ContentId ContentWriter::store(std::string bytes, Chain& chain) {
+ContentId ContentWriter::storeVersion(std::string bytes, Chain chain) {
+    const Stored stored = store(bytes, latest_.object(chain));
+    const auto size = static_cast<qsizetype>(bytes.size()) + kBytesOfCacheEntry;
+    if (stored.id != 0)
+        latest_.insert(chain, new Version{.stored = stored, .bytes = std::move(bytes)},
+                       std::min(size, kCacheBytes));
+    return stored.id;
+}
+
+ContentWriter::Stored ContentWriter::store(std::string_view bytes, const Version* base) {
     if (bytes.empty())
-        return 0;
-    const auto [known, isNew] = byHash_.try_emplace(hashOf(bytes));
-    if (isNew) {
-        const ContentId base = chain.last != 0 && depth_[chain.last] < kMaxChainDepth ? chain.last : 0;
-        if (base != 0)
-            ZSTD_CCtx_refPrefix(compressor_.get(), chain.bytes.data(), chain.bytes.size());
-        std::string data(ZSTD_compressBound(bytes.size()), '\0');
-        data.resize(ZSTD_compress2(compressor_.get(), data.data(), data.size(), bytes.data(), bytes.size()));
-        database_.run("INSERT INTO contents(hash, base, data) VALUES (?, ?, ?)", Blob{known->first}, base,
-                      Blob{data});
-        known->second = database_.lastRowId();
-        depth_[known->second] = base != 0 ? depth_[base] + 1 : 0;
-    }
-    chain = {.last = known->second, .bytes = std::move(bytes)};
-    return chain.last;
+        return {};
+    const std::string hash = hashOf(bytes);
+    std::pair<quint64, quint64> key;
+    std::memcpy(&key.first, hash.data(), sizeof key.first);
+    std::memcpy(&key.second, hash.data() + sizeof key.first, sizeof key.second);
+    Stored& stored = byHash_[key];
+    if (stored.id != 0)
+        return stored;
+
+    if (base != nullptr && base->stored.depth >= kMaxChainDepth)
+        base = nullptr;
+    if (base != nullptr)
+        ZSTD_CCtx_refPrefix(compressor_.get(), base->bytes.data(), base->bytes.size());
+    buffer_.resize(std::max(buffer_.size(), ZSTD_compressBound(bytes.size())));
+    const std::size_t size =
+        ZSTD_compress2(compressor_.get(), buffer_.data(), buffer_.size(), bytes.data(), bytes.size());
+    database_.run("INSERT INTO contents(hash, base, data) VALUES (?, ?, ?)", Blob{hash},
+                  base != nullptr ? base->stored.id : 0, Blob{std::string_view(buffer_).substr(0, size)});
+    stored = {.id = database_.lastRowId(), .depth = base != nullptr ? base->stored.depth + 1 : 0};
+    return stored;
 }
 
 ContentReader::ContentReader(Database& database)

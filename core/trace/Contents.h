@@ -22,22 +22,31 @@ std::string hashOf(std::string_view bytes);
 
 class ContentWriter {
 public:
-    /// The versions of one thing.
-    struct Chain {
-        ContentId last = 0;
-        std::string bytes;
-    };
+    /// Stands for the versions of one thing.
+    using Chain = std::int64_t;
 
     explicit ContentWriter(Database& database);
 
-    ContentId store(std::string bytes, Chain& chain);
-    ContentId store(std::string bytes);
+    ContentId store(std::string_view bytes);
+    ContentId storeVersion(std::string bytes, Chain chain);
 
 private:
+    struct Stored {
+        ContentId id = 0;
+        int depth = 0;
+    };
+    struct Version {
+        Stored stored;
+        std::string bytes;
+    };
+
+    Stored store(std::string_view bytes, const Version* base);
+
     Database& database_;
     std::shared_ptr<ZSTD_CCtx_s> compressor_;
-    std::unordered_map<std::string, ContentId> byHash_;
-    std::unordered_map<ContentId, int> depth_;
+    std::string buffer_;
+    QHash<std::pair<quint64, quint64>, Stored> byHash_;
+    QCache<Chain, Version> latest_; ///< a chain that drops out of it starts anew
 };
 
 class ContentReader {

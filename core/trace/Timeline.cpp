@@ -11,6 +11,8 @@ namespace {
 constexpr std::array kStatusNames{"ok", "skipped", "error", "invalid-ir", "crashed", "timeout"};
 constexpr std::array kUnitKindNames{"none", "module", "scc", "function", "loop", "machine-function"};
 
+constexpr std::int64_t kMaxStepsToReserve = 10'000'000;
+
 /// Reads small numbers from a row, and notes any that is out of range.
 class Checker {
 public:
@@ -58,6 +60,9 @@ Result<> Timeline::readNewRows(Database& database) {
         parts_.push_back({.kind = static_cast<PartKind>(kind), .name = row.text(1)});
     }
 
+    // There may be millions, and growing would take three times their room.
+    if (Query last = database.query("SELECT max(id) FROM steps"); last.next())
+        steps_.reserve(std::clamp<std::int64_t>(last.integer(0) + 1, 0, kMaxStepsToReserve));
     for (Query row = database.query("SELECT pass, unit, status, nanoseconds, definitions, log FROM steps "
                                     "WHERE id >= ? ORDER BY id",
                                     sizeOf(steps_));

@@ -54,25 +54,23 @@ void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFi
         addChange(std::move(change));
     database_.run("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", stepCount_++, started.pass,
                   unitId(started), finished.status, static_cast<std::int64_t>(finished.nanoseconds),
-                  contents_.store(std::move(finished.definitions)),
+                  contents_.store(finished.definitions),
                   finished.log.empty() ? 0 : contents_.store(protocol::encode(finished.log)));
 }
 
 void TraceWriter::addChange(protocol::Change change) {
-    const auto [entry, isNew] =
-        parts_.try_emplace({change.kind, change.name}, PartHistory{.id = std::ssize(parts_)});
-    PartHistory& part = entry->second;
+    const auto [entry, isNew] = parts_.try_emplace({change.kind, change.name}, std::ssize(parts_));
+    const std::int64_t part = entry->second;
     if (isNew)
-        database_.run("INSERT INTO parts VALUES (?, ?, ?)", part.id, change.kind,
-                      std::string_view(change.name));
-    database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part.id,
-                  contents_.store(std::move(change.text), part.text),
-                  change.layout ? contents_.store(protocol::encode(*change.layout), part.layout) : 0,
+        database_.run("INSERT INTO parts VALUES (?, ?, ?)", part, change.kind, std::string_view(change.name));
+    database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part,
+                  contents_.storeVersion(std::move(change.text), 2 * part),
+                  change.layout ? contents_.storeVersion(protocol::encode(*change.layout), 2 * part + 1) : 0,
                   change.calls ? contents_.store(protocol::encode(*change.calls)) : 0, change.instructions);
 }
 
-void TraceWriter::addArtifact(Artifact artifact) {
-    insertArtifact(database_, contents_, std::move(artifact));
+void TraceWriter::addArtifact(const Artifact& artifact) {
+    insertArtifact(database_, contents_, artifact);
 }
 
 Result<> TraceWriter::commit() {
@@ -80,9 +78,9 @@ Result<> TraceWriter::commit() {
     return database_.status();
 }
 
-void insertArtifact(Database& database, ContentWriter& contents, Artifact artifact) {
+void insertArtifact(Database& database, ContentWriter& contents, const Artifact& artifact) {
     database.run("INSERT OR REPLACE INTO artifacts(kind, name, content, warning) VALUES (?, ?, ?, ?)",
-                 artifact.kind, artifact.name, contents.store(std::move(artifact.text)), artifact.warning);
+                 artifact.kind, artifact.name, contents.store(artifact.text), artifact.warning);
 }
 
 } // namespace irscope

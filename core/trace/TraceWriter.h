@@ -17,17 +17,11 @@ public:
     void setRunInfo(const RunInfo& run);
     void addPass(const protocol::PassDeclared& pass);
     void addStep(const protocol::StepStarted& started, protocol::StepFinished finished);
-    void addArtifact(Artifact artifact);
+    void addArtifact(const Artifact& artifact);
 
     Result<> commit();
 
 private:
-    struct PartHistory {
-        std::int64_t id = 0;
-        ContentWriter::Chain text;
-        ContentWriter::Chain layout;
-    };
-
     std::int64_t unitId(const protocol::StepStarted& started);
     void addChange(protocol::Change change);
 
@@ -37,10 +31,10 @@ private:
     std::int64_t stepCount_ = 0;
     std::int64_t changeCount_ = 0;
     std::map<std::pair<std::vector<std::string>, std::string>, std::int64_t> units_;
-    std::map<std::pair<protocol::PartKind, std::string>, PartHistory> parts_;
+    std::map<std::pair<protocol::PartKind, std::string>, std::int64_t> parts_;
 };
 
 /// Adds an artifact to a trace's database, in place of one of the same kind and name.
-void insertArtifact(Database& database, ContentWriter& contents, Artifact artifact);
+void insertArtifact(Database& database, ContentWriter& contents, const Artifact& artifact);
 
 } // namespace irscope

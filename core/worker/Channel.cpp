@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uint64_t kMaxOutputOfStep = 16 << 20;
 constexpr int kPipeSize = 1 << 20;
-constexpr int kMemoryToKeep = 32 << 20;
+constexpr int kLargeBlock = 2 << 20;
 
 std::string readStandardInput() {
     std::string bytes;
@@ -43,8 +43,8 @@ Channel::Channel() {
 
     // Texts come and go by the megabyte. Giving their memory back each time would cost a page fault for each
     // 4 KB.
-    mallopt(M_MMAP_THRESHOLD, kMemoryToKeep);
-    mallopt(M_TRIM_THRESHOLD, kMemoryToKeep);
+    mallopt(M_MMAP_THRESHOLD, kLargeBlock);
+    mallopt(M_TRIM_THRESHOLD, 4 * kLargeBlock);
 
     events_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     fcntl(events_, F_SETPIPE_SZ, kPipeSize);
@@ -61,6 +61,8 @@ void Channel::flush() {
         rest.remove_prefix(std::max<ssize_t>(written, 0));
     }
     queued_.clear();
+    if (queued_.capacity() > kLargeBlock)
+        queued_.shrink_to_fit();
 }
 
 std::string Channel::readOutput(std::uint64_t end) const {

@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
     qputenv("XDG_CONFIG_HOME", QFile::encodeName(home.filePath("config")));
     qputenv("XDG_DATA_HOME", QFile::encodeName(home.filePath("data")));
     qputenv("XDG_RUNTIME_DIR", QFile::encodeName(home.path()));
-    qputenv("TMPDIR", QFile::encodeName(home.path())); // a killed irscope leaves its scratch folder
+    qputenv("TMPDIR", QFile::encodeName(home.path()));
     qputenv("QT_QPA_PLATFORM", "offscreen");
     if (!qEnvironmentVariableIsSet("RC_PARAMS")) // set it to try the properties on other cases
         qputenv("RC_PARAMS", "seed=1 max_success=500");

@@ -29,7 +29,7 @@ MarksPane::MarksPane(Session& session)
     connect(argument_, &QLineEdit::returnPressed, this, &MarksPane::add);
     controls().addWidget(kind_);
     controls().addWidget(argument_);
-    controls().addAction(tr("Add"), this, &MarksPane::add);
+    controls().addAction(tr("Add"), this, &MarksPane::add)->setToolTip(tr("Add this breakpoint (Enter)"));
 
     list_->setAccessibleName(tr("Breakpoints and bookmarks"));
     list_->setFrameShape(QFrame::NoFrame);

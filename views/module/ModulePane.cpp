@@ -13,6 +13,7 @@ namespace irscope {
 ModulePane::ModulePane(Session& session)
     : Pane(session), save_(controls().addAction(tr("Save as…"), this, &ModulePane::save)),
       view_(new CodeView(tr("Module"))), findBar_(new FindBar({view_})) {
+    save_->setToolTip(tr("Save the module as it is after this step"));
     column().addWidget(view_, 1);
     column().addWidget(findBar_);
     setFocusProxy(view_);

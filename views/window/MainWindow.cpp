@@ -65,6 +65,7 @@ MainWindow::MainWindow()
 
     auto* open = new QAction(theme::icon("open"), tr("&Open…"), this);
     open->setShortcut(QKeySequence::Open);
+    open->setToolTip(tr("Open a program, a test, a log or a trace (Ctrl+O)"));
     connect(open, &QAction::triggered, this, &MainWindow::browse);
     jobBar_ = new JobBar(*session_, open);
     auto* stepBar = new StepBar(*session_);
@@ -122,7 +123,7 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     saveTrace->setEnabled(false);
     connect(session_, &Session::traceChanged, saveTrace,
             [this, saveTrace] { saveTrace->setEnabled(session_->trace().has_value()); });
-    file->addAction(tr("&Close Run"), QKeySequence::Close, this, [this] {
+    file->addAction(tr("&Close Run"), Qt::CTRL | Qt::Key_W, this, [this] {
         if (workspace_->mayDiscard())
             tabs_->closeRun(session_->currentRun());
     });

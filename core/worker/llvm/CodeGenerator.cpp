@@ -7,6 +7,8 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
 
+#include <malloc.h>
+
 namespace irscope::worker {
 namespace {
 
@@ -71,9 +73,11 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
 
     recorder.finish();
 
-    recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
-                                                            : listingKindOf(machine->getTargetTriple()),
-                                              .text = assembly.str().str()});
+    malloc_trim(0); // the machine code is gone, and makes room for the copies of its text
+    protocol::Listing listing{.kind = links ? protocol::ListingKind::Located
+                                            : listingKindOf(machine->getTargetTriple()),
+                              .text = llvm::SmallString<0>(std::move(assembly)).str().str()};
+    recorder.channel().send(std::move(listing));
 }
 
 } // namespace irscope::worker

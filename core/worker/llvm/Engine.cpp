@@ -95,6 +95,7 @@ std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
         debugify(module, &recorder);
     if (optimizer)
         optimizer->run();
+    optimizer.reset();
     if (request.codegen)
         generateCode(module, recorder);
     else

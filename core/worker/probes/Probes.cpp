@@ -43,7 +43,7 @@ protected:
             return false;
         Recorder& recorder = *site_.recorder;
         if (side_ == Side::Opening && requiresTransformation())
-            recorder.catchUpOnRequirements(*site_.id, unit());
+            recorder.catchUpOn(Interlude::Requirements, *site_.id, unit());
         // A loop pass can end up in another manager than its opening probe. Then it opens late.
         if (side_ == Side::Opening || recorder.running() != site_.id)
             recorder.begin(*site_.id, unit());
@@ -52,6 +52,12 @@ protected:
         if (side_ == Side::Closing)
             recorder.finish();
         return false;
+    }
+
+    /// A run on a declaration is a step only if it has changed that, as by giving it attributes.
+    void noteRunOn(const llvm::Function& declaration) const {
+        if (site_.id && side_ == Side::Closing)
+            site_.recorder->catchUpOn(Interlude::OnDeclaration, *site_.id, Unit::of(declaration));
     }
 
     /// The verifier prints the whole function first, and then its complaints.
@@ -89,9 +95,13 @@ struct SccProbe final : Probe<llvm::CallGraphSCCPass> {
     using Probe::Probe;
     bool runOnSCC(llvm::CallGraphSCC& component) override {
         Unit unit;
-        for (const llvm::CallGraphNode* node : component)
-            if (node->getFunction() != nullptr && !node->getFunction()->isDeclaration())
-                unit.add(*node->getFunction());
+        for (const llvm::CallGraphNode* node : component) {
+            if (const llvm::Function* function = node->getFunction();
+                function != nullptr && function->isDeclaration())
+                noteRunOn(*function);
+            else if (function != nullptr)
+                unit.add(*function);
+        }
         return !unit.functions.empty() && fire([&] { return unit; });
     }
 };

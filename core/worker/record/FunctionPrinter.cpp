@@ -10,7 +10,7 @@
 namespace irscope::worker {
 namespace {
 
-constexpr std::size_t kMaxStorageBytes = 32 << 20;
+constexpr std::size_t kMaxStorageBytes = 4 << 20;
 constexpr std::size_t kCommentColumn = 50;
 constexpr std::size_t kBytesPerLine = 96;
 

@@ -32,7 +32,7 @@ void MachineWatcher::scan(const llvm::MachineFunction& function) {
                             .instructions = countInstructions(function)};
     if (!changes_.update(change))
         return;
-    change.layout = layoutOf(function, change.text, seen.ids);
+    change.layout = layoutOf(function, change.text, seen);
     changes_.report(std::move(change));
 }
 
@@ -41,20 +41,22 @@ bool MachineWatcher::hasSeen(const llvm::MachineFunction& function) const {
 }
 
 protocol::Layout MachineWatcher::layoutOf(const llvm::MachineFunction& function, llvm::StringRef text,
-                                          Ids& ids) {
+                                          Seen& seen) {
     llvm::SmallVector<llvm::StringRef, 0> lines;
     text.drop_back().split(lines, '\n');
     protocol::Layout layout;
     layout.lineIds.resize(lines.size());
 
-    const Ids earlier = std::exchange(ids, Ids(ids.size()));
+    earlierIds_.clear();
+    earlierIds_.insert(seen.ids.begin(), seen.ids.end());
+    seen.ids.clear();
     std::uint32_t next = 0;
     const auto assignLine = [&](auto matches, Identity identity) {
         while (next + 1 < lines.size() && !matches(lines[next]))
             ++next;
         const std::uint32_t line = next + 1 < lines.size() ? next++ : next;
-        const std::uint32_t id = earlier.lookup(identity);
-        layout.lineIds[line] = ids[identity] = id != 0 ? id : ids_.fresh();
+        const std::uint32_t id = earlierIds_.lookup(identity);
+        layout.lineIds[line] = seen.ids.emplace_back(identity, id != 0 ? id : ids_.fresh()).second;
         return line;
     };
 

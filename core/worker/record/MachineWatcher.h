@@ -15,20 +15,25 @@ public:
     void scan(const llvm::MachineFunction& function);
     bool hasSeen(const llvm::MachineFunction& function) const;
 
+    /// For when its machine code has been freed.
+    void forget(const llvm::Function& function) {
+        seen_[&function].ids = std::vector<std::pair<Identity, std::uint32_t>>();
+    }
+
     /// Machine code names IR values, so its lines cannot be reused once the IR may have changed.
     void expectIrChanges() { printer_.forget(); }
 
 private:
     /// Machine code tells nobody of its deletion. An instruction keeps its id while address and opcode stay.
     using Identity = std::pair<const void*, unsigned>;
-    using Ids = llvm::DenseMap<Identity, std::uint32_t>;
 
     struct Seen {
         Fingerprint fingerprint = 0;
-        Ids ids;
+        std::vector<std::pair<Identity, std::uint32_t>>
+            ids; ///< as a map they would take three times the room
     };
 
-    protocol::Layout layoutOf(const llvm::MachineFunction& function, llvm::StringRef text, Ids& ids);
+    protocol::Layout layoutOf(const llvm::MachineFunction& function, llvm::StringRef text, Seen& seen);
 
     ChangeList& changes_;
     MachinePrinter printer_;
@@ -36,6 +41,7 @@ private:
     bool exhaustive_;
     std::map<const llvm::Function*, Seen> seen_;
     std::vector<Fingerprint> pieces_;
+    llvm::DenseMap<Identity, std::uint32_t> earlierIds_; ///< of the function in hand
 };
 
 } // namespace irscope::worker

@@ -30,11 +30,14 @@ PassId Pipeline::betweenPasses() {
     return betweenPasses_[stage_];
 }
 
-PassId Pipeline::requirementsOf(PassId pass) {
-    if (!requirements_.contains(pass))
-        requirements_[pass] =
-            add({.name = "(required by " + passes_[pass].key() + ')', .unitKind = passes_[pass].unitKind});
-    return requirements_[pass];
+PassId Pipeline::interludeOf(PassId pass, Interlude kind) {
+    const auto [entry, isNew] = interludes_.try_emplace({pass, kind});
+    if (isNew)
+        entry->second =
+            add({.name = kind == Interlude::Requirements ? "(required by " + passes_[pass].key() + ')'
+                                                         : '(' + passes_[pass].key() + " on a declaration)",
+                 .unitKind = passes_[pass].unitKind});
+    return entry->second;
 }
 
 bool Pipeline::wantsSkipped(const protocol::PassDeclared& pass) const {

@@ -10,6 +10,12 @@ namespace irscope::worker {
 
 using PassId = std::uint32_t;
 
+/// Work that belongs to a pass, but is a step only if it has changed something.
+enum class Interlude : std::uint8_t {
+    Requirements,  ///< the passes that the manager runs for it first
+    OnDeclaration, ///< its run on a function without a body
+};
+
 class Pipeline {
 public:
     explicit Pipeline(Channel& channel) : channel_(channel) {}
@@ -28,8 +34,8 @@ public:
     /// The place of what happens outside passes in the current stage.
     PassId betweenPasses();
 
-    /// The place of the passes, such as loop-simplify, that the legacy manager runs unasked before this one.
-    PassId requirementsOf(PassId pass);
+    PassId interludeOf(PassId pass, Interlude kind);
+    bool isInterlude(PassId pass) const { return passes_[pass].name.starts_with('('); }
 
     bool wantsSkipped(const protocol::PassDeclared& pass) const;
 
@@ -47,7 +53,7 @@ private:
     std::vector<protocol::PassDeclared> passes_;
     std::map<std::string, std::uint32_t> occurrences_;
     std::map<std::string, PassId> betweenPasses_;
-    std::map<PassId, PassId> requirements_;
+    std::map<std::pair<PassId, Interlude>, PassId> interludes_;
     std::set<std::string> mentioned_;
     std::set<PassId> ran_;
     std::set<PassId> skipped_;

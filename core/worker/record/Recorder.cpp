@@ -85,19 +85,20 @@ bool Recorder::needsScanBefore(const Unit& unit) const {
     return !lastScanned_ || (!lastScanned_->empty() && *lastScanned_ != unit.survivors());
 }
 
-void Recorder::catchUpOnRequirements(PassId pass, const Unit& unit) {
+void Recorder::catchUpOn(Interlude kind, PassId pass, const Unit& unit) {
     finish();
     expectChanges();
-    catchUp(unit, pass);
+    catchUp(unit, std::pair(pass, kind));
 }
 
-void Recorder::catchUp(const Unit& unit, std::optional<PassId> requiredBy) {
+void Recorder::catchUp(const Unit& unit, std::optional<std::pair<PassId, Interlude>> cause) {
     finish();
     if (module_ == nullptr || !scans_ || !needsScanBefore(unit))
         return;
     scan(unit);
     if (!changes_.empty()) {
-        announce(requiredBy ? pipeline_.requirementsOf(*requiredBy) : pipeline_.betweenPasses(), unit);
+        announce(cause ? pipeline_.interludeOf(cause->first, cause->second) : pipeline_.betweenPasses(),
+                 unit);
         finish();
     }
 }
@@ -120,12 +121,17 @@ void Recorder::pauseIfWanted(std::uint32_t pause) {
 }
 
 void Recorder::announce(PassId pass, Unit unit) {
+    if (pipeline_.isInterlude(pass))
+        ++address_.interludes;
+    else if (stepCount_ > 0)
+        address_ = {.passes = address_.passes + 1};
+
     protocol::StepStarted started{.pass = pass, .loop = unit.loop};
     for (const llvm::Function* function : unit.survivors())
         started.functions.push_back(nameOf(*function));
     channel_.send(std::move(started));
     channel_.flush();
-    if (channel_.request().task == protocol::Task::Debug && channel_.request().step == stepCount_)
+    if (channel_.request().task == protocol::Task::Debug && channel_.request().step == address_)
         awaitDebugger(channel_);
     step_ = std::make_unique<OpenStep>(pass, std::move(unit), Clock::now());
 }
@@ -140,8 +146,13 @@ void Recorder::scan(const Unit& unit) {
         moduleWatcher_.scanEverything();
     else if (!irIsFinal)
         moduleWatcher_.scanAround(*lastScanned_);
-    if (unit.machineCode != nullptr)
-        machineWatcher_.scan(*unit.machineCode);
+    if (unit.machineCode == nullptr)
+        return;
+    machineWatcher_.scan(*unit.machineCode);
+    const llvm::Function* earlier = std::exchange(lastInMachineCode_, &unit.machineCode->getFunction());
+    if (earlier != nullptr && machineModule_ != nullptr && earlier != lastInMachineCode_ &&
+        machineModule_->getMachineFunction(*earlier) == nullptr)
+        machineWatcher_.forget(*earlier);
 }
 
 void Recorder::finish() {
@@ -158,7 +169,7 @@ void Recorder::finish() {
     if (request.verifyEach && module_ != nullptr && (!result_.changes.empty() || !scans_))
         verifyChanges(step_->unit);
     const bool shows = request.task == protocol::Task::ShowModule;
-    const bool wanted = (shows || request.task == protocol::Task::Debug) && request.step == stepCount_;
+    const bool wanted = (shows || request.task == protocol::Task::Debug) && request.step == address_;
     const bool failed = protocol::isFailure(result_.status);
     send();
     if (wanted && shows && module_ != nullptr)

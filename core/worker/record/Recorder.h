@@ -34,8 +34,8 @@ public:
     /// Says that the compiler may have changed the module since the last step, wherever that step ran.
     void expectChanges() { lastScanned_.reset(); }
 
-    /// Makes a step of what the passes that `pass` requires have done to the unit, if anything.
-    void catchUpOnRequirements(PassId pass, const Unit& unit);
+    /// Makes a step of what has just been done to the unit on behalf of `pass`, if anything.
+    void catchUpOn(Interlude kind, PassId pass, const Unit& unit);
 
     /// Finishes the step that is still open, if any. What changed since the last step becomes a step too.
     void begin(PassId pass, Unit unit = {});
@@ -78,7 +78,8 @@ private:
     };
 
     void beginWithSource(protocol::UnitKind frontEndMakes);
-    void catchUp(const Unit& unit, std::optional<PassId> requiredBy = {});
+    void catchUp(const Unit& unit, std::optional<std::pair<PassId, Interlude>> cause = {});
+
     void announce(PassId pass, Unit unit);
     void scan(const Unit& unit);
     bool needsScanBefore(const Unit& unit) const;
@@ -97,9 +98,11 @@ private:
 
     const llvm::Module* module_ = nullptr;
     const llvm::MachineModuleInfo* machineModule_ = nullptr;
+    const llvm::Function* lastInMachineCode_ = nullptr;
     std::unique_ptr<OpenStep> step_;
     protocol::StepFinished result_;
     std::uint32_t stepCount_ = 0;
+    protocol::StepAddress address_; ///< of the step that is open, or else the last
     bool scans_; ///< false where a replay needs no steps, which also leaves none between the passes
     std::function<void(std::uint32_t)> onPause_;
     std::function<void(const Unit&)> onBegin_;

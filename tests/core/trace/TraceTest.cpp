@@ -44,10 +44,10 @@ TEST_F(TraceTest, LongChainsOfVersionsReadBack) {
     std::vector<std::pair<ContentId, std::string>> stored;
     Database database(recordSmall().path(), Database::Mode::Existing);
     ContentWriter writer(database);
-    ContentWriter::Chain chain;
+
     for (int version = 0; version < 100; ++version) {
         const std::string text = std::string(500, 'x') + std::to_string(version % 70);
-        stored.emplace_back(writer.store(text, chain), text);
+        stored.emplace_back(writer.storeVersion(text, 0), text);
     }
     EXPECT_EQ(stored[0].first, stored[70].first);
     for (const auto& [id, text] : stored)
