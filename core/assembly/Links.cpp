@@ -22,6 +22,12 @@ int numberAfter(std::string_view line, std::string_view mark) {
     return number;
 }
 
+/// On a spill or a fill, it follows the comment that says so.
+int visaIdOf(std::string_view isaLine) {
+    const int id = numberAfter(isaLine, "// $");
+    return id >= 0 ? id : numberAfter(isaLine, "; $");
+}
+
 /// For each line of `from`, the line of `to` that has the same key, in order; -1 if none. Empty keys match
 /// nothing.
 std::vector<int> align(const Lines& from, const Lines& to, std::string (*keyOf)(std::string_view)) {
@@ -90,7 +96,7 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
         ++number;
     }
     for (int number = 0; const std::string_view line : splitLines(assembly.text)) {
-        if (const auto origin = byId.find(numberAfter(line, "// $")); origin != byId.end())
+        if (const auto origin = byId.find(visaIdOf(line)); origin != byId.end())
             links.lineages.push_back({number, origin->second[Links::Visa], origin->second[Links::Ir]});
         ++number;
     }

@@ -12,6 +12,7 @@
 #include <QSettings>
 #include <QTimer>
 #include <QToolBar>
+#include <QTreeView>
 
 #include <random>
 
@@ -149,6 +150,15 @@ TEST_F(Finish, APatchHasAllThatAPassChangedEvenWhereThePaneShowsAPart) {
     clickButton("Show all");
     EXPECT_THAT(textOf("Before"), HasSubstr("@f299("));
     EXPECT_THAT(notices(), Not(HasSubstr("more")));
+}
+
+TEST_F(Finish, OneKeyLeadsFromASpillToItsIr) {
+    open(testInput("spills.cl"));
+    press(Qt::Key_F4);
+    const CodeView& assembly = find<CodeView>("Assembly");
+    EXPECT_THAT(std::string(assembly.lineText(assembly.caret().line)), HasSubstr("spill"));
+    toggle("show-history");
+    EXPECT_GT(find<QTreeView>("History").model()->rowCount(), 1);
 }
 
 TEST_F(Finish, AllThatTakesInputHasANameAndEachButtonOfAToolBarATip) {

@@ -75,6 +75,18 @@ AssemblyPane::AssemblyPane(Session& session)
     history->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     connect(editors_[Links::Assembly], &CodeView::menuRequested, this,
             [history](QMenu& menu) { menu.addAction(history); });
+
+    nextSpill_ =
+        controls().addAction(theme::icon("spill", &theme::Colors::changed), tr("Next Spill"), this, [this] {
+            linked_->setChecked(true);
+            editors_[Links::Assembly]->setFocus();
+            editors_[Links::Assembly]->pickNextSpill();
+        });
+    nextSpill_->setObjectName("next-spill");
+    nextSpill_->setShortcut(Qt::Key_F4);
+    nextSpill_->setToolTip(tr("Go to the next spill or reload, and show what it belongs to (F4)"));
+    nextSpill_->setVisible(false);
+    controls().insertAction(compact_, nextSpill_);
 }
 
 void AssemblyPane::followHistory(Links::Level level, int line) {
@@ -102,6 +114,8 @@ void AssemblyPane::reset() {
     followed_.clear();
     kinds_->clear();
     kernels_->clear();
+    kernels_->setEnabled(false);
+    nextSpill_->setVisible(false);
     figures_->hide();
     for (const Links::Level level : {Links::Assembly, Links::Visa, Links::Ir}) {
         editors_[level]->setListing("", Syntax::None, false);
@@ -166,6 +180,7 @@ void AssemblyPane::load(const Trace& trace) {
                 return;
             }
             content_ = *std::move(content);
+            kernels_->setEnabled(true);
             for (const KernelStatistics& kernel : content_.statistics)
                 kernels_->addItem(kernel.spills() ? theme::icon("spill", &theme::Colors::changed) : QIcon(),
                                   kernel.kernel);
@@ -180,6 +195,7 @@ void AssemblyPane::showKernel(const Trace& trace, const Shown& wanted) {
     figures_->setText(statistics.phrases().replaceInStrings(" ", "\u00a0").join(" · "));
     figures_->setToolTip(theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
     figures_->show();
+    nextSpill_->setVisible(statistics.spillInstructions > 0);
     const bool slashes = trace.job().target.usesIgc() || listing.kind == toString(ListingKind::Ptx);
     if (!shown_ || shown_->kernel != wanted.kernel || shown_->compact != wanted.compact)
         editors_[Links::Assembly]->setListing(

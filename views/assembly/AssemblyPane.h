@@ -52,6 +52,7 @@ private:
     QComboBox* kinds_;
     QComboBox* kernels_;
     QAction* kindsAction_ = nullptr;
+    QAction* nextSpill_ = nullptr;
     QAction* compact_ = nullptr;
     QAction* linked_ = nullptr;
     QLabel* figures_;

@@ -32,6 +32,16 @@ void ListingEditor::setListing(std::string_view listing, Syntax syntax, bool com
         digits + 1);
 }
 
+void ListingEditor::pickNextSpill() {
+    for (int distance = 1; distance <= lines(); ++distance) {
+        if (const int line = (caret().line + distance) % lines(); hasShade(line, Shade::Changed)) {
+            reveal(line);
+            Q_EMIT caretMoved(line);
+            return;
+        }
+    }
+}
+
 void ListingEditor::setLinked(const std::vector<int>& lines, bool scroll) {
     clear(Shade::Linked);
     for (const int line : lines) {

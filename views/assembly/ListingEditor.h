@@ -16,6 +16,9 @@ public:
     /// Shades these lines and no others, and brings the first into sight if `scroll`.
     void setLinked(const std::vector<int>& lines, bool scroll);
 
+    /// After the last comes the first.
+    void pickNextSpill();
+
     int currentLine() const { return caret().line < std::ssize(origins_) ? origins_[caret().line] : 0; }
 
 Q_SIGNALS:

@@ -31,6 +31,7 @@ CallGraphPane::CallGraphPane(Session& session)
     findings_->setAccessibleName(tr("Entries"));
     findings_->setFrameShape(QFrame::NoFrame);
     findings_->setWordWrap(true);
+    findings_->setTextElideMode(Qt::ElideNone);
     findings_->setResizeMode(QListView::Adjust);
     findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     findings_->setSpacing(1);

@@ -16,6 +16,11 @@
 #include <QVBoxLayout>
 
 namespace irscope {
+namespace {
+
+constexpr int kColumnsForTimes = 44;
+
+} // namespace
 
 PipelinePane::PipelinePane(Session& session)
     : Pane(session), model_(new PipelineModel(this)), tree_(new QTreeView), filter_(new QLineEdit),
@@ -82,6 +87,18 @@ void PipelinePane::setUpTree() {
     connect(tree_, &QTreeView::customContextMenuRequested, this, &PipelinePane::showMenu);
 }
 
+void PipelinePane::resizeEvent(QResizeEvent* event) {
+    Pane::resizeEvent(event);
+    fitColumns();
+}
+
+/// Names matter more than times, which the tool tip has too. An import has none.
+void PipelinePane::fitColumns() {
+    const bool hasTimes = !overview_ || overview_->trace.job().origin == Origin::Worker;
+    tree_->setColumnHidden(PipelineModel::Time,
+                           !hasTimes || width() < fontMetrics().horizontalAdvance(u'x') * kColumnsForTimes);
+}
+
 void PipelinePane::startFind() {
     filter_->selectAll();
     filter_->setFocus();
@@ -127,6 +144,7 @@ void PipelinePane::showOverview() {
     const int scrolled = tree_->verticalScrollBar()->value();
     overview_ = next;
     model_->setOverview(next);
+    fitColumns();
     forEachExpandable([&](const QModelIndex& index, const QString& name, bool usually) {
         if (usually != toggled.contains(name))
             tree_->expand(index);

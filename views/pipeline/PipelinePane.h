@@ -22,7 +22,10 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
 
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitColumns();
     void setUpTree();
     void showOverview();
     void showMenu(const QPoint& position);

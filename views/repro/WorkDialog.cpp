@@ -28,7 +28,7 @@ WorkDialog::WorkDialog(QWidget* parent, const QString& title, const QString& int
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     start_ = buttons->addButton(verb, QDialogButtonBox::ActionRole);
     stop_ = buttons->addButton(tr("&Stop"), QDialogButtonBox::ActionRole);
-    start_->setDefault(true);
+
     connect(start_, &QPushButton::clicked, this, &WorkDialog::start);
     connect(stop_, &QPushButton::clicked, this, &WorkDialog::stop);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -37,6 +37,7 @@ WorkDialog::WorkDialog(QWidget* parent, const QString& title, const QString& int
         column_->addWidget(widget);
     column_->addStretch();
     column_->addWidget(buttons);
+    start_->setDefault(true); // which counts only once the button is in the dialog
     setMinimumWidth(fontMetrics().averageCharWidth() * 88);
     setBusy(false);
 }

@@ -12,11 +12,15 @@
 
 namespace irscope {
 
+QString Session::Run::inputName() const {
+    const Job& job = trace.job();
+    return job.origin == Origin::Dumps ? QDir(job.dumps).dirName() : job.input.fileName();
+}
+
 QString Session::Run::title() const {
     const Job& job = trace.job();
     const JobOptions& options = job.options;
-    QStringList words{job.origin == Origin::Dumps ? QFileInfo(job.dumps).fileName() : job.input.fileName(),
-                      job.target.toString()};
+    QStringList words{inputName(), job.target.toString()};
     if (options.llvm)
         words << "LLVM " + QString::number(*options.llvm);
     if (options.optLevel != JobOptions().optLevel)

@@ -37,6 +37,7 @@ public:
         Selection selection;
         std::vector<Selection> back, forward;
 
+        QString inputName() const;
         /// "2: blur.cl, intel:dg2 without sroa"
         QString title() const;
     };

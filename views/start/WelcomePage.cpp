@@ -95,6 +95,7 @@ void WelcomePage::showEvent(QShowEvent* event) {
         addFile(heading, example.path, example.summary);
         recent.removeAll(example.path);
     }
+    files_->setCurrentItem(heading->child(0));
     if (!recent.empty())
         heading = addHeading(files_, tr("Recent files"));
     for (const QString& path : recent)

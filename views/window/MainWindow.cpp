@@ -165,7 +165,8 @@ void MainWindow::followSession() {
 
     connect(session_, &Session::runReplaced, this, [this] {
         const std::optional<Trace>& trace = session_->trace();
-        setWindowTitle(trace ? trace->job().input.fileName() + " – irscope" : "irscope");
+        setWindowTitle(trace ? session_->runs()[session_->currentRun()].inputName() + " – irscope"
+                             : "irscope");
         showPage(trace ? static_cast<QWidget*>(workspace_) : welcome_);
     });
     connect(session_, &Session::openingFailed, this, [this](const Error& error) {

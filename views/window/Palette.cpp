@@ -76,7 +76,7 @@ void Palette::addRun(Session& session) {
                             }});
 }
 
-/// Every word has to occur. What starts with the first comes first.
+/// Every word has to occur. What is just these words comes first, and then what starts with the first.
 void Palette::list() {
     const QStringList words = input_->text().split(u' ', Qt::SkipEmptyParts);
     std::vector<int> found;
@@ -89,6 +89,7 @@ void Palette::list() {
     std::ranges::stable_partition(found, [&](int index) {
         return entries_[index].text.startsWith(words.value(0), Qt::CaseInsensitive);
     });
+    std::ranges::stable_partition(found, [&](int index) { return entries_[index].text == words.join(u' '); });
     found.resize(std::min(found.size(), kMaxRows));
 
     list_->clear();
