@@ -12,6 +12,14 @@ option(IRSCOPE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${IRSCOPE_WERROR}>:-Werror>)
 include_directories("${PROJECT_SOURCE_DIR}")
 
+# What shares a process with LLVM gets no ASan: LLVM's inline allocators would differ from those in its library, and
+# the stock `opt` could not load the plugins. core/ adds ASan for all the rest.
+option(IRSCOPE_SANITIZE "Build with UBSan, and outside the compilers' processes with ASan too" OFF)
+if(IRSCOPE_SANITIZE)
+  add_compile_options(-D_GLIBCXX_ASSERTIONS -fsanitize=undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=undefined)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Without this sloppiness, ccache passes over every file that uses a precompiled header.

@@ -118,6 +118,10 @@ target_link_libraries(irscope_core
 target_compile_definitions(irscope_core PUBLIC IRSCOPE_VERSION="${PROJECT_VERSION}")
 # GCC 12 takes the empty error of a `Result` in a temporary for uninitialised. clang-tidy has the real check.
 target_compile_options(irscope_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(IRSCOPE_SANITIZE)
+  target_compile_options(irscope_core PUBLIC -fsanitize=address)
+  target_link_options(irscope_core PUBLIC -fsanitize=address)
+endif()
 list(JOIN IRSCOPE_LLVM_TOOL_FOLDERS ":" tool_folders)
 set_source_files_properties(engine/Program.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
 target_precompile_headers(irscope_core PRIVATE

@@ -24,7 +24,7 @@ constexpr double kMaxPngPixels = 60e6;
 /// In pixels, so that it is the same on the screen and in an export.
 QFont nodeFont() {
     QFont font = theme::codeFont();
-    font.setPixelSize(QFontInfo(font).pixelSize());
+    font.setPixelSize(QFontInfo(QFont()).pixelSize()); // a graph has a zoom of its own
     font.setHintingPreference(QFont::PreferNoHinting);
     return font;
 }

@@ -28,10 +28,12 @@ Editor::Editor(const QString& name) : CodeView(name) {
 void Editor::applyTheme() {
     const int size = fontMetrics().height() * 4 / 5;
     setMarginWidth(kSignMargin, size + 4);
-    markerDefine(theme::icon("passed", &theme::Colors::added).pixmap(size).toImage(), markerOf(Sign::Passed));
-    markerDefine(theme::icon("failed", &theme::Colors::removed).pixmap(size).toImage(),
+    // Scintilla would misplace an image made for a scaled screen.
+    markerDefine(theme::icon("passed", &theme::Colors::added).pixmap(QSize(size, size), 1).toImage(),
+                 markerOf(Sign::Passed));
+    markerDefine(theme::icon("failed", &theme::Colors::removed).pixmap(QSize(size, size), 1).toImage(),
                  markerOf(Sign::Failed));
-    markerDefine(theme::icon("unchanged", &theme::Colors::faint).pixmap(size).toImage(),
+    markerDefine(theme::icon("unchanged", &theme::Colors::faint).pixmap(QSize(size, size), 1).toImage(),
                  markerOf(Sign::Unknown));
 }
 

@@ -114,6 +114,7 @@ void Workspace::addPaneAction(const QString& title, Pane* pane, QDockWidget* doc
 }
 
 void Workspace::arrange(const Layout& wanted) {
+    QWidget* focused = focusWidget();
     for (QDockWidget* dock : std::as_const(docks_)) {
         removeDockWidget(dock);
         dock->setFloating(false);
@@ -146,6 +147,8 @@ void Workspace::arrange(const Layout& wanted) {
     if (wanted.percentBelow > 0)
         resizeDocks({fronts.back()}, {height() * wanted.percentBelow / 100}, Qt::Vertical);
     widthBeforeTest_ = width() * layouts().front().places[1].percent / 100;
+    const bool isInSight = focused != nullptr && !focused->visibleRegion().isEmpty();
+    (isInSight ? focused : this)->setFocus();
 }
 
 void Workspace::put(const QString& id, Qt::DockWidgetArea area, const QString& front) {
