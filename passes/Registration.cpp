@@ -3,6 +3,7 @@
 #include "passes/Passes.h"
 #include "passes/schema/BuiltInPasses.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace irscope::passes {

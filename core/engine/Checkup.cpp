@@ -62,11 +62,12 @@ std::vector<Finding> checkCrossing(int llvm) {
 
 std::vector<Finding> checkInstallation() {
     std::set<int> engines{0, kTypedPointerLlvm, kCurrentLlvm};
+    int newest = 0;
     for (const Engine& engine : installedEngines())
-        engines.insert(engine.llvm);
+        newest = *engines.insert(engine.llvm).first;
     std::vector<Finding> findings;
     std::ranges::transform(engines, std::back_inserter(findings), checkEngine);
-    std::ranges::move(checkCrossing(*engines.rbegin()), std::back_inserter(findings));
+    std::ranges::move(checkCrossing(newest != 0 ? newest : kCurrentLlvm), std::back_inserter(findings));
     return findings;
 }
 

@@ -47,7 +47,8 @@ Result<Engine> findEngine(int llvm) {
     }
     if (llvm == 0)
         return fail("the Intel engine is not installed",
-                    "Install the packages intel-opencl-icd and llvm-14-dev, and build irscope again.");
+                    "Install the packages intel-opencl-icd and llvm-14-dev, and build irscope again. "
+                    "Or choose another target, such as amdgpu.");
     QString remedy = others.empty() ? QString() : "There are engines for LLVM " + others.join(" and ") + ". ";
     remedy += llvm < kTypedPointerLlvm
                   ? QString("Engines start at LLVM %1.").arg(kTypedPointerLlvm)

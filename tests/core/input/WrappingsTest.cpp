@@ -87,7 +87,7 @@ extern "C" __attribute__((global)) void k(int* p) { *p = 1; })");
         EXPECT_FALSE(record(path("bundle"), {.target = "amdgpu:gfx1100"}).job().retargets) << how;
     }
     ASSERT_EQ(shell("clang-22 -x cuda k.hip -nogpulib -nogpuinc --cuda-gpu-arch=sm_70 --cuda-device-only -S "
-                    "--save-temps -O1")
+                    "--cuda-feature=+ptx60 --save-temps -O1")
                   .status,
               0);
     EXPECT_EQ(record(path("k-cuda-nvptx64-nvidia-cuda-sm_70.bc")).job().target.toString(), "nvptx:sm_70");
