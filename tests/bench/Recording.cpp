@@ -105,12 +105,11 @@ void measurePeers() {
     costOf("rm -r dumps");
     report("IGC_ShaderDumpEnableAll ÷ run, basic.spv",
            times(dumps[1].seconds / dumps[0].seconds) + describe(dumps));
-    for (const QString input : {"basic.ll", "all.ll"}) {
-        const std::array<Cost, 2> costs = race(
-            input, "{ " + plainCommandFor(recorded(input), "-print-changed=quiet") + "; } 2>&1 | cat", 1);
-        report("-print-changed=quiet ÷ run, " + input,
-               times(costs[1].seconds / costs[0].seconds) + describe(costs));
-    }
+    const std::array<Cost, 2> printing =
+        race("basic.ll",
+             "{ " + plainCommandFor(recorded("basic.ll"), "-print-changed=quiet") + "; } 2>&1 | cat", 1);
+    report("-print-changed=quiet ÷ run, basic.ll",
+           times(printing[1].seconds / printing[0].seconds) + describe(printing));
 }
 
 void measureScaling() {
