@@ -88,7 +88,7 @@ Result<SharedBytes> ContentReader::load(ContentId id, int depth) {
     const SharedBytes prefix = TRY(load(base, depth + 1));
     ZSTD_DCtx_reset(decompressor_.get(), ZSTD_reset_session_and_parameters);
     ZSTD_DCtx_refPrefix(decompressor_.get(), prefix->data(), prefix->size());
-    const auto bytes = std::make_shared<std::string>(size, '\0');
+    auto bytes = std::make_shared<std::string>(size, '\0');
     ZSTD_decompressDCtx(decompressor_.get(), bytes->data(), bytes->size(), data.data(), data.size());
     if (hashOf(*bytes) != hash)
         return damagedTrace(database_.path());

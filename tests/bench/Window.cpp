@@ -166,6 +166,10 @@ void checkForLeaks() {
                 window.session().closeRun(0);
         }
         settle();
+        // Idle threads hold a descriptor each, and only a real event loop deletes what is to be deleted
+        // later.
+        LatestJob::waitForAll();
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         malloc_trim(0);
         const char* const children = waitpid(-1, nullptr, WNOHANG) < 0 ? "no" : "SOME";
         return QString("%1 MB in use, %2 descriptors, %3 temporary files, %4 child processes")

@@ -9,6 +9,7 @@
 #include "core/worker/record/Numbering.h"
 
 #include <llvm/IR/Function.h>
+#include <llvm/Support/Allocator.h>
 
 namespace irscope::worker {
 

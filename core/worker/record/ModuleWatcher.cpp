@@ -241,7 +241,7 @@ void ModuleWatcher::removeMissingParts() {
         return exists;
     });
     changes_.removeMissing(PartKind::Type,
-                           [this](const std::string& name) { return typeNames_.count(name) != 0; });
+                           [this](const std::string& name) { return typeNames_.lookup(name) != nullptr; });
 }
 
 /// A named struct becomes a part when it is first used, and stays one. To learn that nothing uses it any more
