@@ -33,7 +33,7 @@ protected:
 TEST_F(Assembly, LinksLeadToTheFinalIr) {
     EXPECT_THAT(originOf(record(example("blur.cl")), "edges", "send.smpl"),
                 HasSubstr("@llvm.genx.GenISA.sampleLptr"));
-    EXPECT_THAT(originOf(record(testInput("spills.cl")), "crowded", "space spill: V"), HasSubstr(" = "));
+    EXPECT_THAT(originOf(record(testInput("spills.cl")), "crowded", "space spill:"), HasSubstr(" = "));
     for (const int llvm : {16, 22}) {
         EXPECT_THAT(
             originOf(record(example("polynomial-amdgpu.ll"), {.llvm = llvm}), "polynomial", "global_store"),
