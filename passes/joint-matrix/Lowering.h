@@ -68,7 +68,7 @@ private:
     const Clones& clones_;
     llvm::SmallPtrSet<llvm::Value*, 32> waiting_;
     /// For an instruction that is being lowered and needs its own result, as in a loop, a placeholder.
-    llvm::DenseMap<const llvm::Value*, llvm::TrackingVH<llvm::Value>> lowered_;
+    llvm::DenseMap<const llvm::Value*, llvm::WeakTrackingVH> lowered_;
     llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> homes_;
     std::vector<llvm::Instruction*> replaced_;
     std::vector<llvm::WeakVH> maybeUnused_;

@@ -94,6 +94,7 @@ TEST_F(Finish, DamagedSettingsNeverStopAStart) {
     open(example("polynomial-amdgpu.ll"));
     toggle("larger");
     window().saveSettings();
+    QSettings().remove("recentFiles"); // so that the damage does not depend on where the checkout is
     QSettings().sync();
     const QString file = QSettings().fileName();
     const std::string sound = readFile(file);

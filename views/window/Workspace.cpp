@@ -24,7 +24,7 @@ namespace irscope {
 namespace {
 
 constexpr const char* kLayoutKey = "window/layout";
-constexpr const char* kChecksumKey = "window/layoutChecksum";
+constexpr const char* kChecksumKey = "window/checksumOfLayout";
 
 } // namespace
 

@@ -193,7 +193,10 @@ private:
     Entry igcTree(const Operand& operand, const QString& list, int depth) {
         const Node& node = nodes_[operand];
         const QString name = node.at(0).string().value_or(QString());
-        if (name.isEmpty() || depth > kMaxTreeDepth || ++entries_ > kMaxTreeEntries)
+        ancestors_.resize(depth);
+        const bool isCycle = std::ranges::count(ancestors_, operand.node) > 0;
+        ancestors_.push_back(operand.node);
+        if (name.isEmpty() || isCycle || depth > kMaxTreeDepth || ++entries_ > kMaxTreeEntries)
             return toEntry(nodes_, name.isEmpty() ? "?" : name, operand);
         const std::span<const Operand> payload = after(node, 1);
         const bool isElement = name.endsWith(u']');
@@ -267,6 +270,7 @@ private:
     char idTable_;
     QString function_;
     int entries_ = 0;
+    std::vector<std::optional<std::uint32_t>> ancestors_; ///< by depth
 };
 
 } // namespace
