@@ -11,6 +11,7 @@ add_library(irscope_views STATIC
   diff/DiffLayout.cpp
   diff/DiffPane.cpp
   diff/DiffView.cpp
+  diff/NameLinks.cpp
   diff/PatchActions.cpp
   graph/GraphPane.cpp
   graph/GraphView.cpp
@@ -33,6 +34,7 @@ add_library(irscope_views STATIC
   session/LatestJob.cpp
   session/LineFollower.cpp
   session/Notice.cpp
+  session/OpenRun.cpp
   session/Pane.cpp
   session/Saving.cpp
   session/Session.cpp

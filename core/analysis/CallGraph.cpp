@@ -88,8 +88,7 @@ Result<CallGraph> CallGraph::after(const Trace& trace, int step) {
 
 /// Each source outranks those before it, and all outrank the calling convention.
 Result<> CallGraph::findEntries(const Trace& trace, int step) {
-    metadata::HeaderMemo noMemo(0);
-    const Module module = TRY(metadata::moduleAfter(trace, step, noMemo));
+    const Module module = TRY(metadata::moduleAfter(trace, step));
     const auto setEvidence = [this](const QString& name, const QString& evidence) {
         if (const std::optional<int> index = find(name); index && !functions_[*index].isDeclaration)
             functions_[*index].entryEvidence = evidence;

@@ -77,6 +77,9 @@ struct Outline {
     /// The row that holds the step, or else the last one before it; -1 if there is none.
     int rowAtOrBefore(const Timeline& timeline, int step) const;
 
+    /// Where to begin: the first pass that simplified a function, or that a test is about.
+    std::optional<int> openingRow(const Trace& trace) const;
+
     Selection select(int row, Selection current) const;
 
     /// The first, previous, next or last change. Inside a group that was entered, it goes step by step.

@@ -22,7 +22,7 @@ CompareWindow::CompareWindow(QWidget* parent, Session& session)
         label->setBuddy(pickers_[side]);
         pickers_[side]->setAccessibleName(label->text().remove(u'&'));
         pickers_[side]->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        for (const Session::Run& run : runs_)
+        for (const OpenRun& run : runs_)
             pickers_[side]->addItem(run.title());
         pickers_[side]->setCurrentIndex(
             std::min(side == Before ? shown - 1 : shown, pickers_[side]->count() - 1));

@@ -22,7 +22,7 @@ public:
 private:
     void compare();
 
-    std::vector<Session::Run> runs_; ///< copies, which keep a run's file while it is compared
+    std::vector<OpenRun> runs_; ///< copies, which keep a run's file while it is compared
     std::array<QComboBox*, 2> pickers_;
     PipelinesPage* pipelines_;
     KernelsPage* kernels_;

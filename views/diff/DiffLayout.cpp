@@ -65,6 +65,19 @@ std::optional<std::pair<int, int>> DiffLayout::rowOf(const QString& function, Si
                      row != diff.rows.end() ? static_cast<int>(row - diff.rows.begin()) : 0);
 }
 
+std::uint32_t DiffLayout::leftmostChange(int top, int count) const {
+    std::optional<std::uint32_t> leftmost;
+    for (int line = top; line < top + count; ++line) {
+        const Diff::Row* row = isRow(line) ? &diffAt(line).rows[lines[line].row] : nullptr;
+        if (row == nullptr || !row->changed)
+            continue;
+        const std::vector<Span>& marks = row->marks[row->marks[After].empty() ? Before : After];
+        const std::uint32_t begin = marks.empty() ? 0 : marks.front().begin;
+        leftmost = std::min(leftmost.value_or(begin), begin);
+    }
+    return leftmost.value_or(0);
+}
+
 std::vector<DiffLayout::Anchor> DiffLayout::anchors(int top, int count) const {
     std::vector<Anchor> inSight;
     for (int line = top; top > 0 && line < std::min(top + count, lineCount()); ++line)

@@ -40,6 +40,9 @@ struct DiffLayout {
     /// The section and the row of a line of a function's recorded text, or of the next that is not hidden.
     std::optional<std::pair<int, int>> rowOf(const QString& function, Side side, int origin) const;
 
+    /// The byte at which the first changed word of these lines begins; 0 if none has changed.
+    std::uint32_t leftmostChange(int top, int count) const;
+
     std::vector<Anchor> anchors(int top, int count) const;
 
     /// The top line with which the first anchor that is still there keeps its place.

@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "core/diff/Names.h"
+#include "views/diff/NameLinks.h"
 
 #include <QLabel>
 #include <QMenu>
@@ -134,20 +135,10 @@ void DiffView::scrollToChangedWords() {
     const long offset = editor.SendScintilla(CodeView::SCI_GETXOFFSET);
     if (offset != ownOffset_)
         return;
-    const double characterWidth = editor.characterWidth();
-    double leftmost = std::numeric_limits<double>::max();
-    const int end = std::min(editor.firstVisibleLine() + editor.visibleLineCount(), layout_.lineCount());
-    for (int line = editor.firstVisibleLine(); line < end; ++line) {
-        const Diff::Row* row = layout_.lines[line].kind == Kind::Row
-                                   ? &layout_.diffAt(line).rows[layout_.lines[line].row]
-                                   : nullptr;
-        if (row == nullptr || !row->changed)
-            continue;
-        const std::vector<Span>& marks = row->marks[row->marks[After].empty() ? Before : After];
-        leftmost = std::min(leftmost, marks.empty() ? 0 : marks.front().begin * characterWidth);
-    }
+    const double leftmost = layout_.leftmostChange(editor.firstVisibleLine(), editor.visibleLineCount()) *
+                            editor.characterWidth();
     const int room = editor.viewport()->width() - editor.marginWidth(0);
-    const bool isHidden = leftmost > room * 0.9 && leftmost < std::numeric_limits<double>::max();
+    const bool isHidden = leftmost > room * 0.9;
     ownOffset_ = isHidden ? static_cast<long>(leftmost) - room / 4 : 0;
     for (CodeView* each : editors_) {
         each->setScrollWidth(
@@ -326,24 +317,11 @@ void DiffView::goToDefinition() {
         return;
     }
 
-    const Side side = layout_.sideAt(editor, cursor.line);
-    const std::string name = nameAt(layout_.textAt(editor, cursor.line),
-                                    layout_.diffAt(cursor.line).sides[side].dialect, cursor.column);
-    for (int section = 0; section < std::ssize(sections()); ++section) {
-        const Excerpt& excerpt = sections()[section].diff.sides[side];
-        const int line =
-            section == shown.section || name.starts_with('@') ? definitionOf(name, excerpt) : kNone;
-        if (line != kNone) {
-            const std::vector<Diff::Row>& rows = sections()[section].diff.rows;
-            const auto row =
-                std::ranges::find(rows, line, [side](const Diff::Row& each) { return each.line[side]; });
-            reveal(section, static_cast<int>(row - rows.begin()), side,
-                   occurrencesOf(name, excerpt.lines[line].text, excerpt.dialect).front());
-            return;
-        }
-    }
-    if (name.starts_with('@'))
-        Q_EMIT globalRequested(unescapedName(name));
+    const NameLinks links(layout_, editor, cursor.line, cursor.column);
+    if (const std::optional<NameLinks::Definition> definition = links.definition())
+        reveal(definition->section, definition->row, definition->side, definition->span);
+    else if (links.name().starts_with('@'))
+        Q_EMIT globalRequested(unescapedName(links.name()));
 }
 
 void DiffView::highlightUses(Side editor) {
@@ -353,27 +331,9 @@ void DiffView::highlightUses(Side editor) {
     for (CodeView* view : editors_)
         view->clear(CodeView::Mark::Use);
     const CodeView::Position cursor = editors_[editor]->caret();
-    if (cursor.line >= layout_.lineCount() || layout_.lines[cursor.line].kind != Kind::Row)
-        return;
-
-    const ShownLine& at = layout_.lines[cursor.line];
-    const Diff& diff = layout_.diffAt(cursor.line);
-    const Side side = layout_.sideAt(editor, cursor.line);
-    std::array<std::string, 2> names;
-    names.fill(counterpartOf(diff, at.row, side, cursor.column));
-    names[side] = nameAt(diff.textAt(at.row, side), diff.sides[side].dialect, cursor.column);
-    for (int line = 0; !names[side].empty() && line < layout_.lineCount(); ++line) {
-        if (layout_.lines[line].kind != Kind::Row || layout_.lines[line].section != at.section)
-            continue;
-        for (const Side column : {Before, After}) {
-            const Side shown = layout_.sideAt(column, line);
-            if (column == After || !isSingleColumn())
-                for (const Span span :
-                     occurrencesOf(names[shown], diff.textAt(layout_.lines[line].row, shown),
-                                   diff.sides[shown].dialect))
-                    editors_[column]->mark(line, span, CodeView::Mark::Use);
-        }
-    }
+    if (layout_.isRow(cursor.line))
+        for (const NameLinks::Use& use : NameLinks(layout_, editor, cursor.line, cursor.column).uses())
+            editors_[use.column]->mark(use.line, use.span, CodeView::Mark::Use);
 }
 
 } // namespace irscope

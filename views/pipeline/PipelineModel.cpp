@@ -141,10 +141,10 @@ QString PipelineModel::toolTipOf(const QModelIndex& index, const Outline::Row& s
         summary.isGroup()
             ? tr("%1 runs").arg(summary.steps.size())
             : tr("Step %1: %2").arg(QString::number(summary.step), describeStep(timeline(), summary.step));
-    return theme::plainToolTip(
-        timeline().passOf(summary.step).name + u'\n' + what +
-        (summary.nanoseconds > 0 ? u'\n' + formatDuration(summary.nanoseconds) : QString()) +
-        (summary.status != Status::Ok ? u'\n' + toString(summary.status) : QString()));
+    QStringList lines{timeline().passOf(summary.step).name, what, formatDuration(summary.nanoseconds),
+                      summary.status != Status::Ok ? toString(summary.status) : QString()};
+    lines.removeAll(QString());
+    return theme::plainToolTip(lines.join(u'\n'));
 }
 
 QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const {

@@ -28,6 +28,14 @@ QThreadPool& poolFor(LatestJob::Pace pace) {
     return pool;
 }
 
+/// Lets urgent work go first. The processes that this thread starts inherit its niceness.
+void giveWay(const std::stop_token& stop) {
+    setpriority(PRIO_PROCESS, gettid(), kNicenessOfLaterWork);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, kLeadOfUrgentWork, [] { return false; });
+}
+
 } // namespace
 
 void LatestJob::launch(std::function<std::function<void()>(const std::stop_token&)> work) {
@@ -35,12 +43,8 @@ void LatestJob::launch(std::function<std::function<void()>(const std::stop_token
     stop_ = {};
     int& count = ++pending.at(static_cast<std::size_t>(pace_));
     poolFor(pace_).start([work = std::move(work), stop = stop_.get_token(), pace = pace_, &count] {
-        if (std::mutex mutex; pace == Pace::Later) {
-            setpriority(PRIO_PROCESS, gettid(),
-                        kNicenessOfLaterWork); // the processes that it starts inherit it
-            std::unique_lock lock(mutex);
-            std::condition_variable_any().wait_for(lock, stop, kLeadOfUrgentWork, [] { return false; });
-        }
+        if (pace == Pace::Later)
+            giveWay(stop);
         if (!stop.stop_requested())
             post(stop, work(stop));
         post({}, [&count] {

@@ -1,6 +1,5 @@
 #include "views/session/Session.h"
 
-#include "core/ScratchFolder.h"
 #include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
 #include "core/engine/Replay.h"
@@ -8,29 +7,9 @@
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 
-#include <QDir>
+#include <QFileInfo>
 
 namespace irscope {
-
-QString Session::Run::inputName() const {
-    const Job& job = trace.job();
-    return job.origin == Origin::Dumps ? QDir(job.dumps).dirName() : job.input.fileName();
-}
-
-QString Session::Run::title() const {
-    const Job& job = trace.job();
-    const JobOptions& options = job.options;
-    QStringList words{inputName(), job.target.toString()};
-    if (options.llvm)
-        words << "LLVM " + QString::number(*options.llvm);
-    if (options.optLevel != JobOptions().optLevel)
-        words << "-O" + QString::number(options.optLevel);
-    words << options.passes.value_or(QString()) << options.compilerOptions;
-    if (!options.skips.empty())
-        words << tr("without %1").arg(options.skips.join(", "));
-    words.removeAll(QString());
-    return QString::number(number) + ": " + words.join(", ").left(70);
-}
 
 Session::Session(QObject* parent)
     : QObject(parent), debugger_(new Debugger(*this)), follower_(new LineFollower(*this)) {
@@ -138,7 +117,7 @@ void Session::finishOpening(Result<Trace> trace, const Folder& folder,
 
 void Session::receive(Trace trace, const Folder& folder) {
     const auto known =
-        std::ranges::find_if(runs_, [&](const Run& run) { return run.trace.isSameRun(trace); });
+        std::ranges::find_if(runs_, [&](const OpenRun& run) { return run.trace.isSameRun(trace); });
     if (known != runs_.end()) {
         known->trace = trace;
         if (known - runs_.begin() != current_)
@@ -156,14 +135,14 @@ void Session::receive(Trace trace, const Folder& folder) {
     const bool replaces = sameInput && trace_->job().test && job.test && !runs_[current_].holdsWork;
     const bool keepsFunction =
         sameInput && (recording_ || findFunction(trace.timeline(), selection_.function));
-    Run run{.trace = trace,
-            .folder = folder,
-            .inputPath = inputPath_,
-            .number = replaces ? runs_[current_].number : ++opened_,
-            .mayReplay = folder && job.origin != Origin::Dumps,
-            .holdsWork = folder && inputPath_.isEmpty() && !sameInput && job.origin != Origin::Dumps &&
-                         (!QFileInfo::exists(job.input.path) || (trace_ && job.options.ignoresRunLines)),
-            .selection = {.function = keepsFunction ? selection_.function : QString()}};
+    OpenRun run{.trace = trace,
+                .folder = folder,
+                .inputPath = inputPath_,
+                .number = replaces ? runs_[current_].number : ++opened_,
+                .mayReplay = folder && job.origin != Origin::Dumps,
+                .holdsWork = folder && inputPath_.isEmpty() && !sameInput && job.origin != Origin::Dumps &&
+                             (!QFileInfo::exists(job.input.path) || (trace_ && job.options.ignoresRunLines)),
+                .selection = {.function = keepsFunction ? selection_.function : QString()}};
     if (replaces)
         runs_[current_] = std::move(run);
     else
@@ -224,20 +203,13 @@ void Session::rebuildOverview() {
         });
 }
 
-/// The step that was asked for, else the failure, else the first pass that simplified a function or that a
-/// test is about.
+/// The step that was asked for, else the failure, else the place in the run before, else an opening.
 void Session::selectByItself() {
     const Timeline& timeline = overview_->trace.timeline();
     const Outline& outline = overview_->outline;
     Selection choice{.function = selection_.function};
-    const bool isTest = overview_->trace.job().test.has_value();
-    const auto first = std::ranges::find_if(outline.rows, [&](const Outline::Row& row) {
-        const Pass& pass = timeline.passOf(row.step);
-        return isTest ? row.changed && pass.stage != "Input" && !pass.key().contains("debugify")
-                      : row.delta < 0 && pass.unitKind == UnitKind::Function;
-    });
-    if (first != outline.rows.end())
-        choice = outline.select(static_cast<int>(first - outline.rows.begin()), choice);
+    if (const std::optional<int> row = outline.openingRow(overview_->trace))
+        choice = outline.select(*row, choice);
     else if (!recording_ && outline.rows.size() > 1)
         choice = outline.select(1, choice);
     if (const std::optional<int> kept = keptPlace_ ? keptPlace_->findIn(timeline) : std::nullopt)
@@ -281,7 +253,7 @@ bool Session::canRetrace(int direction) const {
 void Session::retrace(int direction) {
     if (!canRetrace(direction))
         return;
-    Run& run = runs_[current_];
+    OpenRun& run = runs_[current_];
     std::vector<Selection>& from = direction < 0 ? run.back : run.forward;
     (direction < 0 ? run.forward : run.back).push_back(selection_);
     const Selection next = from.back();
@@ -352,7 +324,7 @@ void Session::save(const QString& path) {
         },
         [this, path, trace](const Result<>& result) {
             Q_EMIT activityChanged({});
-            for (Run& run : runs_) {
+            for (OpenRun& run : runs_) {
                 if (result && run.trace.isSameRun(trace)) {
                     run.isSaved = true;
                     run.holdsWork = false;

@@ -1,13 +1,13 @@
 // What a window has open: its runs, the one that is shown, and the one selection that drives all panes.
 #pragma once
 
-#include "core/ScratchFolder.h"
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
 #include "core/trace/StepNames.h"
 #include "core/trace/Trace.h"
 #include "views/session/FileWatch.h"
 #include "views/session/LatestJob.h"
+#include "views/session/OpenRun.h"
 
 #include <QObject>
 
@@ -24,22 +24,6 @@ public:
     struct Overview {
         Trace trace;
         Outline outline;
-    };
-
-    struct Run {
-        Trace trace;
-        std::shared_ptr<ScratchFolder> folder; ///< holds the trace of a run made here
-        QString inputPath;                     ///< empty if the input comes from no file
-        int number = 0;                        ///< from 1, in the order in which they were opened
-        bool mayReplay = false;
-        bool isSaved = false;
-        bool holdsWork = false; ///< the user has put something into it that no file has
-        Selection selection;
-        std::vector<Selection> back, forward;
-
-        QString inputName() const;
-        /// "2: blur.cl, intel:dg2 without sroa"
-        QString title() const;
     };
 
     explicit Session(QObject* parent = nullptr);
@@ -72,7 +56,7 @@ public:
     void save(const QString& path);
     void noteUnsavedWork();
 
-    const std::vector<Run>& runs() const { return runs_; }
+    const std::vector<OpenRun>& runs() const { return runs_; }
     int currentRun() const { return current_; } ///< -1 if there is none
     void showRun(int index);
     void closeRun(int index);
@@ -140,7 +124,7 @@ private:
     void rebuildOverview();
     void selectByItself();
 
-    std::vector<Run> runs_;
+    std::vector<OpenRun> runs_;
     int current_ = -1;
     int opened_ = 0;
     QString inputPath_; ///< of the run that is shown, or of an input that is still to become one

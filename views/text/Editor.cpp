@@ -28,13 +28,13 @@ Editor::Editor(const QString& name) : CodeView(name) {
 void Editor::applyTheme() {
     const int size = fontMetrics().height() * 4 / 5;
     setMarginWidth(kSignMargin, size + 4);
-    // Scintilla would misplace an image made for a scaled screen.
-    markerDefine(theme::icon("passed", &theme::Colors::added).pixmap(QSize(size, size), 1).toImage(),
-                 markerOf(Sign::Passed));
-    markerDefine(theme::icon("failed", &theme::Colors::removed).pixmap(QSize(size, size), 1).toImage(),
-                 markerOf(Sign::Failed));
-    markerDefine(theme::icon("unchanged", &theme::Colors::faint).pixmap(QSize(size, size), 1).toImage(),
-                 markerOf(Sign::Unknown));
+    const auto define = [&](Sign sign, const QIcon& icon) {
+        // Scintilla would misplace an image made for a scaled screen.
+        markerDefine(icon.pixmap(QSize(size, size), /*devicePixelRatio=*/1).toImage(), markerOf(sign));
+    };
+    define(Sign::Passed, theme::icon("passed", &theme::Colors::added));
+    define(Sign::Failed, theme::icon("failed", &theme::Colors::removed));
+    define(Sign::Unknown, theme::icon("unchanged", &theme::Colors::faint));
 }
 
 void Editor::load(std::string_view text, Syntax syntax) {

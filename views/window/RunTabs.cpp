@@ -20,7 +20,7 @@ constexpr qsizetype kMaxNoteLength = 300;
 constexpr const char* kAsksAlwaysKey = "window/asksAboutRepeatableRuns";
 
 /// A test is recorded anew at each save, and an example is nobody's work.
-bool isWorthAsking(const Session::Run& run) {
+bool isWorthAsking(const OpenRun& run) {
     const auto isInput = [&](const Example& example) { return example.path == run.inputPath; };
     return run.folder && !run.isSaved && !run.trace.job().test &&
            std::ranges::none_of(bundledExamples(), isInput);
@@ -64,7 +64,7 @@ RunTabs::RunTabs(Session& session) : session_(session), tabs_(new QTabBar), noti
 
 void RunTabs::listRuns() {
     const QSignalBlocker noSwitching(tabs_);
-    const std::vector<Session::Run>& runs = session_.runs();
+    const std::vector<OpenRun>& runs = session_.runs();
     while (tabs_->count() > std::ssize(runs))
         tabs_->removeTab(tabs_->count() - 1);
     for (int index = 0; index < std::ssize(runs); ++index) {
@@ -101,15 +101,15 @@ void RunTabs::save() {
 }
 
 /// If the user wants to save, the answer is no for now, and `retry` is called once the trace is written.
-bool RunTabs::mayDrop(std::vector<Session::Run> runs, const std::function<void()>& retry) {
+bool RunTabs::mayDrop(std::vector<OpenRun> runs, const std::function<void()>& retry) {
     const bool asksAlways = QSettings().value(kAsksAlwaysKey, true).toBool();
-    std::erase_if(
-        runs, [&](const Session::Run& run) { return !run.holdsWork && !(asksAlways && isWorthAsking(run)); });
+    std::erase_if(runs,
+                  [&](const OpenRun& run) { return !run.holdsWork && !(asksAlways && isWorthAsking(run)); });
     if (runs.empty())
         return true;
-    const bool holdsWork = std::ranges::any_of(runs, &Session::Run::holdsWork);
+    const bool holdsWork = std::ranges::any_of(runs, &OpenRun::holdsWork);
     QStringList titles;
-    for (const Session::Run& run : runs)
+    for (const OpenRun& run : runs)
         titles << run.title() + (run.holdsWork ? tr(", with your marks or your own input") : QString());
 
     QMessageBox question(QMessageBox::Question, tr("Unsaved runs"),
@@ -133,7 +133,7 @@ bool RunTabs::mayDrop(std::vector<Session::Run> runs, const std::function<void()
 }
 
 int RunTabs::indexOf(int number) const {
-    const auto run = std::ranges::find(session_.runs(), number, &Session::Run::number);
+    const auto run = std::ranges::find(session_.runs(), number, &OpenRun::number);
     return run != session_.runs().end() ? static_cast<int>(run - session_.runs().begin()) : -1;
 }
 

@@ -25,7 +25,7 @@ public:
     void save();
 
 private:
-    bool mayDrop(std::vector<Session::Run> runs, const std::function<void()>& retry);
+    bool mayDrop(std::vector<OpenRun> runs, const std::function<void()>& retry);
     int indexOf(int number) const;
     void listRuns();
     void showNotes();

@@ -69,6 +69,13 @@ FunctionHeader parseHeader(std::string_view text) {
     return header;
 }
 
+Result<FunctionHeader> headerOf(const Trace& trace, const Change& version, HeaderMemo* memo) {
+    if (std::optional<FunctionHeader> known = memo != nullptr ? memo->find(version.calls) : std::nullopt)
+        return *std::move(known);
+    FunctionHeader header = parseHeader(TRY(trace.calls(version)).header);
+    return memo != nullptr ? memo->keep(version.calls, std::move(header)) : header;
+}
+
 } // namespace
 
 std::optional<qlonglong> Operand::integer() const {
@@ -171,7 +178,7 @@ void Module::useTrueMetadata(std::string text) {
         roots.push_back(std::move(truth));
 }
 
-Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo& headers) {
+Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo* headers) {
     const Timeline& timeline = trace.timeline();
     DefinitionLookup definitions = TRY(trace.definitionsAt(step));
     Module module{.nodes = std::make_shared<Nodes>(std::move(definitions)),
@@ -186,11 +193,8 @@ Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo& headers) {
                                     .nodes = module.nodes,
                                     .hash = qHashMulti(0, version.text, module.lastAlteration)});
         } else if (part.kind == PartKind::Function && version.layout != 0) {
-            std::optional<FunctionHeader> header = headers.find(version.calls);
-            if (!header)
-                header = headers.keep(version.calls, parseHeader(TRY(trace.calls(version)).header));
             module.functionIndices.insert(part.name, module.functions.size());
-            module.functions.emplace_back(part.name, *std::move(header));
+            module.functions.emplace_back(part.name, TRY(headerOf(trace, version, headers)));
         }
     }
     return module;

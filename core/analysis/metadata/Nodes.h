@@ -87,6 +87,6 @@ struct Module {
 };
 
 /// Empty for step -1.
-Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo& headers);
+Result<Module> moduleAfter(const Trace& trace, int step, HeaderMemo* headers = nullptr);
 
 } // namespace irscope::metadata

@@ -78,7 +78,7 @@ Result<std::shared_ptr<Tree>> Tree::build(const Trace& trace, int from, int to, 
 
 Result<> Tree::load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo) {
     for (const int side : {0, 1})
-        modules_[side] = TRY(moduleAfter(trace, steps[side], memo.headers));
+        modules_[side] = TRY(moduleAfter(trace, steps[side], &memo.headers));
 
     const std::vector<int> lacking = TRY(stepsLackingMetadata(trace, {steps[0], steps[1]}));
     std::optional<Artifact> truth;

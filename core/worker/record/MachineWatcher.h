@@ -16,9 +16,7 @@ public:
     bool hasSeen(const llvm::MachineFunction& function) const;
 
     /// For when its machine code has been freed.
-    void forget(const llvm::Function& function) {
-        seen_[&function].ids = std::vector<std::pair<Identity, std::uint32_t>>();
-    }
+    void forget(const llvm::Function& function) { seen_[&function].ids = Ids(); }
 
     /// Machine code names IR values, so its lines cannot be reused once the IR may have changed.
     void expectIrChanges() { printer_.forget(); }
@@ -26,11 +24,12 @@ public:
 private:
     /// Machine code tells nobody of its deletion. An instruction keeps its id while address and opcode stay.
     using Identity = std::pair<const void*, unsigned>;
+    /// As a map, they would take three times the room.
+    using Ids = std::vector<std::pair<Identity, std::uint32_t>>;
 
     struct Seen {
         Fingerprint fingerprint = 0;
-        std::vector<std::pair<Identity, std::uint32_t>>
-            ids; ///< as a map they would take three times the room
+        Ids ids;
     };
 
     protocol::Layout layoutOf(const llvm::MachineFunction& function, llvm::StringRef text, Seen& seen);

@@ -1,0 +1,54 @@
+#include "views/diff/NameLinks.h"
+
+#include "core/diff/Names.h"
+
+namespace irscope {
+
+NameLinks::NameLinks(const DiffLayout& layout, Side column, int line, int offset) : layout_(layout) {
+    if (line >= layout.lineCount())
+        return;
+    const Diff& diff = layout.diffAt(line);
+    section_ = layout.lines[line].section;
+    side_ = layout.sideAt(column, line);
+    if (layout.isRow(line))
+        names_.fill(counterpartOf(diff, layout.lines[line].row, side_, offset));
+    names_[side_] = nameAt(layout.textAt(column, line), diff.sides[side_].dialect, offset);
+}
+
+std::optional<NameLinks::Definition> NameLinks::definition() const {
+    for (int section = 0; section < std::ssize(*layout_.sections); ++section) {
+        const Diff& diff = (*layout_.sections)[section].diff;
+        const Excerpt& excerpt = diff.sides[side_];
+        const int line =
+            section == section_ || name().starts_with('@') ? definitionOf(name(), excerpt) : kNone;
+        if (line == kNone)
+            continue;
+        const auto row =
+            std::ranges::find(diff.rows, line, [this](const Diff::Row& each) { return each.line[side_]; });
+        return Definition{.section = section,
+                          .row = static_cast<int>(row - diff.rows.begin()),
+                          .side = side_,
+                          .span = occurrencesOf(name(), excerpt.lines[line].text, excerpt.dialect).front()};
+    }
+    return std::nullopt;
+}
+
+std::vector<NameLinks::Use> NameLinks::uses() const {
+    std::vector<Use> found;
+    for (int line = 0; !name().empty() && line < layout_.lineCount(); ++line) {
+        if (!layout_.isRow(line) || layout_.lines[line].section != section_)
+            continue;
+        const Diff& diff = layout_.diffAt(line);
+        for (const Side column : {Before, After}) {
+            if (column == Before && layout_.folding.unified)
+                continue;
+            const Side side = layout_.sideAt(column, line);
+            const std::string_view text = diff.textAt(layout_.lines[line].row, side);
+            for (const Span span : occurrencesOf(names_[side], text, diff.sides[side].dialect))
+                found.push_back({.column = column, .line = line, .span = span});
+        }
+    }
+    return found;
+}
+
+} // namespace irscope

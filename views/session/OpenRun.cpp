@@ -1,0 +1,28 @@
+#include "views/session/OpenRun.h"
+
+#include <QDir>
+#include <QObject>
+
+namespace irscope {
+
+QString OpenRun::inputName() const {
+    const Job& job = trace.job();
+    return job.origin == Origin::Dumps ? QDir(job.dumps).dirName() : job.input.fileName();
+}
+
+QString OpenRun::title() const {
+    const Job& job = trace.job();
+    const JobOptions& options = job.options;
+    QStringList words{inputName(), job.target.toString()};
+    if (options.llvm)
+        words << "LLVM " + QString::number(*options.llvm);
+    if (options.optLevel != JobOptions().optLevel)
+        words << "-O" + QString::number(options.optLevel);
+    words << options.passes.value_or(QString()) << options.compilerOptions;
+    if (!options.skips.empty())
+        words << QObject::tr("without %1").arg(options.skips.join(", "));
+    words.removeAll(QString());
+    return QString::number(number) + ": " + words.join(", ").left(70);
+}
+
+} // namespace irscope

@@ -1,0 +1,26 @@
+// A run that a window has open, with what the user has done in it.
+#pragma once
+
+#include "core/ScratchFolder.h"
+#include "core/analysis/Outline.h"
+#include "core/trace/Trace.h"
+
+namespace irscope {
+
+struct OpenRun {
+    Trace trace;
+    std::shared_ptr<ScratchFolder> folder; ///< holds the trace of a run made here
+    QString inputPath;                     ///< empty if the input comes from no file
+    int number = 0;                        ///< from 1, in the order in which they were opened
+    bool mayReplay = false;
+    bool isSaved = false;
+    bool holdsWork = false; ///< the user has put something into it that no file has
+    Selection selection;
+    std::vector<Selection> back, forward;
+
+    QString inputName() const;
+    /// "2: blur.cl, intel:dg2 without sroa"
+    QString title() const;
+};
+
+} // namespace irscope
