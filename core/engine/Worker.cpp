@@ -1,5 +1,6 @@
 #include "core/engine/Worker.h"
 
+#include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
@@ -109,6 +110,8 @@ Result<> Supervisor::readEvents() {
         done_ |= std::holds_alternative<protocol::Done>(*event);
         if (const auto* finished = std::get_if<protocol::StepFinished>(&*event))
             outputTaken_ = finished->outputEnd;
+        if (auto* listing = std::get_if<protocol::Listing>(&*event); listing != nullptr && listing->isInFile)
+            listing->text = contentOf(scratch_.filePath(protocol::kAssemblyFile));
         TRY(listener_.onEvent(*std::move(event)));
     }
     if (frames_.damaged())

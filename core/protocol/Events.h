@@ -115,8 +115,9 @@ struct Listing {
     ListingKind kind = ListingKind::Isa;
     std::string kernel; ///< empty for a listing of the whole module
     std::string text;
+    bool isInFile = false; ///< on the pipe only: the text is in `kAssemblyFile`
 
-    static auto fields(auto& self) { return std::tie(self.kind, self.kernel, self.text); }
+    static auto fields(auto& self) { return std::tie(self.kind, self.kernel, self.text, self.isInFile); }
 };
 
 struct ModulePrinted {

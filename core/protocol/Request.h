@@ -105,5 +105,6 @@ struct Request {
 /// Files in the scratch folder.
 inline constexpr const char* kOutputFile = "output";       ///< the compiler's stdout and stderr
 inline constexpr const char* kBacktraceFile = "backtrace"; ///< written when the worker dies
+inline constexpr const char* kAssemblyFile = "assembly";   ///< in memory, it would outgrow the module
 
 } // namespace irscope::protocol

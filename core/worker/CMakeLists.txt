@@ -18,6 +18,7 @@ function(irscope_add_engine name llvm_version)
     record/Numbering.cpp
     record/Pipeline.cpp
     record/Recorder.cpp
+    record/ValueIds.cpp
     ${ARGN})
   target_link_libraries(${name} PUBLIC irscope_protocol LLVM::${llvm_version} PkgConfig::Xxhash)
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)

@@ -14,6 +14,9 @@ public:
 
     const protocol::Request& request() const { return request_; }
 
+    /// Frees the bytes of the request's input, once they are parsed.
+    void dropInput() { std::string().swap(request_.input.bytes); }
+
     /// Queues the event until the next `flush`.
     void send(const protocol::Event& event) { protocol::appendFrame(queued_, event); }
     void flush();

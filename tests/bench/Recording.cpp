@@ -119,7 +119,7 @@ void measureScaling() {
     for (const auto& [small, large] :
          {std::pair<QString, QString>("basic.ll", "basic-10.ll"), {"small-1000.ll", "small-10000.ll"}}) {
         const QString plain = plainCommandFor(recorded(small));
-        const std::array<Cost, 2> before = race(small, plain, 1);
+        const std::array<Cost, 2> before = race(small, plain, kRounds);
         const std::array<Cost, 2> after = race(large, QString(plain).replace(small, large), 1);
         for (const auto& [what, field] : {std::pair("time", &Cost::seconds), {"memory", &Cost::megabytes}})
             report(QString("growth of %1 from %2 to %3").arg(what, small, large),

@@ -36,8 +36,8 @@ private:
 
     Channel& channel_;
     const llvm::Module* module_ = nullptr;
-    llvm::DenseSet<const llvm::Value*>
-        globals_; ///< all that there have been; in the child, those that are gone
+    /// All that there have been; in the child, those that are gone.
+    llvm::DenseSet<const llvm::Value*> globals_;
     std::jmp_buf* exit_ = nullptr;
     std::optional<std::uint32_t> pause_;
 };

@@ -7,8 +7,6 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
 
-#include <malloc.h>
-
 namespace irscope::worker {
 namespace {
 
@@ -36,6 +34,11 @@ protocol::ListingKind listingKindOf(const llvm::Triple& triple) {
     return triple.isSPIRV() ? protocol::ListingKind::Spirv : protocol::ListingKind::Isa;
 }
 
+[[noreturn]] void rejectScratchFolder(Channel& channel, std::error_code error) {
+    channel.reject({.cause = "cannot write the assembly to a temporary file: " + error.message(),
+                    .remedy = "Set TMPDIR to a folder on a disk that has room."});
+}
+
 } // namespace
 
 void generateCode(llvm::Module& module, Recorder& recorder) {
@@ -55,8 +58,10 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     if (links)
         locateFinalInstructions(module, recorder);
 
-    llvm::SmallString<0> assembly;
-    llvm::raw_svector_ostream out(assembly);
+    std::error_code error;
+    llvm::raw_fd_ostream out(request.scratchFolder + '/' + protocol::kAssemblyFile, error);
+    if (error)
+        rejectScratchFolder(recorder.channel(), error);
     {
         ProbedPassManager passes(recorder, module.getContext());
         passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
@@ -71,13 +76,13 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
         passes.run(module);
     } // the printer flushes as it goes
 
+    out.close();
+    if (out.has_error())
+        rejectScratchFolder(recorder.channel(), out.error());
     recorder.finish();
-
-    malloc_trim(0); // the machine code is gone, and makes room for the copies of its text
-    protocol::Listing listing{.kind = links ? protocol::ListingKind::Located
-                                            : listingKindOf(machine->getTargetTriple()),
-                              .text = llvm::SmallString<0>(std::move(assembly)).str().str()};
-    recorder.channel().send(std::move(listing));
+    recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
+                                                            : listingKindOf(machine->getTargetTriple()),
+                                              .isInFile = true});
 }
 
 } // namespace irscope::worker

@@ -66,6 +66,7 @@ std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
                    ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple)
                    : std::nullopt;
     });
+    channel.dropInput();
     const OwnedModule retargeted =
         leavesSpir(compat::tripleOf(*input.module)) ? retargetSpir(*input.module, channel) : OwnedModule();
     llvm::Module& module = retargeted.module ? *retargeted.module : *input.module;

@@ -80,6 +80,10 @@ void ModuleWatcher::scanAround(llvm::ArrayRef<const llvm::Function*> functions) 
             scanNamedMetadata(list);
 }
 
+void ModuleWatcher::retire(const llvm::Function& function) {
+    retired_[&function] = ids_.park(function);
+}
+
 void ModuleWatcher::survey(bool bodies) {
     scanUnnamedGlobals();
     scanTypeNames();
@@ -125,6 +129,10 @@ void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
     if (hasBody(global)) {
         const auto& function = llvm::cast<llvm::Function>(global);
         std::vector<std::uint32_t>& lineIds = lineIds_[snapshot.change.name];
+        if (const auto parked = retired_.find(&function); parked != retired_.end()) {
+            ids_.restore(function, parked->second);
+            retired_.erase(parked);
+        }
         if (report)
             lineIds = snapshot.change.layout.emplace(layoutOf(function, snapshot.change.text, ids_)).lineIds;
         else

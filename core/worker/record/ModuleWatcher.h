@@ -5,6 +5,8 @@
 #include "core/worker/record/FunctionPrinter.h"
 #include "core/worker/record/ValueIds.h"
 
+#include <llvm/IR/ValueMap.h>
+
 namespace irscope::worker {
 
 class ModuleWatcher {
@@ -21,6 +23,9 @@ public:
     /// Scans these functions and what a pass on them can reach: the globals that they use, globals that came
     /// or went, the callers of new functions, functions that lost an instruction, and named metadata.
     void scanAround(llvm::ArrayRef<const llvm::Function*> functions);
+
+    /// For a function that has its machine code, after which its IR hardly ever changes. Saves memory.
+    void retire(const llvm::Function& function);
 
 private:
     struct Seen {
@@ -57,6 +62,7 @@ private:
     std::size_t globalCount_ = 0;
     llvm::ValueMap<const llvm::GlobalValue*, Seen, SeenGlobals> globals_;
     llvm::StringMap<std::vector<std::uint32_t>> lineIds_;
+    llvm::DenseMap<const llvm::Function*, ValueIds::Parked> retired_;
     llvm::StringMap<Fingerprint> namedMetadata_;
     std::vector<const llvm::GlobalValue*> unnamed_;
     llvm::DenseSet<llvm::Type*> types_;

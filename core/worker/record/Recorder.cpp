@@ -149,6 +149,8 @@ void Recorder::scan(const Unit& unit) {
     if (unit.machineCode == nullptr)
         return;
     machineWatcher_.scan(*unit.machineCode);
+    if (!irIsFinal && machineWatcher_.hasSeen(*unit.machineCode))
+        moduleWatcher_.retire(unit.machineCode->getFunction());
     const llvm::Function* earlier = std::exchange(lastInMachineCode_, &unit.machineCode->getFunction());
     if (earlier != nullptr && machineModule_ != nullptr && earlier != lastInMachineCode_ &&
         machineModule_->getMachineFunction(*earlier) == nullptr)

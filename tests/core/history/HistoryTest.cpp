@@ -2,6 +2,7 @@
 #include "core/history/History.h"
 #include "core/assembly/Listings.h"
 #include "core/engine/Replay.h"
+#include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -50,6 +51,29 @@ TEST_F(History, LeadsFromAmdsMultiplyAddThroughInliningToTheInput) {
     EXPECT_EQ(found.events.back().kind, Kind::Emitted);
     EXPECT_TRUE(std::ranges::is_sorted(found.events, {}, &Event::step));
     EXPECT_TRUE(std::ranges::find(found.events, Kind::Inlined, &Event::kind)->inferred);
+}
+
+// StackColoring, a machine pass, redirects the uses of one alloca to another in the IR.
+TEST_F(History, InstructionsKeepTheirIdsWhereTheIrChangesAfterItsMachineCodeIsMade) {
+    const QString input = write("slots.ll", R"(declare void @use(ptr addrspace(5))
+define void @f() {
+  %a = alloca [8 x i32], addrspace(5)
+  %b = alloca [8 x i32], addrspace(5)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
+  call void @use(ptr addrspace(5) %a)
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %a)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
+  call void @use(ptr addrspace(5) %b)
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
+  ret void
+})");
+    const Trace trace = record(input, {.target = "amdgpu:gfx1100", .passes = ""});
+    const Timeline& timeline = trace.timeline();
+    const Change& selected =
+        *timeline.versionAt(PartKind::Function, "f", must(findStep(timeline, "amdgpu-isel")));
+    const Change& last = *timeline.versionAt(PartKind::Function, "f", timeline.stepCount() - 1);
+    ASSERT_NE(selected.text, last.text);
+    EXPECT_EQ(must(trace.layout(selected)).lineIds, must(trace.layout(last)).lineIds);
 }
 
 TEST_F(History, LeadsFromIntelsMultiplyAddThroughScalarizationToTheInput) {
