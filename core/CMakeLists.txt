@@ -57,9 +57,11 @@ add_library(irscope_core STATIC
   engine/Rerun.cpp
   engine/Sources.cpp
   engine/StockTools.cpp
+  engine/ToolPaths.cpp
   engine/TrueModules.cpp
   engine/WhatIf.cpp
   engine/Worker.cpp
+  history/Bridge.cpp
   history/Code.cpp
   history/History.cpp
   history/Transition.cpp
@@ -123,7 +125,7 @@ if(IRSCOPE_SANITIZE)
   target_link_options(irscope_core PUBLIC -fsanitize=address)
 endif()
 list(JOIN IRSCOPE_LLVM_TOOL_FOLDERS ":" tool_folders)
-set_source_files_properties(engine/Program.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
+set_source_files_properties(engine/ToolPaths.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)

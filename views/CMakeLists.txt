@@ -40,12 +40,15 @@ add_library(irscope_views STATIC
   session/Session.cpp
   source/SourcePane.cpp
   start/ProblemPage.cpp
+  start/RecentFiles.cpp
   start/WelcomePage.cpp
   text/CodeView.cpp
   text/Editor.cpp
   text/FindBar.cpp
   text/Lexer.cpp
+  theme/Icons.cpp
   theme/Theme.cpp
+  theme/WidgetStyle.cpp
   whatif/DebugDialog.cpp
   whatif/ModuleDialog.cpp
   whatif/PipelineEdit.cpp

@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 #include "core/ScratchFolder.h"
 #include "core/engine/Interruption.h"
+#include "core/engine/PlainCommand.h"
 #include "core/engine/Recording.h"
 #include "core/lit/TestJob.h"
 #include "core/repro/Bisection.h"
@@ -100,7 +101,7 @@ private:
                       bisection.required.join(", "));
         if (bisection.step && !output_.isEmpty())
             printLine(QString("To export it: irscope repro %1 %2 -o FOLDER")
-                          .arg(output_, QString::number(*bisection.step)));
+                          .arg(shellQuoted(output_), QString::number(*bisection.step)));
     }
 
     static void printJson(const repro::Bisection& bisection, const Timeline& timeline) {

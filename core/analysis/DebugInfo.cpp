@@ -41,8 +41,8 @@ QString variableIn(std::string_view line, const Nodes& nodes) {
 /// The debug info of one version of a function.
 struct Inventory {
     Excerpt code;
-    std::map<std::uint32_t, std::pair<int, std::optional<SourceLocation>>>
-        instructions;                   ///< line and location, by id
+    /// Line and location, by id.
+    std::map<std::uint32_t, std::pair<int, std::optional<SourceLocation>>> instructions;
     std::map<QString, int> sourceLines; ///< each with the first line that has it
     std::map<QString, int> variables;
 };
@@ -165,12 +165,10 @@ Result<std::vector<DebugLoss>> debugLosses(const Trace& trace, const std::vector
         const Change* after = timeline.versionAt(subject.part, subject.to);
         if (!part.isCode() || before == nullptr || after == nullptr || stop.stop_requested())
             continue;
-        const Result<DefinitionLookup> old = trace.definitionsAt(subject.from);
-        const Result<DefinitionLookup> now = trace.definitionsAt(subject.to);
-        if (!old || !now)
-            return fail(old ? now.error() : old.error());
-        const Inventory earlier = TRY(inventoryOf(trace, *before, Nodes(*old)));
-        addLosses(earlier, TRY(inventoryOf(trace, *after, Nodes(*now))), part.name, subject.to,
+        const Nodes old(TRY(trace.definitionsAt(subject.from)));
+        const Nodes now(TRY(trace.definitionsAt(subject.to)));
+        const Inventory earlier = TRY(inventoryOf(trace, *before, old));
+        addLosses(earlier, TRY(inventoryOf(trace, *after, now)), part.name, subject.to,
                   part.kind == PartKind::Function, losses);
     }
     std::ranges::stable_sort(losses, {}, &DebugLoss::kind);

@@ -12,8 +12,7 @@ using Words = std::set<std::string_view>;
 
 /// The verifier numbers metadata its own way, and prints machine operands with more or fewer details.
 Words wordsOf(std::string_view line, Dialect dialect) {
-    std::vector<Token> tokens;
-    tokenize(line, dialect, tokens);
+    const std::vector<Token> tokens = tokensOf(line, dialect);
     Words words;
     for (const Token& token : tokens)
         if (token.kind != TokenKind::Metadata && token.kind != TokenKind::Group &&

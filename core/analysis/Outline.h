@@ -8,8 +8,8 @@ namespace irscope {
 /// What the user is looking at. It drives every pane.
 struct Selection {
     int step = 0;
-    bool wholePass =
-        false; ///< all runs of the step's pass, of which `step` is the last that changed anything
+    /// All runs of the step's pass, of which `step` is the last that changed anything.
+    bool wholePass = false;
     std::optional<int> base; ///< compare with this step, and not with the one before
     QString function;        ///< empty for the whole module
 

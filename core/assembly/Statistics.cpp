@@ -1,9 +1,10 @@
 #include "core/assembly/Statistics.h"
 
+#include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
+#include "core/engine/Program.h"
 
-#include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -84,22 +85,19 @@ void addPieces(const QString& report, const QString& separator, const QString& n
 /// Empty without ptxas.
 Result<QString> askPtxas(const std::string& ptx, const QString& device, const std::stop_token& stop) {
     const QString program = QStandardPaths::findExecutable("ptxas");
-    const ScratchFolder folder;
-    QFile input(folder.filePath("module.ptx"));
-    if (program.isEmpty() || !folder.isValid() || !input.open(QFile::WriteOnly))
+    if (program.isEmpty())
         return QString();
-    input.write(ptx.data(), std::ssize(ptx));
-    input.close();
-
-    QProcess ptxas;
-    ptxas.setProcessChannelMode(QProcess::MergedChannels);
-    ptxas.setWorkingDirectory(folder.path());
-    ptxas.start(program, {"-v", "-arch=" + device, "module.ptx", "-o", "module.cubin"});
-    while (ptxas.state() != QProcess::NotRunning && !ptxas.waitForFinished(20))
-        if (stop.stop_requested())
-            ptxas.kill();
-    QString report = QString::fromUtf8(ptxas.readAll());
-    if (ptxas.exitStatus() != QProcess::NormalExit || ptxas.exitCode() != 0)
+    const ScratchFolder folder;
+    TRY(saveFile(folder.filePath("module.ptx"), ptx));
+    const Exit exit =
+        TRY(runProgram({.program = program,
+                        .arguments = {"-v", "-arch=" + device, "module.ptx", "-o", "module.cubin"},
+                        .directory = folder.path(),
+                        .output = folder.filePath("report"),
+                        .errors = folder.filePath("report"),
+                        .stop = stop}));
+    QString report = toQString(contentOf(folder.filePath("report")));
+    if (!exit.succeeded())
         return fail("ptxas gave no figures: " + report.section(u'\n', 0, 0).simplified());
     return report;
 }

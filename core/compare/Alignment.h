@@ -9,8 +9,8 @@ namespace irscope::comparison {
 
 struct RowSummary {
     QString pass;
-    std::array<QString, 2>
-        effects;          ///< "-12", "changed", "skipped", nothing, or a dash where a run lacks the pass
+    /// "-12", "changed", "skipped", nothing, or a dash where a run lacks the pass.
+    std::array<QString, 2> effects;
     bool changed = false; ///< in either run
 };
 

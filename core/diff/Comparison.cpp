@@ -120,7 +120,7 @@ Result<std::vector<Section>> compareParts(const Trace& trace, const std::vector<
         if (!options.debugInfo && part.name.startsWith("llvm.dbg."))
             continue;
         std::array<Excerpt, 2> sides;
-        std::array<Trace::Lookup, 2> definitions;
+        std::array<DefinitionLookup, 2> definitions;
         for (const Side side : {Before, After}) {
             const int step = side == Before ? subject.from : subject.to;
             sides[side] = TRY(excerptAt(trace, part, step, options));

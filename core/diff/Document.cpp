@@ -14,10 +14,6 @@ using Term = Document::Term;
 constexpr Hash kArgumentShape = 1;
 constexpr int kMaxNodeDepth = 500;
 
-Hash hashOfText(std::string_view text) {
-    return std::hash<std::string_view>()(text);
-}
-
 bool isNumber(std::string_view text) {
     return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }

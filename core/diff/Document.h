@@ -13,6 +13,10 @@ namespace irscope {
 
 using Hash = std::uint64_t;
 
+inline Hash hashOfText(std::string_view text) {
+    return std::hash<std::string_view>()(text);
+}
+
 inline Hash combine(Hash first, Hash second) {
     const Hash mixed = (std::rotl(first, 25) ^ second) * 0x9e3779b97f4a7c15U;
     return mixed ^ mixed >> 32;

@@ -16,7 +16,7 @@ bool leadsEverywhere(std::string_view definition) {
     return contains(kind, "!DI") && (kind.ends_with("CompileUnit") || kind.ends_with("Type"));
 }
 
-std::vector<Footnote> reachedFrom(const Excerpt& excerpt, const Trace::Lookup& lookup, auto includes) {
+std::vector<Footnote> reachedFrom(const Excerpt& excerpt, const DefinitionLookup& lookup, auto includes) {
     std::vector<Reference> unvisited;
     const auto push = [&](std::string_view text) {
         const std::vector<Reference> references = referencesIn(text);
@@ -54,7 +54,7 @@ std::unordered_set<std::uint32_t> idsOnBothSides(const std::array<Excerpt, 2>& s
 
 } // namespace
 
-void addFootnotes(std::array<Excerpt, 2>& sides, const std::array<Trace::Lookup, 2>& definitions,
+void addFootnotes(std::array<Excerpt, 2>& sides, const std::array<DefinitionLookup, 2>& definitions,
                   Order order) {
     // With nothing in common, as when a compiler has loaded the module anew, numbers cannot be compared.
     const std::unordered_set<std::uint32_t> lasting = idsOnBothSides(sides);

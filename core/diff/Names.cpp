@@ -14,12 +14,6 @@ std::string nameOf(const Token& token, std::string_view line) {
     return isName ? std::string(token.in(line)) : std::string();
 }
 
-std::vector<Token> tokensOf(std::string_view line, Dialect dialect) {
-    std::vector<Token> tokens;
-    tokenize(line, dialect, tokens);
-    return tokens;
-}
-
 /// A cursor just after a name still counts as on it.
 std::size_t indexAt(const std::vector<Token>& tokens, std::size_t column) {
     return std::ranges::lower_bound(tokens, column, {},

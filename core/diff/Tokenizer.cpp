@@ -116,6 +116,12 @@ private:
 
 } // namespace
 
+std::vector<Token> tokensOf(std::string_view line, Dialect dialect) {
+    std::vector<Token> tokens;
+    tokenize(line, dialect, tokens);
+    return tokens;
+}
+
 void tokenize(std::string_view line, Dialect dialect, std::vector<Token>& tokens) {
     tokens.clear();
     for (Scanner scanner(line, dialect); scanner.skipSpaces();)

@@ -36,7 +36,10 @@ struct Token {
     std::string_view in(std::string_view line) const { return line.substr(begin, length); }
 };
 
-/// Replaces the contents of `tokens`. Spaces make no token.
+/// Spaces make no token.
+std::vector<Token> tokensOf(std::string_view line, Dialect dialect);
+
+/// The same into `tokens`, whose room serves line after line.
 void tokenize(std::string_view line, Dialect dialect, std::vector<Token>& tokens);
 
 } // namespace irscope

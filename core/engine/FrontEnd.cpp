@@ -5,14 +5,13 @@
 #include "core/Text.h"
 #include "core/engine/Installation.h"
 #include "core/engine/Program.h"
+#include "core/engine/ToolPaths.h"
 #include "core/engine/Worker.h"
+#include "core/input/Spirv.h"
 
 #include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
-
-#include <cstring>
-#include <map>
 
 namespace irscope {
 namespace {
@@ -26,30 +25,6 @@ Result<QString> findNewest(const QString& tool, int newest, int oldest, const QS
         if (Result<QString> found = findLlvmTool(tool, version))
             return found;
     return fail("this needs " + tool + ", which is not installed", "Install the package " + package + u'.');
-}
-
-/// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
-std::string withoutNullScalars(const std::string& binary) {
-    enum Opcode : std::uint8_t { TypeInt = 21, TypeFloat = 22, Constant = 43, ConstantNull = 46 };
-    constexpr std::size_t kHeaderWords = 5;
-    std::vector<std::uint32_t> words(binary.size() / 4);
-    std::memcpy(words.data(), binary.data(), words.size() * 4);
-    std::vector<std::uint32_t> result(
-        words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(kHeaderWords, words.size())));
-    std::map<std::uint32_t, std::uint32_t> wordsOfType;
-    for (std::size_t at = kHeaderWords, count = 0; at < words.size(); at += count) {
-        count = std::clamp<std::size_t>(words[at] >> 16, 1, words.size() - at);
-        const std::span instruction = std::span(words).subspan(at, count);
-        const std::uint32_t opcode = instruction[0] & 0xffff;
-        if ((opcode == TypeInt || opcode == TypeFloat) && count >= 3)
-            wordsOfType[instruction[1]] = instruction[2] > 32 ? 2 : 1;
-        result.insert(result.end(), instruction.begin(), instruction.end());
-        if (opcode == ConstantNull && count == 3 && wordsOfType.contains(instruction[1])) {
-            result[result.size() - 3] = (3 + wordsOfType[instruction[1]]) << 16 | Constant;
-            result.resize(result.size() + wordsOfType[instruction[1]]);
-        }
-    }
-    return {reinterpret_cast<const char*>(result.data()), result.size() * 4};
 }
 
 QStringList argumentsOfClang(const Job& job) {

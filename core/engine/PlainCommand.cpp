@@ -1,6 +1,6 @@
 #include "core/engine/PlainCommand.h"
 
-#include "core/engine/Program.h"
+#include "core/engine/ToolPaths.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

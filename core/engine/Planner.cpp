@@ -90,8 +90,7 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
         job.frontEnd = FrontEnd::SpirvBackEnd;
         job.triple = spirvTripleFor(facts);
         job.input.notes << "IGC cannot read opaque pointers, so LLVM's SPIR-V back end translates the module "
-                           "first. That loses "
-                           "IGC's own metadata, most attributes and the debug info.";
+                           "first. That loses IGC's own metadata, most attributes and the debug info.";
     }
     job.options.environment = withAmbientIgcVariables(job.options.environment);
     job.typedPointers = true;

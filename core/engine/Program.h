@@ -1,25 +1,14 @@
-// Finds and runs the programs that irscope does not host: LLVM's tools, and its own stand-ins for igc_opt.
+// Runs a program that irscope does not host, within limits.
 #pragma once
 
 #include "core/Result.h"
 
-#include <QMap>
 #include <QStringList>
 
 #include <functional>
 #include <stop_token>
 
 namespace irscope {
-
-/// Where the programs of each LLVM were when irscope was built.
-QMap<int, QString> llvmToolFolders();
-
-/// Such as `opt` or `FileCheck`, of that version. The error says which package has it.
-Result<QString> findLlvmTool(const QString& name, int llvm);
-
-/// irscope-opt-N, or for 0, irscope-opt-intel.
-QString optProgramName(int llvm);
-Result<QString> findOptProgram(int llvm);
 
 struct Invocation {
     QString program;

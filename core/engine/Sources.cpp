@@ -7,6 +7,7 @@
 #include "core/engine/JobRequest.h"
 #include "core/engine/Program.h"
 #include "core/engine/StockTools.h"
+#include "core/engine/ToolPaths.h"
 #include "core/import/Dumps.h"
 #include "core/import/Log.h"
 #include "core/input/Spirv.h"

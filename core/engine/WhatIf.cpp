@@ -44,10 +44,7 @@ Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& op
 Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
     const QSet<QString> required = TRY(requiredPasses(trace, options));
-    QHash<QString, int> places;
-    for (const Pass& pass : timeline.passes())
-        ++places[pass.key()];
-
+    const QStringList references = passReferences(timeline);
     std::vector<PipelineEntry> entries;
     QHash<int, std::size_t> entryOf;
     for (int index = 0; index < timeline.stepCount(); ++index) {
@@ -57,15 +54,13 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
             continue;
         if (!entryOf.contains(step.pass)) {
             entryOf[step.pass] = entries.size();
-            entries.push_back(
-                {.label = pass.key() +
-                          (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString()),
-                 .stage = pass.stage,
-                 .skipped = step.status == Status::Skipped,
-                 .obstacle = !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
-                             : required.contains(pass.key())
-                                 ? "LLVM runs it even with optimisation turned off"
-                                 : ""});
+            entries.push_back({.label = references[step.pass],
+                               .stage = pass.stage,
+                               .skipped = step.status == Status::Skipped,
+                               .obstacle = !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
+                                           : required.contains(pass.key())
+                                               ? "LLVM runs it even with optimisation turned off"
+                                               : ""});
         }
         entries[entryOf[step.pass]].changes += step.changed() ? 1 : 0;
     }

@@ -11,10 +11,6 @@ namespace {
 constexpr Id kFirstArgument = 0xffff'ffff;
 constexpr Id kMaxArguments = 1 << 16;
 
-Hash hashOfText(std::string_view text) {
-    return std::hash<std::string_view>()(text);
-}
-
 /// What the code generator notes about liveness as it goes, which is no change of the instruction.
 bool isLivenessFlag(std::string_view word) {
     return word == "killed" || word == "dead" || word == "renamable" || word == "undef";
@@ -127,8 +123,7 @@ const Reading& Code::read(int line) const {
         indexNames();
 
     const std::string_view text = lines_[line];
-    std::vector<Token> tokens;
-    tokenize(text, dialect_, tokens);
+    std::vector<Token> tokens = tokensOf(text, dialect_);
     reading.location = trimEnd(text, tokens);
     const std::size_t assignment = text.find(" = ");
     reading.opcode = opcodeIn(text, tokens, dialect_);

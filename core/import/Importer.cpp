@@ -11,10 +11,6 @@ namespace {
 
 using protocol::Change;
 
-Hash hashOfText(std::string_view text) {
-    return std::hash<std::string_view>()(text);
-}
-
 /// The order of a block's predecessors depends on the compiler's memory.
 std::string_view withoutPredecessors(std::string_view line) {
     return line.starts_with(' ') ? line : trimmed(line.substr(0, line.find("; preds =")));

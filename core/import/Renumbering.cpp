@@ -9,10 +9,6 @@ namespace {
 
 constexpr int kMaxDepth = 200;
 
-Hash hashOfText(std::string_view text) {
-    return std::hash<std::string_view>()(text);
-}
-
 /// With each reference's number replaced. It finds the same references as `referencesIn`.
 std::string rewritten(std::string_view text, auto numberOf) {
     std::string result;

@@ -86,8 +86,7 @@ void addOnce(std::vector<std::string>& names, std::string name) {
 void readCalls(protocol::Calls& calls, std::string_view line) {
     const bool isCall = line.starts_with("  ") && (contains(line, " call ") || contains(line, " invoke "));
     bool hasCallee = false;
-    std::vector<Token> tokens;
-    tokenize(line, Dialect::Ir, tokens);
+    const std::vector<Token> tokens = tokensOf(line, Dialect::Ir);
     for (std::size_t index = 1; index < tokens.size(); ++index) {
         if (!tokens[index].in(line).starts_with('@'))
             continue;

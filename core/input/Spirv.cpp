@@ -6,6 +6,8 @@
 #include <QtEndian>
 
 #include <cstring>
+#include <map>
+#include <span>
 #include <spirv-tools/libspirv.hpp>
 
 namespace irscope {
@@ -30,6 +32,12 @@ spvtools::MessageConsumer keepError(std::optional<Error>& error, const Input& in
     };
 }
 
+std::vector<std::uint32_t> toWords(std::string_view bytes) {
+    std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), bytes.data(), words.size() * sizeof(std::uint32_t));
+    return words;
+}
+
 std::string toBytes(const std::vector<std::uint32_t>& words) {
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }
@@ -48,8 +56,7 @@ Result<SpirvModule> assemble(const Input& input) {
 }
 
 Result<SpirvModule> disassemble(const Input& input) {
-    std::vector<std::uint32_t> words(input.bytes.size() / sizeof(std::uint32_t));
-    std::memcpy(words.data(), input.bytes.data(), words.size() * sizeof(std::uint32_t));
+    std::vector<std::uint32_t> words = toWords(input.bytes);
     if (words.front() != kMagic)
         for (std::uint32_t& word : words)
             word = qbswap(word);
@@ -77,9 +84,29 @@ QString validate(const SpirvModule& module) {
         [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
             finding = finding.isEmpty() ? QString(message).simplified() : finding;
         });
-    std::vector<std::uint32_t> words(module.binary.size() / sizeof(std::uint32_t));
-    std::memcpy(words.data(), module.binary.data(), words.size() * sizeof(std::uint32_t));
-    return tools.Validate(words) ? QString() : finding;
+    return tools.Validate(toWords(module.binary)) ? QString() : finding;
+}
+
+std::string withoutNullScalars(const std::string& binary) {
+    enum Opcode : std::uint8_t { TypeInt = 21, TypeFloat = 22, Constant = 43, ConstantNull = 46 };
+    constexpr std::size_t kHeaderWords = 5;
+    const std::vector<std::uint32_t> words = toWords(binary);
+    std::vector<std::uint32_t> result(
+        words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(kHeaderWords, words.size())));
+    std::map<std::uint32_t, std::uint32_t> wordsOfType;
+    for (std::size_t at = kHeaderWords, count = 0; at < words.size(); at += count) {
+        count = std::clamp<std::size_t>(words[at] >> 16, 1, words.size() - at);
+        const std::span instruction = std::span(words).subspan(at, count);
+        const std::uint32_t opcode = instruction[0] & 0xffff;
+        if ((opcode == TypeInt || opcode == TypeFloat) && count >= 3)
+            wordsOfType[instruction[1]] = instruction[2] > 32 ? 2 : 1;
+        result.insert(result.end(), instruction.begin(), instruction.end());
+        if (opcode == ConstantNull && count == 3 && wordsOfType.contains(instruction[1])) {
+            result[result.size() - 3] = (3 + wordsOfType[instruction[1]]) << 16 | Constant;
+            result.resize(result.size() + wordsOfType[instruction[1]]);
+        }
+    }
+    return toBytes(result);
 }
 
 bool isShader(const SpirvModule& module) {

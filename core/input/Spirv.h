@@ -16,6 +16,9 @@ Result<SpirvModule> readSpirv(const Input& input);
 /// What `spirv-val` says; empty for a valid module.
 QString validate(const SpirvModule& module);
 
+/// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
+std::string withoutNullScalars(const std::string& binary);
+
 /// Whether it is for Vulkan or OpenGL, and not a kernel.
 bool isShader(const SpirvModule& module);
 

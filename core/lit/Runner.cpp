@@ -1,9 +1,11 @@
 #include "core/lit/Runner.h"
 
+#include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
 #include "core/engine/Program.h"
+#include "core/engine/ToolPaths.h"
 
 #include <QDir>
 
@@ -20,9 +22,7 @@ public:
     Runner(const Test& test, std::stop_token stop) : test_(test), stop_(std::move(stop)) {}
 
     Result<> prepare() {
-        QFile copy(folder_.filePath(test_.fileName));
-        if (!folder_.isValid() || !copy.open(QFile::WriteOnly) ||
-            copy.write(QByteArray::fromStdString(test_.input.bytes)) < 0)
+        if (!folder_.isValid() || !saveFile(folder_.filePath(test_.fileName), test_.input.bytes))
             return fail("cannot copy the test to a temporary folder",
                         "Set TMPDIR to a folder that you may write to.");
         return {};

@@ -23,8 +23,7 @@ public:
 
     QString of(const QString& text) {
         const std::string line = text.toStdString();
-        std::vector<Token> tokens;
-        tokenize(line, isMachineCode_ ? Dialect::Mir : Dialect::Ir, tokens);
+        const std::vector<Token> tokens = tokensOf(line, isMachineCode_ ? Dialect::Mir : Dialect::Ir);
         QString pattern;
         std::size_t copied = 0;
         for (const Token& token : tokens) {

@@ -2,7 +2,7 @@
 
 #include "core/Text.h"
 #include "core/engine/PlainCommand.h"
-#include "core/engine/Program.h"
+#include "core/engine/ToolPaths.h"
 #include "core/lit/Runner.h"
 #include "core/repro/CheckLines.h"
 #include "core/repro/PassPipeline.h"
@@ -13,7 +13,7 @@ namespace irscope::repro {
 namespace {
 
 /// An input may be a test itself, and must not bring its directives along.
-std::string withoutComments(std::string_view module) {
+std::string withoutCommentLines(std::string_view module) {
     std::string text;
     for (const std::string_view line : splitLines(module))
         if (!trimmed(line).starts_with(';'))
@@ -41,7 +41,7 @@ std::string assemble(const Job& job, const QString& title, const QString& comman
     for (const QString& check : checks)
         head += "; " + check + u'\n';
     return head.toStdString() +
-           (job.input.format == Format::LlvmText ? withoutComments(job.input.bytes) : "");
+           (job.input.format == Format::LlvmText ? withoutCommentLines(job.input.bytes) : "");
 }
 
 /// The last pass of the job is the one that matters.

@@ -11,8 +11,7 @@ namespace {
 constexpr std::string_view kAttributes = "; Function Attrs: ";
 
 std::string_view withoutComment(std::string_view line, Dialect dialect) {
-    std::vector<Token> tokens;
-    tokenize(line, dialect, tokens);
+    const std::vector<Token> tokens = tokensOf(line, dialect);
     if (line.starts_with(kAttributes) || tokens.empty() || tokens.back().kind != TokenKind::Comment)
         return trimmed(line);
     return trimmed(line.substr(0, tokens.back().begin));
@@ -47,8 +46,7 @@ QString canonicalize(const Entity& entity) {
 }
 
 QString nameIn(std::string_view definition) {
-    std::vector<Token> tokens;
-    tokenize(definition, Dialect::Ir, tokens);
+    const std::vector<Token> tokens = tokensOf(definition, Dialect::Ir);
     const auto name = std::ranges::find(tokens, TokenKind::Global, &Token::kind);
     return name == tokens.end() ? QString() : toQString(name->in(definition).substr(1)).remove(u'"');
 }

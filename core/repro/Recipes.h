@@ -19,8 +19,8 @@ QString describe(Recipe::Scope scope);
 /// What a reproducer starts from.
 struct Materials {
     Input original;
-    std::optional<Input>
-        before; ///< the module just before the step; none if the compiler had not read it yet
+    /// The module just before the step; none if the compiler had not read it yet.
+    std::optional<Input> before;
 
     /// From the narrowest to the whole job. For Intel's pipeline the whole job comes first: only that is
     /// stock.

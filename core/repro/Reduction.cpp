@@ -5,6 +5,7 @@
 #include "core/Text.h"
 #include "core/engine/Program.h"
 #include "core/engine/StockTools.h"
+#include "core/engine/ToolPaths.h"
 #include "core/input/Spirv.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"

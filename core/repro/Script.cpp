@@ -5,6 +5,7 @@
 #include "core/Text.h"
 #include "core/engine/PlainCommand.h"
 #include "core/engine/Program.h"
+#include "core/engine/ToolPaths.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -55,15 +55,22 @@ Result<QString> findFunction(const Timeline& timeline, const QString& name) {
     return fail("this run has no function '" + name + "'", didYouMean(name, timeline.definedFunctions()));
 }
 
-QStringList passLabels(const Timeline& timeline) {
+QStringList passReferences(const Timeline& timeline) {
     QHash<QString, int> places;
     for (const Pass& pass : timeline.passes())
         ++places[pass.key()];
-    QStringList labels;
+    QStringList references;
     for (const Pass& pass : timeline.passes())
-        labels << pass.key() +
-                      (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString()) +
-                      (pass.builtIn ? " (built-in)" : "");
+        references << pass.key() +
+                          (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString());
+    return references;
+}
+
+QStringList passLabels(const Timeline& timeline) {
+    QStringList labels = passReferences(timeline);
+    for (qsizetype index = 0; index < labels.size(); ++index)
+        if (timeline.passes()[index].builtIn)
+            labels[index] += " (built-in)";
     return labels;
 }
 

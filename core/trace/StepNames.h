@@ -13,6 +13,9 @@ Result<int> findStep(const Timeline& timeline, const QString& name, const QStrin
 Result<QString> findFunction(const Timeline& timeline, const QString& name);
 
 /// For each place of the pipeline: "sroa#2", or plain "sroa" if that pass has no other.
+QStringList passReferences(const Timeline& timeline);
+
+/// The same, for reading: irscope's own passes say that they are.
 QStringList passLabels(const Timeline& timeline);
 
 /// Where a step is in the pipeline, in terms that hold for another run too.

@@ -195,7 +195,7 @@ Result<protocol::StepLog> Trace::log(int step) const {
     return decode<protocol::StepLog>(timeline().steps()[step].log);
 }
 
-Result<Trace::Lookup> Trace::definitionsAt(int step) const {
+Result<DefinitionLookup> Trace::definitionsAt(int step) const {
     const std::scoped_lock lock(file_->mutex);
     for (int& next = file_->stepsDefined; next <= step; ++next)
         if (const ContentId content = timeline().steps()[next].definitions; content != 0)

@@ -39,8 +39,7 @@ public:
     Result<protocol::StepLog> log(int step) const;
 
     /// Gives the line that defines a reference, or nothing. The views stay valid while any snapshot lives.
-    using Lookup = DefinitionLookup;
-    Result<Lookup> definitionsAt(int step) const;
+    Result<DefinitionLookup> definitionsAt(int step) const;
     /// Since the step that this gives, they have only grown in number. Call `definitionsAt` first.
     int lastAlterationUpTo(int step) const;
 

@@ -1,5 +1,7 @@
 // Layouts, settings, questions and patches: what makes the window one that can be lived in.
+#include "core/engine/Replay.h"
 #include "tests/views/WindowFixture.h"
+#include "views/session/Debugger.h"
 #include "views/theme/Theme.h"
 
 #include <QAction>
@@ -130,6 +132,41 @@ TEST_F(Finish, AnUnsavedRunIsNotDroppedWithoutAQuestion) {
     open(kernel);
     toggle("bookmark");
     EXPECT_TRUE(answering(QMessageBox::Cancel, [&] { window().close(); }).contains("your marks"));
+}
+
+TEST_F(Finish, CancellingASaveLeavesOutOnlyTheReplays) {
+    open(example("polynomial-amdgpu.ll"));
+    session().save(path("quick.irscope"));
+    press(Qt::SHIFT | Qt::Key_F5);
+    const Trace quick = must(Trace::open(path("quick.irscope")));
+    EXPECT_EQ(quick.timeline().stepCount(), timeline().stepCount());
+    EXPECT_TRUE(lacksLinks(quick));
+
+    session().save(path("whole.irscope"));
+    settle();
+    EXPECT_FALSE(lacksLinks(must(Trace::open(path("whole.irscope")))));
+}
+
+TEST_F(Finish, ASearchForABreakpointEndsWhenItIsCancelledOrItsRunIsLeft) {
+    open(example("polynomial-amdgpu.ll"));
+    open(example("polynomial-amdgpu.ll"));
+    session().debugger().toggle({.kind = Breakpoint::Kind::Pass, .argument = "amdgpu-isel"});
+    const Selection before = session().selection();
+    QString activity;
+    const QObject listener;
+    QObject::connect(&session(), &Session::activityChanged, &listener,
+                     [&](const QString& now) { activity = now; });
+
+    session().debugger().proceed(&window(), 1);
+    ASSERT_NE(activity, "");
+    press(Qt::SHIFT | Qt::Key_F5);
+    EXPECT_EQ(activity, "");
+    EXPECT_EQ(session().selection(), before);
+
+    session().debugger().proceed(&window(), 1);
+    session().showRun(0);
+    settle();
+    EXPECT_EQ(activity, "");
 }
 
 TEST_F(Finish, APatchHasAllThatAPassChangedEvenWhereThePaneShowsAPart) {

@@ -5,10 +5,7 @@
 #include "views/session/Saving.h"
 
 #include <QAction>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QMessageBox>
-#include <QToolTip>
 
 namespace irscope {
 
@@ -19,10 +16,7 @@ PatchActions::PatchActions(QWidget* owner) : owner_(owner) {
             ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     };
     add(QWidget::tr("Copy as &Patch"), Qt::Key_C, [this](const std::string& patch) {
-        QGuiApplication::clipboard()->setText(toQString(patch));
-        QToolTip::showText(owner_->mapToGlobal(owner_->rect().center()),
-                           QWidget::tr("Copied %1 lines").arg(std::ranges::count(patch, '\n')), owner_, {},
-                           1500);
+        copyToClipboard(owner_, toQString(patch));
         return Result<>();
     });
     add(QWidget::tr("&Save as Patch…"), Qt::Key_S, [this](const std::string& patch) {

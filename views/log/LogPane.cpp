@@ -2,10 +2,9 @@
 
 #include "core/analysis/StepReport.h"
 #include "core/engine/PlainCommand.h"
+#include "views/session/Saving.h"
 #include "views/text/FindBar.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QToolBar>
 #include <QVBoxLayout>
 
@@ -31,7 +30,7 @@ LogPane::LogPane(Session& session)
                           tr("What the compiler said at all steps, not only the selected one"), false)),
       view_(new CodeView(tr("Log"))), findBar_(new FindBar({view_})) {
     controls()
-        .addAction(tr("Copy command"), this, [this] { QGuiApplication::clipboard()->setText(command_); })
+        .addAction(tr("Copy command"), this, [this] { copyToClipboard(this, command_); })
         ->setToolTip(tr("Copy the command that does this job with the stock tools"));
     view_->setWrapMode(QsciScintilla::WrapWord);
     view_->setWrapIndentMode(QsciScintilla::WrapIndentIndented);

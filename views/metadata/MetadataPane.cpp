@@ -5,11 +5,10 @@
 #include "views/metadata/MetadataModel.h"
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
+#include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
-#include <QClipboard>
 #include <QComboBox>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
@@ -226,7 +225,7 @@ void MetadataPane::showMenu(const QPoint& position) {
     for (const auto& [title, text] : {std::pair(tr("Copy &Path"), item.path()),
                                       {tr("Copy &Value"), item.value()},
                                       {tr("Copy &Raw Node"), item.definition()}})
-        menu.addAction(title, [copy = text] { QGuiApplication::clipboard()->setText(copy); })
+        menu.addAction(title, [this, copy = text] { copyToClipboard(this, copy); })
             ->setEnabled(!text.isEmpty());
     menu.addAction(tr("&Show Raw Node…"),
                    [this, node = item.definition()] {

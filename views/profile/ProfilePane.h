@@ -20,8 +20,8 @@ protected:
 private:
     QTreeWidget* table_;
     QAction* byName_;
-    std::optional<std::tuple<int, QString, bool>>
-        shown_; ///< the number of steps, the function, and the switch
+    /// The number of steps, the function, and the switch.
+    std::optional<std::tuple<int, QString, bool>> shown_;
     LatestJob summing_;
 };
 

@@ -6,13 +6,12 @@
 #include "core/repro/Report.h"
 #include "views/repro/SizePlot.h"
 #include "views/session/Notice.h"
+#include "views/session/Saving.h"
 
 #include <QCheckBox>
-#include <QClipboard>
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -132,9 +131,8 @@ void ExportDialog::present(const Result<repro::Exported>& exported, const QStrin
         notice().warn(text);
     const bool isArchive = repro::isArchiveName(destination);
     if (!isArchive)
-        notice().addButton(tr("Copy report"), [destination] {
-            QGuiApplication::clipboard()->setText(
-                toQString(contentOf(QDir(destination).filePath(repro::kReportFile))));
+        notice().addButton(tr("Copy report"), [this, destination] {
+            copyToClipboard(this, toQString(contentOf(QDir(destination).filePath(repro::kReportFile))));
         });
     notice().addButton(tr("Open folder"), [folder = isArchive ? QFileInfo(destination).absolutePath()
                                                               : QFileInfo(destination).absoluteFilePath()] {

@@ -9,7 +9,7 @@ namespace irscope {
 
 Debugger::Debugger(Session& session) : QObject(&session), session_(session) {
     connect(&session, &Session::runReplaced, this, [this] {
-        searching_.cancel();
+        stopSearching();
         const std::optional<Trace>& trace = session_.trace();
         marks_ = trace ? Marks::of(*trace) : Marks();
         Q_EMIT marksChanged();
@@ -68,13 +68,14 @@ void Debugger::proceed(QWidget* parent, int direction) {
     if (std::ranges::any_of(marks_.breakpoints, replays) && !askForConsent(parent, session_))
         return;
 
+    isSearching_ = true;
     Q_EMIT session_.activityChanged(tr("Looking for the next stop…"));
     searching_.start(
         [=, all = marks_.breakpoints, step = session_.selection().step](const std::stop_token& stop) {
             return continueFrom(*trace, all, step, direction, {.trusted = true, .stop = stop});
         },
         [=, this](const Result<std::optional<Hit>>& found) {
-            Q_EMIT session_.activityChanged({});
+            stopSearching();
             const std::optional<Hit> hit = found.value_or(std::nullopt);
             if (!hit) {
                 Q_EMIT session_.announced(!found          ? toSentences(found.error())
@@ -95,10 +96,18 @@ void Debugger::proceed(QWidget* parent, int direction) {
         });
 }
 
+void Debugger::stopSearching() {
+    searching_.cancel();
+    if (std::exchange(isSearching_, false))
+        Q_EMIT session_.activityChanged({});
+}
+
 void Debugger::goToBookmark(int direction) {
     const std::map<int, QString>& all = marks_.bookmarks;
-    if (all.empty())
+    if (all.empty()) {
+        Q_EMIT session_.announced(tr("There is no bookmark. Ctrl+D sets one."));
         return;
+    }
     auto next = direction > 0 ? all.upper_bound(session_.selection().step)
                               : all.lower_bound(session_.selection().step);
     if (direction < 0)

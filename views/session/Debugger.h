@@ -25,6 +25,7 @@ public:
 
     /// `direction` is 1 or -1.
     void proceed(QWidget* parent, int direction);
+    void stopSearching();
     void goToBookmark(int direction);
 
 Q_SIGNALS:
@@ -33,6 +34,7 @@ Q_SIGNALS:
 private:
     Session& session_;
     Marks marks_;
+    bool isSearching_ = false;
     LatestJob searching_{LatestJob::Pace::Long};
 };
 

@@ -22,7 +22,8 @@ Session::Session(QObject* parent)
 }
 
 Session::~Session() {
-    cancel();
+    recordingStop_.request_stop();
+    completionStop_.request_stop();
 }
 
 void Session::open(const QString& path, const JobOptions& options, const QString& step) {
@@ -33,7 +34,7 @@ void Session::open(const QString& path, const JobOptions& options, const QString
         startRecording([=] { return loadInput(path, options.forLoading()); }, options);
         return;
     }
-    cancel();
+    recordingStop_.request_stop();
     keptPlace_.reset();
     Q_EMIT activityChanged(tr("Opening…"));
     opening_.start([path](const std::stop_token&) { return Trace::open(path); },
@@ -63,6 +64,12 @@ void Session::rerunInPlace() {
         rerun(trace_->job().givenOptions());
 }
 
+void Session::cancel() {
+    recordingStop_.request_stop();
+    completionStop_.request_stop();
+    debugger_->stopSearching();
+}
+
 void Session::forgetFailedInput() {
     inputPath_ = current_ >= 0 ? runs_[current_].inputPath : QString();
     inputWatch_.watch(QFileInfo(inputPath_).isFile() ? inputPath_ : QString());
@@ -70,7 +77,7 @@ void Session::forgetFailedInput() {
 
 void Session::startRecording(Loader load, const JobOptions& options,
                              std::function<void(const Error&)> onRefusal) {
-    cancel();
+    recordingStop_.request_stop();
     keptPlace_.reset();
     recordingStop_ = {};
     recording_ = true;
@@ -172,7 +179,7 @@ void Session::showRun(int index) {
 
 void Session::closeRun(int index) {
     if (recording_ && runs_[index].trace.run().outcome == Outcome::Unfinished) {
-        cancel();
+        recordingStop_.request_stop();
         opening_.cancel();
         recording_ = false;
         Q_EMIT activityChanged({});
@@ -313,10 +320,14 @@ void Session::save(const QString& path) {
     if (!trace_)
         return;
     const Trace trace = *trace_;
-    Q_EMIT activityChanged(tr("Saving…"));
+    const bool completes = mayReplay() && !recording_;
+    completionStop_.request_stop();
+    completionStop_ = {};
+    Q_EMIT activityChanged(completes ? tr("Saving, with what needs a replay; Cancel leaves that out")
+                                     : tr("Saving…"));
     saving_.start(
-        [trace, path, completes = mayReplay() && !recording_,
-         folder = runs_[current_].folder](const std::stop_token& stop) {
+        [trace, path, completes, stop = completionStop_.get_token(),
+         folder = runs_[current_].folder](const std::stop_token&) {
             // A trace without the results of replays is still worth having.
             if (completes)
                 std::ignore = completeTrace(trace, {.trusted = true, .stop = stop});

@@ -49,8 +49,8 @@ public:
     /// After an input could not be opened: makes `rerun` mean the run that is still shown.
     void forgetFailedInput();
 
-    /// Keeps the steps so far.
-    void cancel() { recordingStop_.request_stop(); }
+    /// Ends the activity. A recording keeps its steps so far, and a save goes on without its replays.
+    void cancel();
 
     /// First fetches what would need a replay, where that is allowed.
     void save(const QString& path);
@@ -139,6 +139,7 @@ private:
     bool recording_ = false;
 
     std::stop_source recordingStop_;
+    std::stop_source completionStop_;
     LatestJob opening_{LatestJob::Pace::Long};
     LatestJob outlining_;
     LatestJob locating_;

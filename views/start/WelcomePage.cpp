@@ -1,20 +1,19 @@
 #include "views/start/WelcomePage.h"
 
 #include "core/input/Examples.h"
+#include "views/start/RecentFiles.h"
 #include "views/theme/Theme.h"
 
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
-#include <QSettings>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
 namespace irscope {
 namespace {
 
-constexpr qsizetype kMaxRecentFiles = 8;
 constexpr int kPathRole = Qt::UserRole;
 
 QTreeWidgetItem* addHeading(QTreeWidget* tree, const QString& text) {
@@ -36,18 +35,6 @@ void addFile(QTreeWidgetItem* heading, const QString& path, const QString& descr
 }
 
 } // namespace
-
-QStringList recentFiles() {
-    QStringList files = QSettings().value("recentFiles").toStringList();
-    files.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
-    return files;
-}
-
-void addRecentFile(const QString& path) {
-    QStringList files = QStringList{QFileInfo(path).absoluteFilePath()} + recentFiles();
-    files.removeDuplicates();
-    QSettings().setValue("recentFiles", files.mid(0, kMaxRecentFiles));
-}
 
 WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     auto* title = new QLabel("irscope");

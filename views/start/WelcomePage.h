@@ -7,9 +7,6 @@ class QTreeWidget;
 
 namespace irscope {
 
-QStringList recentFiles();
-void addRecentFile(const QString& path);
-
 class WelcomePage : public QWidget {
     Q_OBJECT
 

@@ -1,15 +1,10 @@
 #include "views/theme/Theme.h"
 
+#include "views/theme/WidgetStyle.h"
+
 #include <QApplication>
-#include <QFile>
 #include <QFontDatabase>
-#include <QIconEngine>
-#include <QPainter>
-#include <QPixmapCache>
-#include <QProxyStyle>
 #include <QSettings>
-#include <QStyleOption>
-#include <QSvgRenderer>
 #include <QToolTip>
 
 namespace irscope::theme {
@@ -43,86 +38,6 @@ constexpr Colors kDark{
     .global{0xcf, 0xa2, 0xf7}, .number{0xf2, 0xab, 0x6e}, .string{0x9f, 0xd4, 0x86}, .metadata{0xd2, 0x9f, 0xbf}};
 // clang-format on
 
-class TintedIcon final : public QIconEngine {
-public:
-    TintedIcon(QString name, QColor Colors::* color) : name_(std::move(name)), color_(color) {}
-
-    QIconEngine* clone() const override { return new TintedIcon(name_, color_); }
-
-    void paint(QPainter* painter, const QRect& area, QIcon::Mode mode, QIcon::State state) override {
-        painter->drawPixmap(area, pixmap(area.size() * painter->device()->devicePixelRatioF(), mode, state));
-    }
-
-    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {
-        const QString color = (mode == QIcon::Disabled ? colors().border : colors().*color_).name();
-        const QString key = name_ + color + QString::number(size.width());
-        QPixmap result;
-        QFile source(":/icons/" + name_ + ".svg");
-        if (QPixmapCache::find(key, &result) || !source.open(QFile::ReadOnly))
-            return result;
-        result = QPixmap(size);
-        result.fill(Qt::transparent);
-        QPainter painter(&result);
-        QSvgRenderer(source.readAll().replace("currentColor", color.toLatin1())).render(&painter);
-        painter.end();
-        QPixmapCache::insert(key, result);
-        return result;
-    }
-
-private:
-    QString name_;
-    QColor Colors::* color_;
-};
-
-/// Of Qt's styles, only Fusion takes all its colours from the palette. Its switches hardly show their state.
-class Style final : public QProxyStyle {
-public:
-    Style() : QProxyStyle("fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override {
-        if (element != PE_PanelButtonTool || !option->state.testFlag(State_On)) {
-            QProxyStyle::drawPrimitive(element, option, painter, widget);
-            return;
-        }
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(option->state.testFlag(State_HasFocus) ? colors().accent : colors().selection);
-        painter->setBrush(colors().selection);
-        painter->drawRoundedRect(QRectF(option->rect).adjusted(1.5, 1.5, -1.5, -1.5), 3, 3);
-        painter->restore();
-    }
-
-    /// Fusion's scroll bars, with their gradients, take as long to paint as the text beside them.
-    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
-                            const QWidget* widget) const override {
-        if (control != CC_ScrollBar) {
-            QProxyStyle::drawComplexControl(control, option, painter, widget);
-            return;
-        }
-        painter->fillRect(option->rect, colors().filler);
-        const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
-        if (bar != nullptr && bar->maximum > bar->minimum)
-            painter->fillRect(
-                subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(3, 3, -3, -3),
-                option->state.testFlag(State_MouseOver) ? colors().faint : colors().handle);
-    }
-
-    QRect subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
-                         const QWidget* widget) const override {
-        if (control != CC_ScrollBar)
-            return QProxyStyle::subControlRect(control, option, part, widget);
-        if (part == SC_ScrollBarAddLine || part == SC_ScrollBarSubLine)
-            return {};
-        // With no arrows, their room goes to the rest.
-        QStyleOptionSlider longer = *static_cast<const QStyleOptionSlider*>(option);
-        const int arrow = pixelMetric(PM_ScrollBarExtent, option, widget);
-        const QPoint shift = longer.orientation == Qt::Horizontal ? QPoint(arrow, 0) : QPoint(0, arrow);
-        longer.rect.setBottomRight(longer.rect.bottomRight() + 2 * shift);
-        return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-shift);
-    }
-};
-
 } // namespace
 
 void apply(bool dark) {
@@ -140,8 +55,7 @@ void apply(bool dark) {
     palette.setColor(QPalette::Highlight, theme.selection);
     palette.setColor(QPalette::Link, theme.accent);
 
-    if (dynamic_cast<Style*>(QApplication::style()) == nullptr)
-        QApplication::setStyle(new Style);
+    useWidgetStyle();
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }
@@ -170,10 +84,6 @@ void setCodeZoom(int points) {
     QEvent change(QEvent::PaletteChange);
     for (QWidget* widget : QApplication::allWidgets())
         QApplication::sendEvent(widget, &change);
-}
-
-QIcon icon(const QString& name, QColor Colors::* color) {
-    return QIcon(new TintedIcon(name, color));
 }
 
 QString plainToolTip(const QString& text) {

@@ -3,9 +3,8 @@
 #include "core/engine/WhatIf.h"
 #include "core/trace/StepNames.h"
 #include "views/session/Notice.h"
+#include "views/session/Saving.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QProcess>
 #include <QStandardPaths>
 
@@ -51,7 +50,7 @@ void DebugDialog::offer(const QStringList& command) {
     notice().inform(
         tr("%1\nSet your breakpoints there, and `continue` runs the pass.").arg(command.join(u' ')));
     notice().addButton(tr("Copy the command"),
-                       [command] { QGuiApplication::clipboard()->setText(command.join(u' ')); });
+                       [this, command] { copyToClipboard(this, command.join(u' ')); });
     for (const char* name : {"x-terminal-emulator", "konsole", "xterm"}) {
         const QString terminal = QStandardPaths::findExecutable(name);
         if (terminal.isEmpty() || QStandardPaths::findExecutable(command.front()).isEmpty())

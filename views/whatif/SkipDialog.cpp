@@ -60,7 +60,7 @@ SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace)
 
     notice_->inform(tr("Asking the compiler which passes it requires…"));
     const QString selected =
-        passLabels(trace.timeline())[trace.timeline().steps()[session.selection().step].pass];
+        passReferences(trace.timeline())[trace.timeline().steps()[session.selection().step].pass];
     probing_.start(
         [trace](const std::stop_token& stop) { return pipelineOf(trace, {.trusted = true, .stop = stop}); },
         [=, this](const Result<std::vector<PipelineEntry>>& entries) {
@@ -72,7 +72,7 @@ SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace)
                             (trace.job().target.usesIgc()
                                  ? tr(" IGC lets any pass be left out, but may fail without it.")
                                  : QString()));
-            list(*entries, selected.section(" (built-in)", 0, 0));
+            list(*entries, selected);
             run->setEnabled(true);
         });
 }

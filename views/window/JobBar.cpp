@@ -50,7 +50,9 @@ JobBar::JobBar(Session& session, QAction* open)
     run_->setShortcut(Qt::Key_F5);
     run_->setToolTip(tr("Compile the input again (F5)"));
     cancel_->setShortcut(Qt::SHIFT | Qt::Key_F5);
-    cancel_->setToolTip(tr("Stop the compiler, and keep the steps so far (Shift+F5)"));
+    cancel_->setToolTip(
+        tr("Stop the compiler and keep the steps so far, or stop a search or a replay (Shift+F5)"));
+    cancel_->setEnabled(false);
     more_->setShortcut(Qt::CTRL | Qt::Key_J);
     more_->setIconText(tr("Options"));
     connect(run_, &QAction::triggered, this, &JobBar::run);
@@ -81,7 +83,10 @@ JobBar::JobBar(Session& session, QAction* open)
                                                         : tr("none"));
         }
     });
-    connect(&session, &Session::activityChanged, this, &JobBar::updateActions);
+    connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
+        cancel_->setEnabled(!activity.isEmpty() || session_.isRecording());
+        updateActions();
+    });
     connect(&session, &Session::traceChanged, this, &JobBar::updateActions);
     setOptions({});
     updateActions();
@@ -125,7 +130,6 @@ void JobBar::runProgram(const QString& program) {
 void JobBar::updateActions() {
     run_->setEnabled(session_.canRerun());
     more_->setEnabled(session_.canRerun());
-    cancel_->setEnabled(session_.isRecording());
 }
 
 } // namespace irscope

@@ -55,6 +55,7 @@ public:
                              });
         });
         ocloc_->setText(options.ocloc.isEmpty() ? preferredOcloc() : options.ocloc);
+        ocloc_->setAccessibleName(tr("ocloc"));
         ocloc_->setPlaceholderText(tr("records through the dumps of another build of IGC"));
         keepsOcloc_->setChecked(!preferredOcloc().isEmpty() && ocloc_->text() == preferredOcloc());
         setUpList(*plugins_, options.plugins, tr("paths of pass plugins, one a line"));

@@ -2,6 +2,7 @@
 
 #include "core/input/Examples.h"
 #include "views/start/ProblemPage.h"
+#include "views/start/RecentFiles.h"
 #include "views/start/WelcomePage.h"
 #include "views/theme/Theme.h"
 #include "views/window/Commands.h"

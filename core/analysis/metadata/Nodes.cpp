@@ -8,12 +8,6 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-std::vector<Token> tokensOf(std::string_view line) {
-    std::vector<Token> tokens;
-    tokenize(line, Dialect::Ir, tokens);
-    return tokens;
-}
-
 /// Splits at the commas of the bracket that `tokens` start with, and leaves in `tokens` what follows it.
 std::vector<Tokens> takeList(std::string_view line, Tokens& tokens) {
     std::vector<Tokens> items;
@@ -50,7 +44,7 @@ Operand toOperand(std::string_view line, Tokens tokens) {
 FunctionHeader parseHeader(std::string_view text) {
     const std::size_t start = text.starts_with("define ") ? 0 : text.find("\ndefine ") + 1;
     const std::string_view line = text.substr(start, text.find('\n', start) - start);
-    const std::vector<Token> all = tokensOf(line);
+    const std::vector<Token> all = tokensOf(line, Dialect::Ir);
     const auto name = std::ranges::find(all, TokenKind::Global, &Token::kind);
     Tokens rest(name == all.end() ? name : name + 1, all.end());
 
@@ -93,7 +87,7 @@ std::optional<QString> Operand::string() const {
 
 std::optional<QString> Operand::global() const {
     const std::string line = text.contains(u'@') ? text.toStdString() : std::string();
-    for (const Token& token : tokensOf(line))
+    for (const Token& token : tokensOf(line, Dialect::Ir))
         if (token.kind == TokenKind::Global)
             return unescapedName(token.in(line));
     return std::nullopt;
@@ -119,7 +113,7 @@ const Operand& Node::field(const QString& label) const {
 }
 
 Node parseNode(std::string_view line) {
-    const std::vector<Token> all = tokensOf(line);
+    const std::vector<Token> all = tokensOf(line, Dialect::Ir);
     Tokens rest = Tokens(all).subspan(std::min<std::size_t>(all.size(), 2));
     Node node{.distinct = !rest.empty() && rest.front().in(line) == "distinct"};
     rest = rest.subspan(node.distinct ? 1 : 0);

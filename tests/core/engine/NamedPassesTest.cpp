@@ -1,8 +1,8 @@
 // Passes chosen by name: the built-in ones, and those of the installed IGC.
 #include "core/engine/NamedPasses.h"
 #include "core/engine/PlainCommand.h"
-#include "core/engine/Program.h"
 #include "core/engine/Replay.h"
+#include "core/engine/ToolPaths.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 

@@ -2,7 +2,6 @@
 #include "core/repro/Export.h"
 #include "core/Files.h"
 #include "core/engine/PlainCommand.h"
-#include "core/engine/Program.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Sameness.h"

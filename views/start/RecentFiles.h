@@ -1,0 +1,11 @@
+// The files that were opened last, as far as they still exist.
+#pragma once
+
+#include <QStringList>
+
+namespace irscope {
+
+QStringList recentFiles();
+void addRecentFile(const QString& path);
+
+} // namespace irscope
