@@ -15,7 +15,7 @@ public:
         return {.name = "find",
                 .purpose =
                     "List the steps at which a text appears or disappears, or another breakpoint stops",
-                .example = "irscope find blur.irscope alloca --function blur"};
+                .example = "irscope find blur.irscope '@tent(' --function blur"};
     }
 
     void declare(Syntax& syntax) override {

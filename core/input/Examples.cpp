@@ -15,4 +15,8 @@ std::vector<Example> bundledExamples() {
     return examples;
 }
 
+bool isBundledExample(const QString& path) {
+    return std::ranges::count(bundledExamples(), path, &Example::path) > 0;
+}
+
 } // namespace irscope

@@ -13,5 +13,6 @@ struct Example {
 };
 
 std::vector<Example> bundledExamples();
+bool isBundledExample(const QString& path);
 
 } // namespace irscope

@@ -178,10 +178,8 @@ void checkForLeaks() {
             .arg(QDir(scratch.path()).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).size())
             .arg(children);
     };
-    // Caches fill up at first, and a leak goes on.
-    for (int minutes = 20; minutes <= 120; minutes += 20)
-        report(QString("after %1 minutes' worth of stepping, rerunning and closing").arg(minutes),
-               work(kActionsInAnHour / 3));
+    report("after ten minutes' worth of stepping, rerunning and closing", work(kActionsInAnHour / 6));
+    report("after a further hour's worth", work(kActionsInAnHour));
     qunsetenv("TMPDIR");
 }
 

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QCompleter>
+#include <QDialog>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QListWidget>
@@ -171,6 +172,8 @@ TEST_F(Moves, DebuggingAStepShowsHowToAttach) {
     window().findChild<QAction*>("debug")->trigger();
     ASSERT_TRUE(QTest::qWaitFor([&] { return contains(notices(), "gdb -q -p "); }, 60'000));
     EXPECT_THAT(notices(), HasSubstr(std::to_string(childrenOf(QCoreApplication::applicationPid()).at(0))));
+    const auto* dialog = window().findChild<QDialog*>();
+    EXPECT_TRUE(QTest::qWaitFor([&] { return dialog->height() >= dialog->heightForWidth(dialog->width()); }));
     clickButton("&Stop");
 }
 

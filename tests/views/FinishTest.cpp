@@ -1,13 +1,16 @@
 // Layouts, settings, questions and patches: what makes the window one that can be lived in.
 #include "core/engine/Replay.h"
+#include "core/input/Examples.h"
 #include "tests/views/WindowFixture.h"
 #include "views/session/Debugger.h"
+#include "views/start/RecentFiles.h"
 #include "views/theme/Theme.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QComboBox>
 #include <QDir>
 #include <QDockWidget>
 #include <QMessageBox>
@@ -90,6 +93,21 @@ TEST_F(Finish, AllCodeGrowsTogetherAndStaysSo) {
     EXPECT_GT(larger, normal);
     EXPECT_EQ(find<CodeView>("Assembly").characterWidth(), larger);
     EXPECT_EQ(CodeView("new").characterWidth(), larger);
+}
+
+TEST_F(Finish, RecentFilesAreTheUsersOwnThatStillExistTheLatestFirst) {
+    for (const char* name : {"first.ll", "gone.ll", "second.ll"})
+        open(write(name, "define void @f() { ret void }"));
+    open(bundledExamples().back().path);
+    QFile::remove(path("gone.ll"));
+    EXPECT_THAT(recentFiles(), testing::ElementsAre(path("second.ll"), path("first.ll")));
+}
+
+TEST_F(Finish, TheListOfTargetsStandsAtThatOfTheRun) {
+    open(example("polynomial-amdgpu.ll"));
+    const auto& targets = find<QComboBox>("Target");
+    EXPECT_EQ(targets.currentText(), "");
+    EXPECT_EQ(targets.itemText(targets.currentIndex()), "amdgpu:gfx1100");
 }
 
 TEST_F(Finish, DamagedSettingsNeverStopAStart) {
@@ -225,6 +243,7 @@ TEST_F(Finish, ClosedRunsLeaveNoDescriptorAndNoFile) {
     const auto useAndClose = [&] {
         open(example("blur.cl"));
         press(Qt::Key_F8);
+        toggle("diff/blame");
         session().closeRun(0);
         settle();
         LatestJob::waitForAll();
@@ -232,6 +251,8 @@ TEST_F(Finish, ClosedRunsLeaveNoDescriptorAndNoFile) {
     };
     const auto first = useAndClose();
     EXPECT_THAT(first.second, testing::IsEmpty());
+    for (const QFileInfo& descriptor : QDir("/proc/self/fd").entryInfoList(QDir::Files | QDir::System))
+        EXPECT_THAT(descriptor.symLinkTarget().toStdString(), Not(HasSubstr(".scratch")));
     EXPECT_EQ(useAndClose(), first);
 }
 

@@ -34,7 +34,6 @@ CallGraphPane::CallGraphPane(Session& session)
     findings_->setTextElideMode(Qt::ElideNone);
     findings_->setResizeMode(QListView::Adjust);
     findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    findings_->setSpacing(1);
     findings_->setAlternatingRowColors(true);
     auto* splitter = new QSplitter;
     splitter->addWidget(&view());
@@ -106,7 +105,8 @@ void CallGraphPane::listFindings(std::optional<int> function) {
     const auto add = [this](const QString& text, const QString& link = {}) {
         if (findings_->count() >= std::ssize(search_) + kMaxFindings)
             return;
-        auto* item = new QListWidgetItem(text, findings_);
+        // A word joiner keeps a line from breaking inside a name such as !igc.functions.
+        auto* item = new QListWidgetItem(QString(text).replace(" !", " !\u2060"), findings_);
         item->setData(kFunctionRole, link);
         item->setToolTip(theme::plainToolTip(text));
     };

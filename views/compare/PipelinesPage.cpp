@@ -28,6 +28,7 @@ PipelinesPage::PipelinesPage()
     rows_->setToolTip(tr("The change in instructions in each run. A dash means that a run lacks the pass."));
     rows_->setRootIsDecorated(false);
     rows_->setUniformRowHeights(true);
+    rows_->setTextElideMode(Qt::ElideMiddle);
     rows_->header()->setStretchLastSection(false);
     rows_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     rows_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -108,6 +109,7 @@ void PipelinesPage::listRows() {
         const comparison::RowSummary summary = alignment.summaryOf(row, function());
         auto* item =
             new QTreeWidgetItem(rows_, {summary.pass, summary.effects[Before], summary.effects[After]});
+        item->setToolTip(0, theme::plainToolTip(summary.pass));
         const bool isParting = parting && parting->row == row;
         item->setIcon(0, isParting ? theme::icon("next", &theme::Colors::removed)
                          : summary.effects[Before] != summary.effects[After]

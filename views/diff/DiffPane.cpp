@@ -140,6 +140,17 @@ void DiffPane::startFind() {
     findBar_->open();
 }
 
+void DiffPane::reset() {
+    shown_.reset();
+    presented_.reset();
+    loading_.cancel();
+    completing_.cancel();
+    if (!session().trace()) {
+        view_->setAnnotator({});
+        view_->setSections(std::make_shared<std::vector<Section>>(), /*titles=*/false);
+    }
+}
+
 void DiffPane::refresh(const Trace& trace, const Selection& selection) {
     view_->setLayoutOptions(unified_->isChecked(), folded_->isChecked());
     const Request request{.selection = selection,

@@ -20,12 +20,7 @@ public:
 
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
-    void reset() override {
-        shown_.reset();
-        presented_.reset();
-        loading_.cancel();
-        completing_.cancel();
-    }
+    void reset() override;
 
 private:
     /// All that decides what the pane shows.

@@ -144,8 +144,9 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     ids_->setToolTip(ids ? tr("Implicit-argument ids: %1").arg(ids->describe()) : QString());
 
     const QString caveat = toSentences({.cause = tree->caveat()});
-    const QString absence = changedOnly_->isChecked() ? tr("This step changed no such metadata.")
-                                                      : tr("There is no such metadata at this step.");
+    const QString absence = !search_->text().isEmpty()  ? tr("The search finds nothing at this step.")
+                            : changedOnly_->isChecked() ? tr("This step changed no metadata.")
+                                                        : tr("There is no metadata at this step.");
     if (const auto failure = failures_.find(steps); failure != failures_.end()) {
         notice().warn(caveat + u' ' + toSentences(failure->second));
     } else if (stepsLackingMetadata(trace, {steps.from, steps.to}).value_or(std::vector<int>()).empty()) {

@@ -104,6 +104,12 @@ void PipelinePane::startFind() {
     filter_->setFocus();
 }
 
+/// Another run takes the place of the last soon enough, and without a flicker.
+void PipelinePane::reset() {
+    if (!session().trace())
+        showOverview();
+}
+
 void PipelinePane::refresh(const Trace& /*trace*/, const Selection& selection) {
     const QScopedValueRollback guard(following_, true);
     if (overview_ != session().overview())

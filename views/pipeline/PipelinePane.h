@@ -22,6 +22,7 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
 
+    void reset() override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

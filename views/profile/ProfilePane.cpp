@@ -47,6 +47,8 @@ ProfilePane::ProfilePane(Session& session)
     table_->setAccessibleName(tr("Profile"));
     table_->setToolTip(tr("A click goes to the pass's slowest run. The recorder's own time is not counted."));
     table_->setHeaderLabels({tr("Pass"), tr("Time"), tr("Share"), tr("Instr."), tr("Runs"), tr("Changed")});
+    for (int column = Time; column < ColumnCount; ++column)
+        table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     table_->setRootIsDecorated(false);
     table_->setUniformRowHeights(true);
     table_->setFrameShape(QFrame::NoFrame);
@@ -67,8 +69,12 @@ void ProfilePane::refresh(const Trace& trace, const Selection& selection) {
     const std::tuple wanted(trace.timeline().stepCount(), selection.function, byName_->isChecked());
     if (std::exchange(shown_, wanted) == wanted)
         return;
-    const Origin origin = trace.job().origin;
-    notice().inform(origin != Origin::Worker ? tr("Dumps and logs hold no times.") : QString());
+    const bool hasTimes = trace.job().origin == Origin::Worker;
+    notice().inform(hasTimes ? QString() : tr("Dumps and logs hold no times."));
+    if (hasTimes == table_->isColumnHidden(Time))
+        table_->sortByColumn(hasTimes ? Time : Growth, Qt::DescendingOrder);
+    for (const Column column : {Time, Share})
+        table_->setColumnHidden(column, !hasTimes);
     summing_.start(
         [=](const std::stop_token&) {
             return profileOf(trace.timeline(), selection.function, std::get<bool>(wanted));

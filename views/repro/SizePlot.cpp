@@ -46,7 +46,7 @@ void SizePlot::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     painter.drawText(caption, Qt::AlignRight,
-                     tr("%1 s, on a logarithmic scale").arg(static_cast<int>(seconds_)));
+                     tr("%1 s; lines on a logarithmic scale").arg(static_cast<int>(seconds_)));
     painter.setPen(colors.text);
     painter.drawText(caption, Qt::AlignLeft,
                      tr("%L1 → %L2 lines").arg(points_.front().y()).arg(points_.back().y()));

@@ -3,6 +3,7 @@
 #include "views/session/Notice.h"
 
 #include <QDialogButtonBox>
+#include <QEvent>
 #include <QFormLayout>
 #include <QLabel>
 #include <QProgressBar>
@@ -42,6 +43,13 @@ WorkDialog::WorkDialog(QWidget* parent, const QString& title, const QString& int
     setBusy(false);
 }
 
+/// A window does not grow by itself for a text that wraps.
+bool WorkDialog::event(QEvent* event) {
+    if (event->type() == QEvent::LayoutRequest)
+        resize(width(), std::max(height(), heightForWidth(width())));
+    return QDialog::event(event);
+}
+
 void WorkDialog::addView(QWidget* view) {
     column_->insertWidget(column_->indexOf(activity_), view, 1);
 }
@@ -57,9 +65,6 @@ void WorkDialog::setBusy(bool busy) {
         notice_->clear();
         stop_->setFocus();
     }
-    // Once the notice that follows has its text.
-    QMetaObject::invokeMethod(
-        this, [this] { resize(width(), std::max(height(), heightForWidth(width()))); }, Qt::QueuedConnection);
 }
 
 std::function<void(const QString&)> WorkDialog::activityReporter(const std::stop_token& abandoned) {

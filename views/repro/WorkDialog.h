@@ -23,6 +23,8 @@ public:
     WorkDialog(QWidget* parent, const QString& title, const QString& introduction, const QString& verb);
 
 protected:
+    bool event(QEvent* event) override;
+
     virtual void start() = 0;
     virtual void stop() = 0;
 

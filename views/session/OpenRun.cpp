@@ -16,7 +16,7 @@ QString OpenRun::title() const {
     QStringList words{inputName(), job.target.toString()};
     if (options.llvm)
         words << "LLVM " + QString::number(*options.llvm);
-    if (options.optLevel != JobOptions().optLevel)
+    if (options.optLevel != JobOptions().optLevel && (!options.passes || job.generatesCode()))
         words << "-O" + QString::number(options.optLevel);
     words << options.passes.value_or(QString()) << options.compilerOptions;
     if (!options.skips.empty())

@@ -1,5 +1,7 @@
 #include "views/start/RecentFiles.h"
 
+#include "core/input/Examples.h"
+
 #include <QFileInfo>
 #include <QSettings>
 
@@ -18,6 +20,8 @@ QStringList recentFiles() {
 }
 
 void addRecentFile(const QString& path) {
+    if (isBundledExample(path))
+        return;
     QStringList files = QStringList{QFileInfo(path).absoluteFilePath()} + recentFiles();
     files.removeDuplicates();
     QSettings().setValue(kRecentFilesKey, files.mid(0, kMaxRecentFiles));

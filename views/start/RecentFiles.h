@@ -1,4 +1,4 @@
-// The files that were opened last, as far as they still exist.
+// The files that were opened last, as far as they still exist. The examples have a list of their own.
 #pragma once
 
 #include <QStringList>

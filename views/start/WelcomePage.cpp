@@ -76,12 +76,10 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
 void WelcomePage::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     files_->clear();
-    QStringList recent = recentFiles();
+    const QStringList recent = recentFiles();
     QTreeWidgetItem* heading = addHeading(files_, tr("Examples"));
-    for (const Example& example : bundledExamples()) {
+    for (const Example& example : bundledExamples())
         addFile(heading, example.path, example.summary);
-        recent.removeAll(example.path);
-    }
     files_->setCurrentItem(heading->child(0));
     if (!recent.empty())
         heading = addHeading(files_, tr("Recent files"));

@@ -17,6 +17,10 @@ public:
     /// Fusion's switches hardly show their state.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override {
+        if (element == PE_PanelScrollAreaCorner) {
+            painter->fillRect(option->rect, colors().filler);
+            return;
+        }
         if (element != PE_PanelButtonTool || !option->state.testFlag(State_On)) {
             QProxyStyle::drawPrimitive(element, option, painter, widget);
             return;

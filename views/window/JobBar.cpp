@@ -5,6 +5,7 @@
 #include "views/theme/Theme.h"
 #include "views/window/JobDialog.h"
 
+#include <QAbstractItemView>
 #include <QCollator>
 #include <QComboBox>
 #include <QCompleter>
@@ -37,6 +38,7 @@ JobBar::JobBar(Session& session, QAction* open)
     target_->setEditable(true);
     target_->setInsertPolicy(QComboBox::NoInsert);
     target_->lineEdit()->setPlaceholderText(tr("from the input"));
+    target_->setMaxVisibleItems(24);
     target_->setMinimumContentsLength(15);
     target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     target_->completer()->setCompletionMode(QCompleter::PopupCompletion);
@@ -76,11 +78,11 @@ JobBar::JobBar(Session& session, QAction* open)
 
     connect(&session, &Session::runReplaced, this, [this] {
         if (const std::optional<Trace>& trace = session_.trace()) {
-            setOptions(trace->job().givenOptions());
             target_->lineEdit()->setPlaceholderText(trace->job().test ? tr("from the RUN line")
                                                     : trace->job().target.vendor != nullptr
                                                         ? trace->job().target.toString()
                                                         : tr("none"));
+            setOptions(trace->job().givenOptions());
         }
     });
     connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
@@ -97,15 +99,21 @@ void JobBar::listTargets() {
     listing_.start(allTargets, [this](const QStringList& targets) {
         const QString typed = target_->currentText();
         target_->addItems(targets);
-        target_->setCurrentIndex(target_->findText(typed));
-        target_->setEditText(typed);
+        target_->view()->setMinimumWidth(target_->view()->sizeHintForColumn(0) + 30);
+        showTarget(typed);
     });
+}
+
+/// With none given, the list still opens at the one that the run has.
+void JobBar::showTarget(const QString& target) {
+    target_->setCurrentIndex(
+        target_->findText(target.isEmpty() ? target_->lineEdit()->placeholderText() : target));
+    target_->setEditText(target);
 }
 
 void JobBar::setOptions(const JobOptions& options) {
     options_ = options;
-    target_->setCurrentIndex(target_->findText(options.target));
-    target_->setEditText(options.target);
+    showTarget(options.target);
     level_->setCurrentIndex(options.optLevel);
 }
 

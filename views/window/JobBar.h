@@ -27,6 +27,7 @@ public:
 private:
     JobOptions options() const;
     void listTargets();
+    void showTarget(const QString& target);
     void updateActions();
 
     Session& session_;

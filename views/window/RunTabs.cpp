@@ -21,9 +21,7 @@ constexpr const char* kAsksAlwaysKey = "window/asksAboutRepeatableRuns";
 
 /// A test is recorded anew at each save, and an example is nobody's work.
 bool isWorthAsking(const OpenRun& run) {
-    const auto isInput = [&](const Example& example) { return example.path == run.inputPath; };
-    return run.folder && !run.isSaved && !run.trace.job().test &&
-           std::ranges::none_of(bundledExamples(), isInput);
+    return run.folder && !run.isSaved && !run.trace.job().test && !isBundledExample(run.inputPath);
 }
 
 } // namespace
