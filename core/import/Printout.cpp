@@ -63,7 +63,8 @@ private:
             return false;
         const std::size_t end = rest_.find('\n');
         line_ = rest_.substr(0, end);
-        line_.remove_suffix(line_.ends_with('\r') ? 1 : 0);
+        line_ =
+            line_.substr(0, line_.find_last_not_of(" \t\r") + 1); // a terminal pads what is copied from it
         rest_.remove_prefix(end == std::string_view::npos ? rest_.size() : end + 1);
         return true;
     }

@@ -72,6 +72,18 @@ TEST_F(Log, OfTheCodeGeneratorHasMachineCodeWithItsBlocks) {
     }
 }
 
+TEST_F(Log, ReadsTheSameWithItsLinesPadded) {
+    for (const char* command :
+         {"opt-22 -O3 -print-after-all -disable-output", "llc-22 -print-after-all -o /dev/null"}) {
+        const Trace plain = import(command);
+        const QStringList changes = changesOf(plain) + changesOf(plain, "CodeGen");
+        ASSERT_GT(changes.size(), 4);
+        shell("sed 's/$/  /' log > padded");
+        const Trace padded = record(path("padded"));
+        EXPECT_EQ(changesOf(padded) + changesOf(padded, "CodeGen"), changes) << command;
+    }
+}
+
 TEST_F(Log, IgnoresOtherOutputAndInfersACrash) {
     shell("llc-22 -mcpu=sm_60 -print-before-all -print-after-all '" + testInput("nvptx_shuffle_old_ptx.ll") +
           "' -o - 2>&1 | sed '1i make: Entering directory\n/^define/a warning: in between' > log");
