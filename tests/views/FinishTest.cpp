@@ -155,7 +155,7 @@ TEST_F(Finish, AnUnsavedRunIsNotDroppedWithoutAQuestion) {
 TEST_F(Finish, CancellingASaveLeavesOutOnlyTheReplays) {
     open(example("polynomial-amdgpu.ll"));
     session().save(path("quick.irscope"));
-    press(Qt::SHIFT | Qt::Key_F5);
+    toggle("cancel");
     const Trace quick = must(Trace::open(path("quick.irscope")));
     EXPECT_EQ(quick.timeline().stepCount(), timeline().stepCount());
     EXPECT_TRUE(lacksLinks(quick));
@@ -177,7 +177,7 @@ TEST_F(Finish, ASearchForABreakpointEndsWhenItIsCancelledOrItsRunIsLeft) {
 
     session().debugger().proceed(&window(), 1);
     ASSERT_NE(activity, "");
-    press(Qt::SHIFT | Qt::Key_F5);
+    toggle("cancel");
     EXPECT_EQ(activity, "");
     EXPECT_EQ(session().selection(), before);
 

@@ -51,6 +51,7 @@ JobBar::JobBar(Session& session, QAction* open)
 
     run_->setShortcut(Qt::Key_F5);
     run_->setToolTip(tr("Compile the input again (F5)"));
+    cancel_->setObjectName("cancel");
     cancel_->setShortcut(Qt::SHIFT | Qt::Key_F5);
     cancel_->setToolTip(
         tr("Stop the compiler and keep the steps so far, or stop a search or a replay (Shift+F5)"));
