@@ -34,9 +34,10 @@ protocol::ListingKind listingKindOf(const llvm::Triple& triple) {
     return triple.isSPIRV() ? protocol::ListingKind::Spirv : protocol::ListingKind::Isa;
 }
 
-[[noreturn]] void rejectScratchFolder(Channel& channel, std::error_code error) {
-    channel.reject({.cause = "cannot write the assembly to a temporary file: " + error.message(),
-                    .remedy = "Set TMPDIR to a folder on a disk that has room."});
+[[noreturn]] void failToWrite(Recorder& recorder, std::error_code error) {
+    recorder.abandon(protocol::Status::Error,
+                     "irscope cannot write the assembly to a temporary file: " + error.message() +
+                         ". Set TMPDIR to a folder on a disk that has room.");
 }
 
 } // namespace
@@ -61,7 +62,7 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     std::error_code error;
     llvm::raw_fd_ostream out(request.scratchFolder + '/' + protocol::kAssemblyFile, error);
     if (error)
-        rejectScratchFolder(recorder.channel(), error);
+        failToWrite(recorder, error);
     {
         ProbedPassManager passes(recorder, module.getContext());
         passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
@@ -78,7 +79,7 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
 
     out.close();
     if (out.has_error())
-        rejectScratchFolder(recorder.channel(), out.error());
+        failToWrite(recorder, out.error());
     recorder.finish();
     recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
                                                             : listingKindOf(machine->getTargetTriple()),
