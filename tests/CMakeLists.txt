@@ -50,6 +50,7 @@ add_executable(irscope-tests
   support/Fixtures.cpp
   support/main.cpp
   views/ChecksPaneTest.cpp
+  views/CodeViewTest.cpp
   views/DebuggerTest.cpp
   views/FinishTest.cpp
   views/ImportTest.cpp

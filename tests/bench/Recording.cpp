@@ -89,8 +89,7 @@ bool agree(const std::array<Trace, 2>& runs, const Part& part, int step) {
 void measureRecording() {
     for (const QString input : {"basic.spv", "basic.ll", "all.ll"}) {
         const Trace trace = recorded(input);
-        const std::array<Cost, 2> costs =
-            race(input, plainCommandFor(trace), input == "all.ll" ? 1 : kRounds);
+        const std::array<Cost, 2> costs = race(input, plainCommandFor(trace), kRounds);
         const QString subject = input + " on " + trace.job().target.toString();
         report("run ÷ plain compile, " + subject,
                times(costs[0].seconds / costs[1].seconds) + describe(costs));

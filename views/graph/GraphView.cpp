@@ -125,16 +125,17 @@ void GraphView::paintGraph(QPainter& painter, const QRectF& area) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(nodeFont());
     for (const Graph::Edge& edge : drawing_.graph.edges)
-        paintEdge(painter, edge);
+        paintEdge(painter, edge, area);
     for (const Graph::Node& node : drawing_.graph.nodes)
         if (area.adjusted(-2, -2, 2, 2).intersects(drawing_.placement.nodes.value(node.key)))
             paintNode(painter, node);
 }
 
-void GraphView::paintEdge(QPainter& painter, const Graph::Edge& edge) const {
+void GraphView::paintEdge(QPainter& painter, const Graph::Edge& edge, const QRectF& area) const {
     const std::pair ends(drawing_.graph.nodes[edge.from].key, drawing_.graph.nodes[edge.to].key);
     const QList<QPointF> points = drawing_.placement.edges.value(ends);
-    if (points.size() < 4)
+    const QMarginsF arrowhead(kMargin, kMargin, kMargin, kMargin);
+    if (points.size() < 4 || !area.intersects(QPolygonF(points).boundingRect() + arrowhead))
         return;
     QPainterPath curve(points.front());
     for (qsizetype index = 1; index + 2 < points.size(); index += 3)

@@ -44,7 +44,7 @@ protected:
 private:
     QRectF bounds() const;
     void paintGraph(QPainter& painter, const QRectF& area) const;
-    void paintEdge(QPainter& painter, const Graph::Edge& edge) const;
+    void paintEdge(QPainter& painter, const Graph::Edge& edge, const QRectF& area) const;
     void paintNode(QPainter& painter, const Graph::Node& node) const;
 
     Drawing drawing_;

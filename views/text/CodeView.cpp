@@ -50,7 +50,8 @@ CodeView::CodeView(const QString& name) : lexer_(new Lexer(this)) {
         indicatorDefine(FullBoxIndicator, indicatorOf(mark));
         setIndicatorDrawUnder(true, indicatorOf(mark));
     }
-    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &CodeView::prepareLinesInSight);
+    for (const QScrollBar* bar : {verticalScrollBar(), horizontalScrollBar()})
+        connect(bar, &QScrollBar::valueChanged, this, &CodeView::prepareLinesInSight);
     applyTheme();
 }
 
@@ -215,6 +216,13 @@ void CodeView::reveal(int line, Span span) {
         setFirstVisibleLine(std::max(line - visibleLineCount() / 2, 0));
     // With the caret at its start, or a long span would scroll the view to its end.
     SendScintilla(SCI_SETSEL, startOf(line) + span.end, startOf(line) + span.begin);
+    scrollToCaret();
+}
+
+/// Scintilla has tried, but did not know the place of a caret that was out of the lexer's reach.
+void CodeView::scrollToCaret() {
+    prepareLinesInSight();
+    SendScintilla(SCI_SCROLLCARET);
 }
 
 void CodeView::changeEvent(QEvent* event) {
@@ -255,9 +263,11 @@ void CodeView::wheelEvent(QWheelEvent* event) {
 }
 
 void CodeView::keyPressEvent(QKeyEvent* event) {
-    const int line = caret().line;
+    const Position before = caret();
     QsciScintilla::keyPressEvent(event);
-    if (caret().line != line)
+    if (caret().column > before.column)
+        scrollToCaret();
+    if (caret().line != before.line)
         Q_EMIT caretMoved(caret().line);
 }
 

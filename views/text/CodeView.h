@@ -73,6 +73,7 @@ private:
     void applyTheme();
     void fitMargin(int columns);
     void prepareLinesInSight();
+    void scrollToCaret();
     long startOf(int line) const;
     Position toPosition(long offset) const;
 

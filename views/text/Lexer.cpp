@@ -7,11 +7,13 @@
 #include <Qsci/qsciscintilla.h>
 
 #include <array>
+#include <bit>
 
 namespace irscope {
 namespace {
 
 constexpr int kBytesToStyleUnseen = 16 << 10;
+constexpr long kMinColumnsInReach = 256;
 
 bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
@@ -136,7 +138,7 @@ std::string styleLine(std::string_view line, Syntax syntax) {
 }
 
 QString Lexer::description(int style) const {
-    return style <= static_cast<int>(Style::Heading) ? QString::number(style) : QString();
+    return style <= static_cast<int>(Style::OutOfReach) ? QString::number(style) : QString();
 }
 
 const char* Lexer::wordCharacters() const {
@@ -163,6 +165,7 @@ void Lexer::applyTheme() {
                                        {Comment, colors.faint},
                                        {Heading, colors.accent}})
         setColor(color, static_cast<int>(style));
+    editor()->SendScintilla(QsciScintillaBase::SCI_STYLESETVISIBLE, static_cast<int>(OutOfReach), 0L);
 }
 
 /// Scintilla asks for all lines above those in sight too. A text that can be edited gets them.
@@ -187,19 +190,40 @@ void Lexer::styleLinesInSight() {
     startStyling(static_cast<int>(std::max(styledEnd, end)));
 }
 
+/// Scintilla measures the whole of each line in sight, which takes seconds for a table of constants. The
+/// reach doubles as the view or the caret moves right, so that a line is seldom measured again.
+std::size_t Lexer::columnsInReach() const {
+    using Sci = QsciScintillaBase;
+    const QsciScintilla& view = *editor();
+    if (!view.isReadOnly() || view.wrapMode() != QsciScintilla::WrapNone)
+        return std::string_view::npos;
+    const long caret = view.SendScintilla(Sci::SCI_GETCURRENTPOS);
+    const long caretColumn = caret - view.SendScintilla(Sci::SCI_POSITIONFROMLINE,
+                                                        view.SendScintilla(Sci::SCI_LINEFROMPOSITION, caret));
+    const long width = std::max(QFontMetrics(font(0)).horizontalAdvance(u'x') - 1, 1); // rather too narrow
+    const long left = std::max(view.SendScintilla(Sci::SCI_GETXOFFSET) / width, caretColumn);
+    return std::bit_ceil(
+        static_cast<std::size_t>(std::max(left + 2 * view.width() / width, kMinColumnsInReach)));
+}
+
 void Lexer::styleRange(int start, int end) {
     using Sci = QsciScintillaBase;
     const QsciScintilla& view = *editor();
     const std::string_view text(
         static_cast<const char*>(view.SendScintillaPtrResult(Sci::SCI_GETCHARACTERPOINTER)), view.length());
     int line = static_cast<int>(view.SendScintilla(Sci::SCI_LINEFROMPOSITION, start));
+    const std::size_t reach = columnsInReach();
     std::string styles;
     for (std::size_t at = start; std::cmp_less(at, end) && at < text.size(); ++line) {
         const std::string_view content =
             text.substr(at, std::min(text.find('\n', at), text.size() - 1) + 1 - at);
         const std::optional<Syntax> syntax = syntaxOfLine_(line);
-        styles += syntax ? styleLine(content, *syntax)
-                         : std::string(content.size(), static_cast<char>(Style::Heading));
+        const std::string_view reached = content.substr(0, reach);
+        styles += syntax ? styleLine(reached, *syntax)
+                         : std::string(reached.size(), static_cast<char>(Style::Heading));
+        styles.append(content.size() - reached.size(), static_cast<char>(Style::OutOfReach));
+        if (content.ends_with('\n'))
+            styles.back() = static_cast<char>(Style::Plain); // the caret skips what is hidden
         at += content.size();
     }
     startStyling(start);

@@ -28,7 +28,8 @@ enum class Style : char {
     String,
     Metadata,
     Comment,
-    Heading
+    Heading,
+    OutOfReach, ///< too far to the right to be seen, and so not measured
 };
 
 /// A style for each byte of the line.
@@ -54,6 +55,8 @@ public:
 
 private:
     void styleRange(int start, int end);
+    std::size_t columnsInReach() const;
+
     SyntaxOfLine syntaxOfLine_ = [](int) { return Syntax::None; };
 };
 
