@@ -46,8 +46,9 @@ TEST_F(LongLine, ShowsWhatIsScrolledTo) {
 }
 
 TEST_F(LongLine, ShowsWhatIsRevealed) {
-    view.reveal(0, {.begin = 9000, .end = 9003});
+    view.reveal(0, {.begin = 9000, .end = 9020});
     EXPECT_TRUE(isInSight(9000));
+    EXPECT_TRUE(isInSight(9019));
 }
 
 TEST_F(LongLine, ShowsItsEndForTheEndKey) {

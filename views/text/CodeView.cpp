@@ -215,14 +215,16 @@ void CodeView::reveal(int line, Span span) {
     if (line < firstVisibleLine() || line >= firstVisibleLine() + visibleLineCount())
         setFirstVisibleLine(std::max(line - visibleLineCount() / 2, 0));
     // With the caret at its start, or a long span would scroll the view to its end.
-    SendScintilla(SCI_SETSEL, startOf(line) + span.end, startOf(line) + span.begin);
-    scrollToCaret();
+    const long begin = startOf(line) + span.begin;
+    const long end = startOf(line) + span.end;
+    SendScintilla(SCI_SETSEL, end, begin);
+    scrollToShow(begin, end);
 }
 
-/// Scintilla has tried, but did not know the place of a caret that was out of the lexer's reach.
-void CodeView::scrollToCaret() {
+/// Scintilla knows where the caret is only once the lexer has reached it.
+void CodeView::scrollToShow(long caret, long end) {
     prepareLinesInSight();
-    SendScintilla(SCI_SCROLLCARET);
+    SendScintilla(SCI_SCROLLRANGE, end, caret);
 }
 
 void CodeView::changeEvent(QEvent* event) {
@@ -265,8 +267,8 @@ void CodeView::wheelEvent(QWheelEvent* event) {
 void CodeView::keyPressEvent(QKeyEvent* event) {
     const Position before = caret();
     QsciScintilla::keyPressEvent(event);
-    if (caret().column > before.column)
-        scrollToCaret();
+    if (const long position = SendScintilla(SCI_GETCURRENTPOS); caret().column > before.column)
+        scrollToShow(position, position);
     if (caret().line != before.line)
         Q_EMIT caretMoved(caret().line);
 }

@@ -73,7 +73,7 @@ private:
     void applyTheme();
     void fitMargin(int columns);
     void prepareLinesInSight();
-    void scrollToCaret();
+    void scrollToShow(long caret, long end);
     long startOf(int line) const;
     Position toPosition(long offset) const;
 
