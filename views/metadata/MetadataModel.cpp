@@ -3,9 +3,19 @@
 #include "views/theme/Theme.h"
 
 namespace irscope {
+namespace {
 
 using metadata::Item;
 using metadata::Mark;
+
+/// Qt lays out the whole of a cell's text, however little of it fits.
+constexpr int kMaxCharactersShown = 1000;
+
+QString shortened(const QString& text) {
+    return text.size() > kMaxCharactersShown ? text.left(kMaxCharactersShown) + u'…' : text;
+}
+
+} // namespace
 
 void MetadataModel::setTree(std::shared_ptr<metadata::Tree> tree) {
     beginResetModel();
@@ -50,10 +60,10 @@ QVariant MetadataModel::data(const QModelIndex& index, int role) const {
     const Item& item = itemAt(index);
     const theme::Colors& colors = theme::colors();
     switch (role) {
-    case Qt::DisplayRole: return textOf(item, index.column());
+    case Qt::DisplayRole: return shortened(textOf(item, index.column()));
     case Qt::ToolTipRole:
-        return theme::plainToolTip((item.path() + u'\n' + textOf(item, Value)).trimmed() + u'\n' +
-                                   item.definition().left(600));
+        return theme::plainToolTip(shortened(item.path() + u'\n' + textOf(item, Value)).trimmed() + u'\n' +
+                                   shortened(item.definition()));
     case Qt::ForegroundRole:
         return index.column() == Raw                                       ? colors.faint
                : item.mark == Mark::ChangedInside && index.column() == Key ? colors.changed

@@ -30,6 +30,14 @@ constexpr int kMaxRowsToOpen = 300;
 /// A replay also fetches the module passes that are this many steps away, or fewer.
 constexpr int kLookAhead = 500;
 
+/// The view will ask for these at once, and a list may have a row for each of thousands of kernels.
+void makeFirstRows(metadata::Tree& tree) {
+    for (const auto& root : tree.childrenOf(tree.root()))
+        for (const auto& row : tree.childrenOf(*root))
+            if (root->row == 0)
+                tree.childrenOf(*row);
+}
+
 } // namespace
 
 MetadataPane::MetadataPane(Session& session)
@@ -110,7 +118,10 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
         return;
     building_.start(
         [=, memo = memo_](const std::stop_token&) {
-            return metadata::Tree::build(trace, steps.from, steps.to, options, memo.get());
+            auto tree = metadata::Tree::build(trace, steps.from, steps.to, options, memo.get());
+            if (tree)
+                makeFirstRows(**tree);
+            return tree;
         },
         [=, this](const Result<std::shared_ptr<metadata::Tree>>& tree) {
             if (tree)
