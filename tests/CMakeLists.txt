@@ -14,51 +14,8 @@ endif()
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # It lies beside irscope, because that is where workers are looked for.
-add_executable(irscope-tests
-  app/CommandLineTest.cpp
-  app/TerminalTest.cpp
-  core/ScratchFolderTest.cpp
-  core/analysis/GraphsTest.cpp
-  core/analysis/MetadataTest.cpp
-  core/analysis/OutlineTest.cpp
-  core/assembly/AssemblyTest.cpp
-  core/breakpoints/BreakpointTest.cpp
-  core/compare/ComparisonTest.cpp
-  core/diff/DiffPropertyTest.cpp
-  core/diff/DiffTest.cpp
-  core/engine/CrossingTest.cpp
-  core/engine/FailureTest.cpp
-  core/engine/FidelityTest.cpp
-  core/engine/NamedPassesTest.cpp
-  core/engine/PlannerTest.cpp
-  core/engine/RecordingTest.cpp
-  core/engine/WhatIfTest.cpp
-  core/history/HistoryTest.cpp
-  core/import/DumpsTest.cpp
-  core/import/LogTest.cpp
-  core/input/InputTest.cpp
-  core/input/WrappingsTest.cpp
-  core/lit/LitTest.cpp
-  core/protocol/WireTest.cpp
-  core/repro/BisectionTest.cpp
-  core/repro/ExportTest.cpp
-  core/trace/ReleasedTracesTest.cpp
-  core/trace/TraceTest.cpp
-  fuzz/PropertyTest.cpp
-  fuzz/Targets.cpp
-  passes/LegalizationPropertyTest.cpp
-  support/Fixtures.cpp
-  support/main.cpp
-  views/ChecksPaneTest.cpp
-  views/CodeViewTest.cpp
-  views/DebuggerTest.cpp
-  views/FinishTest.cpp
-  views/ImportTest.cpp
-  views/LexerTest.cpp
-  views/LinkedPanesTest.cpp
-  views/MainWindowTest.cpp
-  views/ReproductionTest.cpp
-  views/WindowFixture.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp *Fixture.cpp)
+add_executable(irscope-tests ${sources} fuzz/Targets.cpp support/Fixtures.cpp support/main.cpp)
 target_link_libraries(irscope-tests PRIVATE irscope_views GTest::gmock rapidcheck Qt6::Test)
 target_compile_definitions(irscope-tests PRIVATE IRSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(irscope-tests PRIVATE -O0) # their time goes into compilers; this halves their build
