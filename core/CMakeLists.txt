@@ -17,3 +17,6 @@ set_source_files_properties(engine/ToolPaths.cpp PROPERTIES COMPILE_DEFINITIONS 
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)
+
+file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/passes/*.tsv")
+qt_add_resources(irscope_core pass_descriptions PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${descriptions})

@@ -1,7 +1,9 @@
 // irscope passes
 #include "app/cli/Output.h"
+#include "core/analysis/PassDescriptions.h"
 #include "core/engine/NamedPasses.h"
 #include "core/engine/WhatIf.h"
+#include "core/trace/StepNames.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -33,10 +35,13 @@ public:
             lines = TRY(listPasses(trace.job().llvm));
             json = QJsonArray::fromStringList(lines);
         }
+        const QStringList references = passReferences(trace.timeline());
         for (const PipelineEntry& entry :
              all_ ? std::vector<PipelineEntry>() : TRY(pipelineOf(trace, replay_))) {
+            const Pass& pass = trace.timeline().passes().at(references.indexOf(entry.label));
             json << QJsonObject{{"pass", entry.label},
                                 {"stage", entry.stage},
+                                {"description", descriptionOf(pass)},
                                 {"changed", entry.changes},
                                 {"skipped", entry.skipped},
                                 {"required", !entry.obstacle.isEmpty()},
