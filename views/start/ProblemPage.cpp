@@ -1,8 +1,10 @@
 #include "views/start/ProblemPage.h"
 
+#include "core/source/SourceFile.h"
 #include "views/session/Notice.h"
-#include "views/text/CodeView.h"
+#include "views/source/FileEditor.h"
 
+#include <QFileInfo>
 #include <QListWidget>
 #include <QTimer>
 #include <QVBoxLayout>
@@ -19,7 +21,7 @@ Syntax syntaxOf(const QString& file) {
 } // namespace
 
 ProblemPage::ProblemPage()
-    : notice_(new Notice), programs_(new QListWidget), text_(new CodeView(tr("Input"))) {
+    : notice_(new Notice), programs_(new QListWidget), text_(new FileEditor(tr("Input"))) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -31,26 +33,58 @@ ProblemPage::ProblemPage()
     programs_->setSpacing(3);
     connect(programs_, &QListWidget::itemActivated, this,
             [this](const QListWidgetItem* item) { Q_EMIT programChosen(item->text().section("  ", 0, 0)); });
+    connect(text_, &Editor::saveRequested, this, &ProblemPage::saveAndRetry);
 }
 
-void ProblemPage::setProblem(const Error& error, bool canRetry) {
+bool ProblemPage::mayDiscard() {
+    return text_->mayDiscard(QFileInfo(text_->path()).fileName());
+}
+
+void ProblemPage::setProblem(const Error& error, bool canRetry, const QString& inputPath) {
     const Place place = error.place.value_or(Place());
-    notice_->warn((error.place ? toString(place) + u'\n' : QString()) + toSentences(error));
+    // Running again without saving meets the same mistake, which must not cost the user their edits.
+    if (!text_->isModified())
+        showText(place, canRetry ? editableFileAt(place, inputPath) : QString());
+    notice_->warn(
+        (error.place ? toString(place) + u'\n' : QString()) + toSentences(error) +
+        (text_->isReadOnly() ? "" : u'\n' + tr("You can edit the file here. Ctrl+S saves and compiles it.")));
     programs_->clear();
     programs_->addItems(error.programs);
     programs_->setCurrentRow(0);
     programs_->setHidden(error.programs.empty());
     text_->setVisible(error.programs.empty());
     setFocusProxy(error.programs.empty() ? static_cast<QWidget*>(text_) : programs_);
-    if (!error.programs.empty()) {
+    if (!error.programs.empty())
         notice_->inform(toSentences({.cause = error.cause}));
-        notice_->addButton(tr("Open"), [this] { Q_EMIT programs_->itemActivated(programs_->currentItem()); });
-    } else if (canRetry) {
-        notice_->addButton(tr("Try again"), [this] { Q_EMIT retryRequested(); });
-    }
-    notice_->addButton(tr("Back"), [this] { Q_EMIT dismissed(); });
+    addButtons(canRetry);
+}
 
-    text_->setContent(place.text, syntaxOf(place.file));
+void ProblemPage::addButtons(bool canRetry) {
+    if (programs_->count() > 0)
+        notice_->addButton(tr("Open"), [this] { Q_EMIT programs_->itemActivated(programs_->currentItem()); });
+    else if (canRetry)
+        notice_->addButton(tr("Try again"), [this] { saveAndRetry(); });
+    notice_->addButton(tr("Back"), [this] {
+        if (mayDiscard())
+            Q_EMIT dismissed();
+    });
+}
+
+void ProblemPage::saveAndRetry() {
+    const Result<bool> saved = text_->isModified() ? text_->save() : true;
+    if (!saved) {
+        notice_->warn(saved.error());
+        addButtons(/*canRetry=*/true);
+    } else if (*saved) {
+        Q_EMIT retryRequested();
+    }
+}
+
+void ProblemPage::showText(const Place& place, const QString& file) {
+    text_->open(file, place.text, syntaxOf(place.file));
+    text_->setReadOnly(file.isEmpty());
+    text_->clearFindings();
+    text_->clear(CodeView::Mark::Removed);
     if (place.text.empty())
         text_->hideMargin();
     if (place.line < 1 || place.text.empty())

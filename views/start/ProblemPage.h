@@ -1,4 +1,4 @@
-// Why an input could not be used, with the place shown in its text.
+// Why an input could not be used, with the place shown in its text, where the user can correct it.
 #pragma once
 
 #include "core/Result.h"
@@ -9,7 +9,7 @@ class QListWidget;
 
 namespace irscope {
 
-class CodeView;
+class FileEditor;
 class Notice;
 
 class ProblemPage : public QWidget {
@@ -18,7 +18,11 @@ class ProblemPage : public QWidget {
 public:
     ProblemPage();
 
-    void setProblem(const Error& error, bool canRetry);
+    /// The text can be edited if it is exactly that of the file at `inputPath`, or of a header beside it.
+    void setProblem(const Error& error, bool canRetry, const QString& inputPath = {});
+
+    /// See `Pane::mayDiscard`.
+    bool mayDiscard();
 
 Q_SIGNALS:
     void retryRequested();
@@ -26,9 +30,13 @@ Q_SIGNALS:
     void dismissed();
 
 private:
+    void showText(const Place& place, const QString& file);
+    void addButtons(bool canRetry);
+    void saveAndRetry();
+
     Notice* notice_;
     QListWidget* programs_;
-    CodeView* text_;
+    FileEditor* text_;
 };
 
 } // namespace irscope
