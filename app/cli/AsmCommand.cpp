@@ -3,6 +3,8 @@
 #include "core/Text.h"
 #include "core/assembly/Statistics.h"
 #include "core/engine/Replay.h"
+#include "core/names/Lookup.h"
+#include "core/trace/StepNames.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -20,7 +22,7 @@ public:
 
     void declare(Syntax& syntax) override {
         syntax.required("TRACE", path_, kTraceHelp);
-        syntax.optional("--kernel", kernel_, "only this kernel");
+        syntax.optional("--kernel", kernel_, "only this kernel; any unambiguous part of its name will do");
         syntax.optional("--kind", kind_, "isa, visa, ptx or spirv; default: the target's final code");
         syntax.flag("--stats", statistics_, "print each kernel's figures instead");
         syntax.flag("--json", json_, kJsonHelp);
@@ -37,6 +39,8 @@ public:
         if (kind == ListingKind::Visa)
             TRY(fetchVisa(trace, replay_));
 
+        if (!kernel_.isEmpty())
+            kernel_ = TRY(findKernel(trace, kind));
         const Artifact listing = TRY(listingOf(trace, kind, kernel_));
         if (statistics_)
             return printStatistics(trace);
@@ -55,6 +59,13 @@ public:
     }
 
 private:
+    Result<QString> findKernel(const Trace& trace, ListingKind kind) const {
+        QStringList symbols;
+        for (const Artifact& listing : TRY(listingsByKernel(trace, kind)))
+            symbols << listing.name;
+        return findSymbol(kernel_, symbols, *shortNamesOf(trace.timeline()), "the assembly has no kernel");
+    }
+
     Result<ExitStatus> printStatistics(const Trace& trace) const {
         QJsonArray kernels;
         for (const KernelStatistics& kernel : TRY(statisticsOf(trace, /*usePtxas=*/true))) {
@@ -74,7 +85,8 @@ private:
                 json.insert(name, value);
             kernels.append(json);
             if (!json_)
-                printLine(kernel.kernel + ": " + kernel.phrases().join(", ") + "\n  " + kernel.describeMix());
+                printLine((*shortNamesOf(trace.timeline()))(kernel.kernel) + ": " +
+                          kernel.phrases().join(", ") + "\n  " + kernel.describeMix());
         }
         if (json_)
             print(QJsonDocument(kernels));

@@ -80,6 +80,7 @@ private:
     Result<> printTable(const Trace& trace, const std::vector<int>& steps) const {
         const Timeline& timeline = trace.timeline();
         const QStringList labels = passLabels(timeline);
+        const std::shared_ptr<const ShortNames> names = shortNamesOf(timeline);
         const auto row = [](const QString& index, const QString& stage, const QString& pass,
                             const QString& change, const QString& time, const QString& unit) {
             printLine(index.rightJustified(6) + "  " + stage.leftJustified(13) + ' ' +
@@ -97,7 +98,8 @@ private:
                                                                         : "";
             row(QString::number(index), timeline.passOf(index).stage, labels[step.pass], change,
                 formatDuration(step.nanoseconds),
-                unit.name() + (unit.loop.isEmpty() ? "" : ", loop " + unit.loop));
+                (unit.functions.empty() ? unit.name() : names->joined(unit.functions)) +
+                    (unit.loop.isEmpty() ? "" : ", loop " + unit.loop));
             if (step.failed())
                 printLine(QString(8, u' ') + toQString(TRY(trace.log(index)).failure).section(u'\n', 0, 0));
         }

@@ -1,7 +1,9 @@
 #include "core/trace/StepNames.h"
 
+#include "core/Memo.h"
 #include "core/input/Job.h"
 #include "core/input/NearestName.h"
+#include "core/names/Lookup.h"
 
 namespace irscope {
 namespace {
@@ -47,12 +49,28 @@ Result<int> findStep(const Timeline& timeline, const QString& name, const QStrin
     return static_cast<int>(number);
 }
 
+std::shared_ptr<const ShortNames> shortNamesOf(const Timeline& timeline) {
+    static Memo<QStringList, std::shared_ptr<const ShortNames>> known(4);
+    QStringList symbols;
+    for (const Part& part : timeline.parts())
+        if (part.isCode())
+            symbols << part.name;
+    return known.get(symbols, [&] { return std::make_shared<const ShortNames>(symbols); });
+}
+
 Result<QString> findFunction(const Timeline& timeline, const QString& name) {
     if (name.isEmpty() || timeline.findPart(PartKind::Function, name))
         return name;
     if (name.startsWith(u'@') && timeline.findPart(PartKind::Function, name.sliced(1)))
         return name.sliced(1);
-    return fail("this run has no function '" + name + "'", didYouMean(name, timeline.definedFunctions()));
+    // A function without a body is meant only if no other fits.
+    const std::shared_ptr<const ShortNames> names = shortNamesOf(timeline);
+    QStringList symbols = timeline.definedFunctions();
+    if (symbolsMatching(name, symbols, *names).empty())
+        for (const Part& part : timeline.parts())
+            if (part.kind == PartKind::Function && !symbolsMatching(name, {part.name}, *names).empty())
+                symbols << part.name;
+    return findSymbol(name, symbols, *names, "this run has no function");
 }
 
 QStringList passReferences(const Timeline& timeline) {
@@ -97,7 +115,7 @@ QString describeStep(const Timeline& timeline, int step) {
     const Unit& unit = timeline.unitOf(step);
     QString text = pass.key() + (pass.builtIn ? " (built-in)" : "");
     if (!unit.functions.empty())
-        text += " on " + unit.name();
+        text += " on " + shortNamesOf(timeline)->joined(unit.functions);
     return unit.loop.isEmpty() ? text : text + ", loop " + unit.loop;
 }
 

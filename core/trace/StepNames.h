@@ -1,6 +1,7 @@
 // How users name steps and functions.
 #pragma once
 
+#include "core/names/ShortNames.h"
 #include "core/trace/Timeline.h"
 
 namespace irscope {
@@ -9,7 +10,11 @@ namespace irscope {
 /// the pass's steps that concern it count.
 Result<int> findStep(const Timeline& timeline, const QString& name, const QString& function = {});
 
-/// Takes the name with or without its `@`, and returns it without. No name stays no name.
+/// The names by which people read the run's functions. The last few answers are remembered.
+std::shared_ptr<const ShortNames> shortNamesOf(const Timeline& timeline);
+
+/// Takes a symbol, with or without its `@`, or any unambiguous part of it or of its demangled name, and
+/// returns the symbol. No name stays no name.
 Result<QString> findFunction(const Timeline& timeline, const QString& name);
 
 /// For each place of the pipeline: "sroa#2", or plain "sroa" if that pass has no other.
@@ -30,7 +35,7 @@ struct StepPlace {
     std::optional<int> findIn(const Timeline& timeline) const;
 };
 
-/// "sroa on blur"
+/// "sroa on blur", with the short names of the functions.
 QString describeStep(const Timeline& timeline, int step);
 
 } // namespace irscope

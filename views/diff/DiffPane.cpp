@@ -106,10 +106,13 @@ void DiffPane::addViewActions() {
 void DiffPane::followCaret() {
     const DiffView::Caret caret = view_->caret();
     session().pointAtSourceOf(caret.text, caret.step);
-    if (caret.spot)
+    session().setCurrentFunction(caret.function);
+    if (caret.spot) {
         session().follower().follow(*caret.spot);
-    else
+        Q_EMIT session().linePicked(*caret.spot);
+    } else {
         session().follower().clear();
+    }
 }
 
 /// At the selected text, else at the whole line.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ScratchFolder.h"
+#include "core/analysis/Functions.h"
 #include "core/analysis/Outline.h"
 #include "core/trace/Trace.h"
 
@@ -9,6 +10,7 @@ namespace irscope {
 
 struct OpenRun {
     Trace trace;
+    std::shared_ptr<const Functions> functions;
     std::shared_ptr<ScratchFolder> folder; ///< holds the trace of a run made here
     QString inputPath;                     ///< empty if the input comes from no file
     int number = 0;                        ///< from 1, in the order in which they were opened

@@ -1,5 +1,6 @@
 #include "views/session/Session.h"
 
+#include "core/analysis/ReadingOrder.h"
 #include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
 #include "core/engine/Replay.h"
@@ -10,6 +11,18 @@
 #include <QFileInfo>
 
 namespace irscope {
+
+namespace {
+
+bool hasFunction(const Trace& trace, const QString& function) {
+    return function.isEmpty() || trace.timeline().findPart(PartKind::Function, function);
+}
+
+} // namespace
+
+Session::Snapshot Session::Snapshot::of(const Trace& trace) {
+    return {.trace = trace, .functions = std::make_shared<const Functions>(trace)};
+}
 
 Session::Session(QObject* parent)
     : QObject(parent), debugger_(new Debugger(*this)), follower_(new LineFollower(*this)) {
@@ -37,8 +50,8 @@ void Session::open(const QString& path, const JobOptions& options, const QString
     recordingStop_.request_stop();
     keptPlace_.reset();
     Q_EMIT activityChanged(tr("Opening…"));
-    opening_.start([path](const std::stop_token&) { return Trace::open(path); },
-                   [this](Result<Trace> trace) { finishOpening(std::move(trace), nullptr, {}); });
+    opening_.start([path](const std::stop_token&) { return Trace::open(path).map(Snapshot::of); },
+                   [this](Result<Snapshot> snapshot) { finishOpening(std::move(snapshot), nullptr, {}); });
 }
 
 void Session::open(Loader load, const JobOptions& options, std::function<void(const Error&)> onRefusal) {
@@ -56,7 +69,9 @@ void Session::rerun(const JobOptions& options) {
     else if (trace_)
         startRecording([job = trace_->job()] { return inputToRerun(job); }, options);
     if (trace_ && isShown)
-        keptPlace_ = StepPlace::of(trace_->timeline(), selection_.step);
+        keptPlace_ = {.step = StepPlace::of(trace_->timeline(), selection_.step),
+                      .wholePass = selection_.wholePass,
+                      .function = currentFunction_};
 }
 
 void Session::rerunInPlace() {
@@ -85,7 +100,7 @@ void Session::startRecording(Loader load, const JobOptions& options,
 
     const auto folder = std::make_shared<ScratchFolder>();
     const auto work = [this, load = std::move(load), options, folder, cancelled = recordingStop_.get_token()](
-                          const std::stop_token& replaced) -> Result<Trace> {
+                          const std::stop_token& replaced) -> Result<Snapshot> {
         const Job job = TRY(lit::planRun(TRY(load()), options));
         const QString path = folder->filePath("run.irscope");
         std::optional<Trace> latest;
@@ -95,43 +110,49 @@ void Session::startRecording(Loader load, const JobOptions& options,
             if (!trace)
                 return;
             latest = *trace;
-            LatestJob::post(replaced, [this, trace = *trace, folder, running = progress.running] {
-                receive(trace, folder);
-                Q_EMIT activityChanged(tr("Recording: %1").arg(running));
-            });
+            LatestJob::post(replaced,
+                            [this, snapshot = Snapshot::of(*trace), folder, running = progress.running] {
+                                receive(snapshot, folder);
+                                Q_EMIT activityChanged(tr("Recording: %1").arg(running));
+                            });
         };
         TRY(record(job, path, {.stop = cancelled, .onProgress = onProgress}));
-        return readLatest();
+        return readLatest().map(Snapshot::of);
     };
-    opening_.start(work, [this, folder, onRefusal = std::move(onRefusal)](Result<Trace> trace) {
-        finishOpening(std::move(trace), folder, onRefusal);
+    opening_.start(work, [this, folder, onRefusal = std::move(onRefusal)](Result<Snapshot> snapshot) {
+        finishOpening(std::move(snapshot), folder, onRefusal);
     });
 }
 
-void Session::finishOpening(Result<Trace> trace, const Folder& folder,
+void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder,
                             const std::function<void(const Error&)>& onRefusal) {
     const bool wasCancelled = std::exchange(recording_, false) && recordingStop_.stop_requested();
     Q_EMIT activityChanged({});
-    if (trace) {
-        receive(*std::move(trace), folder);
+    if (snapshot) {
+        receive(*std::move(snapshot), folder);
     } else if (onRefusal) {
         forgetFailedInput();
-        onRefusal(trace.error());
+        onRefusal(snapshot.error());
     } else if (!wasCancelled || !folder) {
-        Q_EMIT openingFailed(trace.error());
+        Q_EMIT openingFailed(snapshot.error());
     }
 }
 
-void Session::receive(Trace trace, const Folder& folder) {
+void Session::receive(Snapshot snapshot, const Folder& folder) {
+    Trace& trace = snapshot.trace;
     const auto known =
         std::ranges::find_if(runs_, [&](const OpenRun& run) { return run.trace.isSameRun(trace); });
     if (known != runs_.end()) {
         known->trace = trace;
+        known->functions = snapshot.functions;
         if (known - runs_.begin() != current_)
             return;
-        if (!recording_ && !findFunction(trace.timeline(), selection_.function))
+        if (!recording_ && !hasFunction(trace, selection_.function))
             selection_.function.clear();
         trace_ = std::move(trace);
+        functions_ = snapshot.functions;
+        if (currentFunction_.isEmpty())
+            findCurrentFunction();
         Q_EMIT traceChanged();
         rebuildOverview();
         return;
@@ -140,9 +161,9 @@ void Session::receive(Trace trace, const Folder& folder) {
     const Job& job = trace.job();
     const bool sameInput = trace_ && trace_->job().input.path == job.input.path;
     const bool replaces = sameInput && trace_->job().test && job.test && !runs_[current_].holdsWork;
-    const bool keepsFunction =
-        sameInput && (recording_ || findFunction(trace.timeline(), selection_.function));
+    const bool keepsFunction = sameInput && (recording_ || hasFunction(trace, selection_.function));
     OpenRun run{.trace = trace,
+                .functions = snapshot.functions,
                 .folder = folder,
                 .inputPath = inputPath_,
                 .number = replaces ? runs_[current_].number : ++opened_,
@@ -162,6 +183,9 @@ void Session::enter(int index) {
     current_ = index;
     trace_ = index >= 0 ? std::optional(runs_[index].trace) : std::nullopt;
     selection_ = index >= 0 ? runs_[index].selection : Selection();
+    functions_ = index >= 0 ? runs_[index].functions : std::make_shared<Functions>();
+    litLines_.clear();
+    findCurrentFunction();
     overview_.reset();
     outlining_.cancel();
     forgetFailedInput();
@@ -219,20 +243,45 @@ void Session::selectByItself() {
         choice = outline.select(*row, choice);
     else if (!recording_ && outline.rows.size() > 1)
         choice = outline.select(1, choice);
-    if (const std::optional<int> kept = keptPlace_ ? keptPlace_->findIn(timeline) : std::nullopt)
-        choice = {.step = *kept, .function = selection_.function};
+    if (const std::optional<int> kept = keptPlace_ ? keptPlace_->step.findIn(timeline) : std::nullopt)
+        choice = selectionAt(*kept, keptPlace_ && keptPlace_->wholePass);
     if (const std::optional<int> failed = timeline.failedStep())
         choice = {.step = *failed};
 
     if (!wantedStep_.isEmpty() && !recording_) {
-        const Result<int> wanted = findStep(timeline, std::exchange(wantedStep_, {}));
+        const Result<Selection> wanted = selectionNamed(std::exchange(wantedStep_, {}));
         if (wanted)
-            choice = {.step = *wanted};
+            choice = *wanted;
         else
             Q_EMIT openingFailed(wanted.error());
         userHasSelected_ = true;
     }
     setSelection(choice);
+    if (keptPlace_ && hasFunction(overview_->trace, keptPlace_->function))
+        setCurrentFunction(keptPlace_->function);
+}
+
+/// A whole pass stands at the last of its runs that changed anything, as its row does.
+Selection Session::selectionAt(int step, bool wholePass) const {
+    Selection selection{.step = step, .base = selection_.base, .function = selection_.function};
+    if (!wholePass || !trace_ || !selection.function.isEmpty())
+        return selection;
+    const Timeline& timeline = trace_->timeline();
+    const std::vector<int> runs = stepsOf(timeline, {.step = step, .wholePass = true});
+    for (const int run : runs)
+        if (timeline.steps()[run].changed() || timeline.steps()[run].failed())
+            selection.step = run;
+    selection.wholePass = runs.size() > 1;
+    return selection;
+}
+
+Result<Selection> Session::selectionNamed(const QString& name) const {
+    if (!trace_)
+        return fail("no run is open");
+    bool isNumber = false;
+    std::ignore = name.toLongLong(&isNumber);
+    return selectionAt(TRY(findStep(trace_->timeline(), name, selection_.function)),
+                       !isNumber && name != "last");
 }
 
 void Session::select(const Selection& selection) {
@@ -249,8 +298,31 @@ void Session::setSelection(const Selection& selection) {
     runs_[current_].selection = selection;
     if (selection.function != old.function)
         rebuildOverview();
-    if (selection != old)
-        Q_EMIT selectionChanged();
+    if (selection == old)
+        return;
+    litLines_.clear();
+    findCurrentFunction();
+    Q_EMIT selectionChanged();
+}
+
+void Session::findCurrentFunction() {
+    const QString first = trace_ ? firstFunctionOf(trace_->timeline(), selection_, *functions_) : QString();
+    if (!first.isEmpty())
+        currentFunction_ = first;
+    else if (!functions_->all().contains(currentFunction_))
+        currentFunction_ = functions_->all().value(0);
+}
+
+void Session::setCurrentFunction(const QString& function) {
+    if (!function.isEmpty() && std::exchange(currentFunction_, function) != function)
+        Q_EMIT currentFunctionChanged();
+}
+
+void Session::light(std::vector<LinePointer> lines) {
+    if (lines.empty() && litLines_.empty())
+        return;
+    litLines_ = std::move(lines);
+    Q_EMIT litLinesChanged();
 }
 
 bool Session::canRetrace(int direction) const {

@@ -3,6 +3,7 @@
 
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
+#include "core/history/History.h"
 #include "core/trace/StepNames.h"
 #include "core/trace/Trace.h"
 #include "views/session/FileWatch.h"
@@ -66,6 +67,16 @@ public:
     const std::shared_ptr<const Overview>& overview() const { return overview_; }
     const Selection& selection() const { return selection_; }
 
+    /// Those of the trace, and as new as it is.
+    const std::shared_ptr<const Functions>& functions() const { return functions_; }
+
+    /// The function that all panes show: the one at the diff's caret. A new selection sets it to the function
+    /// that its diff opens at, or leaves it if the diff has none. Empty only if the run has no function.
+    const QString& currentFunction() const { return currentFunction_; }
+
+    /// Leaves the selection as it is. The diff goes to that function, if it shows it.
+    void setCurrentFunction(const QString& function);
+
     /// These are jumps, which `retrace` goes back over. `move` is none.
     void select(const Selection& selection);
     void selectStep(int step);
@@ -73,12 +84,20 @@ public:
     void move(Outline::Move where);
     void setFilter(const QString& text, bool changedOnly);
 
+    /// A number or "last" names a step, and PASS[#N] that pass's row of the pipeline.
+    Result<Selection> selectionNamed(const QString& name) const;
+
     /// `direction` is -1 for back, and 1 for forward.
     bool canRetrace(int direction) const;
     void retrace(int direction);
 
     /// Shows a line in the diff.
     void pointAt(const LinePointer& pointer) { Q_EMIT linePointedAt(pointer); }
+
+    /// Shades lines in the diff, in place of the last ones, and scrolls to the first. They stay until the
+    /// selection changes.
+    void light(std::vector<LinePointer> lines);
+    const std::vector<LinePointer>& litLines() const { return litLines_; }
 
     /// Shows the source of a line of IR or machine code, as it was after the step.
     void pointAtSourceOf(std::string_view line, int step);
@@ -98,6 +117,11 @@ Q_SIGNALS:
     void runsChanged();
     void overviewChanged();
     void selectionChanged();
+    /// Not emitted where `selectionChanged` or `traceChanged` is.
+    void currentFunctionChanged();
+    /// The user has moved the diff's caret onto an instruction.
+    void linePicked(const irscope::history::Spot& spot);
+    void litLinesChanged();
     void linePointedAt(const irscope::LinePointer& pointer);
     void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);
     void paneRequested(const QString& id);
@@ -114,13 +138,23 @@ Q_SIGNALS:
 private:
     using Folder = std::shared_ptr<ScratchFolder>;
 
+    /// A snapshot of a trace, with what is worked out from it before the UI thread gets it.
+    struct Snapshot {
+        Trace trace;
+        std::shared_ptr<const Functions> functions;
+
+        static Snapshot of(const Trace& trace);
+    };
+
     void startRecording(Loader load, const JobOptions& options,
                         std::function<void(const Error&)> onRefusal = {});
-    void finishOpening(Result<Trace> trace, const Folder& folder,
+    void finishOpening(Result<Snapshot> snapshot, const Folder& folder,
                        const std::function<void(const Error&)>& onRefusal);
-    void receive(Trace trace, const Folder& folder);
+    void receive(Snapshot snapshot, const Folder& folder);
     void enter(int index);
     void setSelection(const Selection& selection);
+    Selection selectionAt(int step, bool wholePass) const;
+    void findCurrentFunction();
     void rebuildOverview();
     void selectByItself();
 
@@ -133,8 +167,17 @@ private:
     std::shared_ptr<const Overview> overview_;
     OutlineFilter filter_;
     Selection selection_;
+    std::shared_ptr<const Functions> functions_ = std::make_shared<Functions>();
+    QString currentFunction_;
+    std::vector<LinePointer> litLines_;
     QString wantedStep_;
-    std::optional<StepPlace> keptPlace_;
+    /// What was selected in the run that is being repeated.
+    struct KeptPlace {
+        StepPlace step;
+        bool wholePass = false;
+        QString function;
+    };
+    std::optional<KeptPlace> keptPlace_;
     bool userHasSelected_ = false;
     bool recording_ = false;
 
