@@ -5,7 +5,12 @@
 
 #include <string_view>
 
+class QFile;
+
 namespace irscope {
+
+/// Opens a file for reading. Unlike `QFile::open`, it takes a path that is not UTF-8; see `toQString`.
+Result<> openForReading(QFile& file, const QString& path);
 
 /// Empty if it cannot be read.
 std::string contentOf(const QString& path);

@@ -4,6 +4,7 @@
 #include <QDir>
 
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -12,6 +13,8 @@ namespace {
 
 /// A folder that is younger may be just about to be locked.
 constexpr int kGraceSeconds = 60;
+
+constexpr std::uintmax_t kLeastRoom = 16 << 10;
 
 /// -1 if someone else holds it.
 int lock(const QString& folder) {
@@ -26,12 +29,25 @@ int lock(const QString& folder) {
 } // namespace
 
 ScratchFolder::ScratchFolder()
-    : QTemporaryDir(QDir::temp().absoluteFilePath("irscope-XXXXXX.scratch")),
-      lock_(isValid() ? lock(path()) : -1) {}
+    : folder_(QDir::temp().absoluteFilePath("irscope-XXXXXX.scratch")),
+      lock_(folder_.isValid() ? lock(path()) : -1) {}
 
 ScratchFolder::~ScratchFolder() {
     if (lock_ >= 0)
         close(lock_);
+}
+
+Result<> ScratchFolder::check() const {
+    if (isTemporaryFolderFull())
+        return temporaryFolderIsFull();
+    if (!folder_.isValid())
+        return fail("cannot write to the temporary folder " + QDir::tempPath() + ": " + folder_.errorString(),
+                    "Set TMPDIR to a folder that you may write to.");
+    return {};
+}
+
+QString ScratchFolder::path() const {
+    return folder_.isValid() ? folder_.path() : "/dev/null/no-temporary-folder";
 }
 
 void ScratchFolder::removeAbandoned() {
@@ -45,6 +61,18 @@ void ScratchFolder::removeAbandoned() {
             close(descriptor);
         }
     }
+}
+
+bool isTemporaryFolderFull() {
+    // A file system without a size, such as ramfs, reports a capacity of 0.
+    std::error_code error;
+    const std::filesystem::space_info space = std::filesystem::space(QDir::temp().filesystemPath(), error);
+    return !error && space.capacity > 0 && (geteuid() == 0 ? space.free : space.available) < kLeastRoom;
+}
+
+tl::unexpected<Error> temporaryFolderIsFull() {
+    return fail("the temporary folder " + QDir::tempPath() + " is full: no space is left on its disk",
+                "Make room there, or set TMPDIR to a folder on a disk that has room.");
 }
 
 } // namespace irscope

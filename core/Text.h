@@ -8,9 +8,12 @@
 
 namespace irscope {
 
-inline QString toQString(std::string_view bytes) {
-    return QString::fromUtf8(bytes.data(), static_cast<qsizetype>(bytes.size()));
-}
+/// The names of functions and files are bytes, and need not be UTF-8. So that two of them never become one, a
+/// byte that is not becomes U+FFFD followed by its two hexadecimal digits.
+QString toQString(std::string_view bytes);
+
+/// The inverse of `toQString`.
+std::string toBytes(const QString& text);
 
 /// Without their line feeds. A final line feed starts no further line.
 inline std::vector<std::string_view> splitLines(std::string_view text) {

@@ -34,6 +34,7 @@ public:
         syntax.optional("--max-instructions", maxInstructions_,
                         "the test fails above this many instructions");
         syntax.optional("-o,--output", output_, "keep the trace that the step's number refers to");
+        syntax.flag("--force", forced_, kForceHelp);
         syntax.flag("--json", json_, kJsonHelp);
         syntax.flag("--trust", options_.replay.trusted, kTrustHelp);
         syntax.job(job_);
@@ -89,9 +90,10 @@ private:
         options_.replay.trusted = true;
         showProgress("Recording the whole run");
         const QString path = output_.isEmpty() ? scratch_.filePath("run.irscope") : output_;
-        const Job job = TRY(lit::planRun(TRY(loadInput(input_, job_.forLoading())), job_));
-        TRY(record(job, path, {.stop = options_.replay.stop}));
-        return Trace::open(path);
+        TRY(scratch_.check());
+        const std::stop_token& stop = options_.replay.stop;
+        const Job job = TRY(lit::planRun(TRY(loadInput(input_, job_.forLoading())), job_, stop));
+        return Trace::open(TRY(record(job, path, {.stop = stop, .replacesAnyFile = forced_})).file);
     }
 
     void printText(const repro::Bisection& bisection) const {
@@ -121,6 +123,7 @@ private:
     QString input_;
     QString output_;
     QString command_, contained_, lacking_, maxSpills_, maxInstructions_;
+    bool forced_ = false;
     bool json_ = false;
     JobOptions job_;
     repro::BisectionOptions options_;

@@ -25,6 +25,8 @@ public:
     virtual void number(const char* name, int& value, const char* help) = 0;
     virtual void flag(const char* name, bool& value, const char* help) = 0;
     virtual void several(const char* name, QStringList& values, const char* help) = 0;
+    /// For an option that has been declared, and whose default can be given too.
+    virtual void noteGiven(const char* name, bool& isGiven) = 0;
     virtual void job(JobOptions& options) = 0;
     /// The part of `job` that has a meaning for a test's RUN lines.
     virtual void test(JobOptions& options) = 0;
@@ -69,6 +71,7 @@ inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";
 inline constexpr const char* kStepHelp = "a number, `last`, or PASS[#N]: the last step of that pass";
 inline constexpr const char* kKindHelp =
     "text (the default), regex, pass, created, changed, deleted, metadata, jump, location-lost or diagnostic";
+inline constexpr const char* kForceHelp = "replace the file at -o even if it is no trace; an input never is";
 inline constexpr const char* kJsonHelp = "print JSON";
 inline constexpr const char* kTrustHelp =
     "replay even if someone else recorded the job with options or variables";

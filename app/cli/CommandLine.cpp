@@ -4,6 +4,7 @@
 #include "app/cli/Output.h"
 #include "app/cli/Reference.h"
 #include "core/ScratchFolder.h"
+#include "core/Text.h"
 #include "core/input/NearestName.h"
 
 #include <QCoreApplication>
@@ -20,7 +21,7 @@ constexpr Command::Summary kWindow{
 using Setter = std::function<void(const std::string&)>;
 
 Setter into(QString& value) {
-    return [&value](const std::string& text) { value = QString::fromStdString(text); };
+    return [&value](const std::string& text) { value = toQString(text); };
 }
 
 class Cli11Syntax final : public Syntax {
@@ -40,9 +41,13 @@ public:
     }
     void flag(const char* name, bool& value, const char* help) override { app_.add_flag(name, value, help); }
 
+    void noteGiven(const char* name, bool& isGiven) override {
+        app_.get_option(name)->each([&isGiven](const std::string&) { isGiven = true; });
+    }
+
     void several(const char* name, QStringList& values, const char* help) override {
         const auto assign = [&values](const std::vector<std::string>& texts) {
-            std::ranges::transform(texts, std::back_inserter(values), QString::fromStdString);
+            std::ranges::transform(texts, std::back_inserter(values), toQString);
         };
         app_.add_option_function<std::vector<std::string>>(name, assign, help)->required();
     }
@@ -62,7 +67,11 @@ public:
              app_.add_option("--timeout", options.timeoutSeconds, "stop the compiler after this long")
                  ->type_name("SECONDS")
                  ->check(positive())
-                 ->capture_default_str()});
+                 ->capture_default_str(),
+             app_.add_option("--memory-limit", options.memoryLimitMb,
+                             "stop the compiler above this; default: half of the machine's memory")
+                 ->type_name("MB")
+                 ->check(positive())});
     }
 
     void job(JobOptions& options) override {
@@ -104,10 +113,6 @@ public:
                            "fail the first step that leaves invalid IR or machine code"),
              app_.add_option("--run-line", options.runLine, "which of a test's RUN lines to record, from 1")
                  ->type_name("N")
-                 ->check(positive()),
-             app_.add_option("--memory-limit", options.memoryLimitMb,
-                             "stop the compiler above this; default: half of the machine's memory")
-                 ->type_name("MB")
                  ->check(positive())});
         test(options);
     }
@@ -121,7 +126,7 @@ private:
     }
 
     CLI::Option* repeatable(const char* name, QStringList& values, const char* help) {
-        const auto append = [&values](const std::string& text) { values << QString::fromStdString(text); };
+        const auto append = [&values](const std::string& text) { values << toQString(text); };
         return app_.add_option_function<std::string>(name, append, help)->trigger_on_parse();
     }
 

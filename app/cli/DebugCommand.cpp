@@ -1,10 +1,10 @@
 // irscope debug
 #include "app/cli/Output.h"
 #include "core/engine/Interruption.h"
+#include "core/engine/Program.h"
 #include "core/engine/WhatIf.h"
 #include "core/trace/StepNames.h"
 
-#include <QProcess>
 #include <QStandardPaths>
 
 #include <csignal>
@@ -36,7 +36,7 @@ public:
         std::stop_source stop;
         replay_.stop = stop.get_token();
         std::optional<Interruption> interruption(std::in_place, [&] { stop.request_stop(); });
-        QProcess debugger;
+        Result<Exit> debugger;
         TRY(debugStep(trace, step, replay_, [&](QStringList command) {
             printNote("The worker is held before " + describeStep(trace.timeline(), step) +
                       ". `continue` runs the pass.\n  " + command.join(u' '));
@@ -46,12 +46,11 @@ public:
             std::ignore = std::signal(SIGINT, SIG_IGN);
             if (!firstCommand_.isEmpty())
                 command << "-ex" << firstCommand_;
-            debugger.setProcessChannelMode(QProcess::ForwardedChannels);
-            debugger.setInputChannelMode(QProcess::ForwardedInputChannel);
-            debugger.start(command.front(), command.sliced(1));
-            debugger.waitForFinished(-1);
+            debugger = runProgram(
+                {.program = command.front(), .arguments = command.sliced(1), .ownsTerminal = true});
             stop.request_stop();
         }));
+        TRY(debugger);
         return Success;
     }
 

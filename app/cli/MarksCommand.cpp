@@ -1,6 +1,7 @@
 // irscope marks
 #include "app/cli/Output.h"
 #include "core/breakpoints/Breakpoint.h"
+#include "core/trace/RecorderLock.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope::cli {
@@ -29,7 +30,10 @@ public:
         const Trace trace = TRY(Trace::open(path_));
         Marks marks = Marks::of(trace);
         if (TRY(edit(trace.timeline(), marks)) && !marks.storeIn(trace))
-            return fail("cannot write the marks into " + path_, "Make a copy that you may write to.");
+            return fail("cannot write the marks into " + path_,
+                        RecorderLock::isHeld(path_)
+                            ? "Another irscope is writing it. Try again when that has finished."
+                            : "Make a copy that you may write to.");
         if (json_) {
             print(QJsonDocument(marks.toJson()));
             return Success;

@@ -1,6 +1,7 @@
 // irscope run
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
+#include "core/engine/Consent.h"
 #include "core/engine/Interruption.h"
 #include "core/engine/Planner.h"
 #include "core/engine/Recording.h"
@@ -24,65 +25,93 @@ public:
         syntax.required("-o,--output", output_, "the trace to write");
         syntax.flag("--complete", complete_,
                     "also fetch what would need a replay, so that the trace can be sent on");
-        syntax.flag("--live", live_,
-                    "compile the input that dumps or a trace hold, with its target and options");
+        syntax.flag(
+            "--live", live_,
+            "compile the input that dumps or a trace hold, with each of its options that is not given anew");
         syntax.flag("--trust", trusted_, "with --live: even if those options are someone else's");
+        syntax.flag("--force", forced_, kForceHelp);
         syntax.job(options_);
+        syntax.noteGiven("-O", givesLevel_);
+        syntax.noteGiven("--timeout", givesTimeout_);
     }
 
     Result<ExitStatus> execute() override {
-        const Job job = TRY(plan());
-        std::stop_source stop;
-        const Interruption interruption([&] { stop.request_stop(); });
+        Result<ExitStatus> status = run();
+        if (status || !stop_.stop_requested())
+            return status;
+        printError(status.error());
+        return Interrupted;
+    }
+
+private:
+    Result<ExitStatus> run() {
+        // Until standard input has been read, Ctrl-C simply ends irscope.
+        std::optional<Input> input;
+        if (!Trace::isTraceFile(input_))
+            input = TRY(loadInput(input_, options_.forLoading()));
+        const Interruption interruption([this] { stop_.request_stop(); });
+        const std::stop_token stop = stop_.get_token();
+        const Job job = TRY(input ? planFor(*std::move(input)) : planForTrace());
+
         const auto onProgress = [](const Progress& progress) {
             showProgress(QString("step %1: %2").arg(progress.steps).arg(progress.running));
         };
-        const Result<Outcome> recorded =
-            record(job, output_, {.stop = stop.get_token(), .onProgress = onProgress});
+        const Result<Recorded> recorded =
+            record(job, output_, {.stop = stop, .onProgress = onProgress, .replacesAnyFile = forced_});
         showProgress({});
-        const Outcome outcome = TRY(recorded);
+        const auto [outcome, file] = TRY(recorded);
 
-        const Trace trace = TRY(Trace::open(output_));
+        const Trace trace = TRY(Trace::open(file));
         if (complete_ && outcome != Outcome::Cancelled)
-            if (const Result<> completed = completeTrace(trace, {.trusted = true, .stop = stop.get_token()});
-                !completed)
+            if (const Result<> completed = completeTrace(trace, {.trusted = true, .stop = stop}); !completed)
                 printWarning("the trace is not complete: " + completed.error().cause);
         for (const QString& note : notesOn(trace))
             printNote("note: " + note);
         if (const std::optional<int> failed = trace.timeline().failedStep())
             printNote(TRY(describeFailure(trace, *failed)));
-        printNote(output_ + ": " + describeRun(trace));
-        if (job.test && outcome != Outcome::Cancelled)
-            return check(job, stop.get_token());
-        return outcome == Outcome::Succeeded   ? Success
-               : outcome == Outcome::Cancelled ? Interrupted
-                                               : CompilerFailed;
+        printNote(file + ": " + describeRun(trace));
+        if (file != output_)
+            printNote(output_ + " is as it was. The partial trace is " + file + u'.');
+        if (stop.stop_requested())
+            return Interrupted;
+        if (job.test)
+            return check(job, stop);
+        return outcome == Outcome::Succeeded ? Success : CompilerFailed;
     }
 
-private:
-    Result<Job> plan() {
-        const bool isTrace = Trace::isTraceFile(input_);
-        if (isTrace && !live_)
+    Result<Job> planFor(Input input) const {
+        Job job = TRY(lit::planRun(std::move(input), options_, stop_.get_token()));
+        return live_ && job.isImport() ? planAgain(job, /*isOwn=*/false) : job;
+    }
+
+    Result<Job> planForTrace() const {
+        if (!live_)
             return fail({.cause = "this is a trace already",
                          .remedy = "Read it with `irscope steps`, open it in the window, or add --live to "
                                    "compile its input again.",
                          .place = Place{.file = input_}});
-        Job held = isTrace ? TRY(Trace::open(input_)).job()
-                           : TRY(lit::planRun(TRY(loadInput(input_, options_.forLoading())), options_));
-        if (!live_ || (!isTrace && !held.isImport()))
-            return held;
-        options_.target = options_.target.isEmpty() ? held.options.target : options_.target;
-        if (options_.compilerOptions.isEmpty() && !held.options.compilerOptions.isEmpty()) {
-            if (!trusted_)
-                return fail("the input comes with the options " + held.options.compilerOptions,
-                            "If you trust them, add --trust.");
-            options_.compilerOptions = held.options.compilerOptions;
-        }
-        return lit::planRun(TRY(inputToRerun(held)), options_);
+        const Trace trace = TRY(Trace::open(input_));
+        return planAgain(trace.job(), !trace.job().isImport() && mayReplayUnasked(trace));
     }
+
+    /// `isOwn` says that the job's options are this user's.
+    Result<Job> planAgain(const Job& held, bool isOwn) const {
+        Input input = TRY(inputToRerun(held));
+        if (!options_.includeFolders.empty())
+            input.headers = {}; // they are looked for anew
+        JobOptions options = optionsToRerun(held, options_, input.notes);
+        options.optLevel = givesLevel_ ? options_.optLevel : options.optLevel;
+        options.timeoutSeconds = givesTimeout_ ? options_.timeoutSeconds : options.timeoutSeconds;
+
+        if (!isOwn && !trusted_ && describeRiskyOptions(options) != describeRiskyOptions(options_))
+            return fail("the input comes with " + describeRiskyOptions(held.options),
+                        "If you trust them, add --trust.");
+        return lit::planRun(std::move(input), options, stop_.get_token());
+    }
+
     /// For a test, the status is its verdict: it may expect its compiler to fail.
-    Result<ExitStatus> check(const Job& job, const std::stop_token& stop) const {
-        const lit::Test test = TRY(lit::prepareTest(job.input, options_));
+    static Result<ExitStatus> check(const Job& job, const std::stop_token& stop) {
+        const lit::Test test = TRY(lit::prepareTest(job.input, job.givenOptions()));
         const lit::TestResult result = TRY(lit::runTest(test, stop));
         printNote(lit::describe(test, result, /*everyCheck=*/false));
         return result.verdict == lit::Verdict::Unsupported ? WrongUse
@@ -95,7 +124,11 @@ private:
     bool complete_ = false;
     bool live_ = false;
     bool trusted_ = false;
+    bool forced_ = false;
+    bool givesLevel_ = false;
+    bool givesTimeout_ = false;
     JobOptions options_;
+    std::stop_source stop_;
 };
 
 } // namespace

@@ -128,11 +128,11 @@ std::optional<SourceLocation> locationOf(std::string_view line, const Nodes& nod
 
 Result<std::string> sourceOf(const Job& job, const SourceLocation& location) {
     const QString name = QFileInfo(location.file).fileName();
-    for (const protocol::File& header : job.input.headers)
-        if (QFileInfo(toQString(header.name)).fileName() == name)
-            return header.bytes;
+    if (const protocol::File* header = job.input.headers.find(location.file))
+        return header->bytes;
     // Intel's front end calls the main file by a number, or by the name that irscope gave it.
-    if (job.input.format == Format::OpenClC && (name.toInt() > 0 || name == "input.cl"))
+    if (job.input.format == Format::OpenClC &&
+        (name.toInt() > 0 || name == "input.cl" || name == job.input.fileName()))
         return job.input.bytes;
     if (job.options.debugify && job.input.isLlvm() && location.directory == "/")
         return fail(

@@ -23,16 +23,45 @@ bool matches(const Timeline& timeline, int step, const QStringList& words) {
     });
 }
 
+/// The number of instructions, as rows are gone through from the top. It is made of counts that functions
+/// really had. A sum of the rows' changes would not be, since passes take turns on loops and on recursive
+/// functions.
+class InstructionCounter {
+public:
+    InstructionCounter(const Timeline& timeline, const QString& function)
+        : timeline_(timeline), function_(function) {}
+
+    void add(int step) {
+        for (const Change& change : timeline_.changesOf(step)) {
+            const Part& part = timeline_.parts()[change.part];
+            if (!part.isCode() || (!function_.isEmpty() && part.name != function_))
+                continue;
+            if (Count& count = counts_[part.name]; step >= count.step) {
+                const Count newer{.step = step, .instructions = timeline_.instructionsAt(part.name, step)};
+                total += newer.instructions - std::exchange(count, newer).instructions;
+            }
+        }
+    }
+
+    int total = 0;
+
+private:
+    struct Count {
+        int step = 0;
+        int instructions = 0;
+    };
+
+    const Timeline& timeline_;
+    const QString& function_;
+    QHash<QString, Count> counts_;
+};
+
 } // namespace
 
 std::vector<int> stepsOf(const Timeline& timeline, const Selection& selection) {
     if (!selection.wholePass || selection.base)
         return {selection.step};
-    std::vector<int> steps;
-    for (int step = 0; step < timeline.stepCount(); ++step)
-        if (timeline.steps()[step].pass == timeline.steps()[selection.step].pass)
-            steps.push_back(step);
-    return steps;
+    return stepsAtPositionOf(timeline, selection.step);
 }
 
 std::vector<Subject> subjectsOf(const Timeline& timeline, const Selection& selection) {
@@ -68,24 +97,28 @@ QString focusOf(const Timeline& timeline, const Selection& selection) {
 }
 
 Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
-    : filter(std::move(wanted)), firstStepOfPass_(timeline.passes().size(), -1) {
+    : filter(std::move(wanted)),
+      pipeline_(filter.function.isEmpty() ? PipelineOrder(timeline) : PipelineOrder()) {
     const QString& function = filter.function;
     const QStringList words = filter.text.split(u' ', Qt::SkipEmptyParts);
-    std::vector<Row> all;
-    std::vector<std::size_t> rowOfPass(timeline.passes().size());
+    struct Draft {
+        Row row;
+        int firstStep = -1;
+        std::vector<int> changingSteps; ///< listed or not
+    };
+    std::vector<Draft> drafts(pipeline_.positionCount());
     for (int index = 0; index < timeline.stepCount(); ++index) {
         const Step& step = timeline.steps()[index];
         if (index > 0 && !step.failed() && !timeline.concerns(index, function))
             continue;
-        const bool isFirstRun = firstStepOfPass_[step.pass] < 0;
-        if (isFirstRun)
-            firstStepOfPass_[step.pass] = index;
-        if (isFirstRun || !function.isEmpty()) {
-            rowOfPass[step.pass] = all.size();
-            all.push_back({.order = index, .status = step.status});
-        }
+        const int order = orderOf(timeline, index);
+        Draft& draft = function.isEmpty() ? drafts[order] : drafts.emplace_back();
+        if (draft.firstStep < 0)
+            draft = {.row = {.order = order, .status = step.status}, .firstStep = index};
+        if (step.changed())
+            draft.changingSteps.push_back(index);
 
-        Row& row = all[rowOfPass[step.pass]];
+        Row& row = draft.row;
         row.delta += timeline.deltaOf(index, function);
         row.nanoseconds += step.nanoseconds;
         const bool notable = isNotable(timeline, index, function);
@@ -99,10 +132,12 @@ Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
         row.changed |= index == 0 || timeline.changes(index, function);
     }
 
-    int instructions = 0;
-    for (Row& row : all) {
-        row.instructions = instructions += row.delta;
-        const QString& stage = timeline.passOf(row.order).stage;
+    InstructionCounter counter(timeline, function);
+    for (auto& [row, firstStep, changingSteps] : drafts) {
+        for (const int step : changingSteps)
+            counter.add(step);
+        row.instructions = counter.total;
+        const QString& stage = timeline.passOf(firstStep).stage;
         if (stages.empty() || stages.back().name != stage)
             stages.push_back({.name = stage, .firstRow = static_cast<int>(rows.size())});
         stages.back().delta += row.delta;
@@ -116,9 +151,7 @@ Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
 }
 
 int Outline::orderOf(const Timeline& timeline, int step) const {
-    const std::size_t pass = timeline.steps()[step].pass;
-    const bool isKnown = pass < firstStepOfPass_.size() && firstStepOfPass_[pass] >= 0;
-    return filter.function.isEmpty() && isKnown ? firstStepOfPass_[pass] : step;
+    return filter.function.isEmpty() ? pipeline_.positionOf(timeline, step) : step;
 }
 
 int Outline::rowAtOrBefore(const Timeline& timeline, int step) const {

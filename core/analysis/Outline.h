@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/diff/Comparison.h"
+#include "core/trace/PipelineOrder.h"
 
 namespace irscope {
 
@@ -51,9 +52,9 @@ struct Outline {
     struct Row {
         int step = 0;           ///< what a click selects
         std::vector<int> steps; ///< the listed ones; a row with several is a group
-        int order = 0;
+        int order = 0;          ///< its position in the pipeline, or for one function, its step
         int delta = 0;
-        int instructions = 0; ///< after it, as if each pass had run on all functions before the next
+        int instructions = 0; ///< of each function, after the last step of this row or one above
         std::int64_t nanoseconds = 0;
         bool changed = false;
         Status status = Status::Ok;
@@ -92,7 +93,7 @@ struct Outline {
 private:
     int orderOf(const Timeline& timeline, int step) const;
 
-    std::vector<int> firstStepOfPass_;
+    PipelineOrder pipeline_;
 };
 
 } // namespace irscope

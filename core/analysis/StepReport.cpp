@@ -66,6 +66,7 @@ QStringList notesOn(const Trace& trace) {
     for (int step = 0; step < timeline.stepCount() && timeline.passOf(step).stage == "Input"; ++step)
         if (timeline.passOf(step).argument == protocol::kLinkStep)
             notes << toQString(trace.log(step).value_or(protocol::StepLog()).output).trimmed();
+    notes << trace.run().advice;
     notes.removeAll(QString());
     return notes;
 }

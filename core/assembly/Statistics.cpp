@@ -3,7 +3,7 @@
 #include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
-#include "core/engine/Program.h"
+#include "core/engine/Worker.h"
 
 #include <QRegularExpression>
 #include <QStandardPaths>
@@ -83,19 +83,20 @@ void addPieces(const QString& report, const QString& separator, const QString& n
 }
 
 /// Empty without ptxas.
-Result<QString> askPtxas(const std::string& ptx, const QString& device, const std::stop_token& stop) {
+Result<QString> askPtxas(const std::string& ptx, const Job& job, const std::stop_token& stop) {
     const QString program = QStandardPaths::findExecutable("ptxas");
     if (program.isEmpty())
         return QString();
     const ScratchFolder folder;
+    TRY(folder.check());
     TRY(saveFile(folder.filePath("module.ptx"), ptx));
     const Exit exit =
         TRY(runProgram({.program = program,
-                        .arguments = {"-v", "-arch=" + device, "module.ptx", "-o", "module.cubin"},
+                        .arguments = {"-v", "-arch=" + job.target.device, "module.ptx", "-o", "module.cubin"},
                         .directory = folder.path(),
                         .output = folder.filePath("report"),
                         .errors = folder.filePath("report"),
-                        .stop = stop}));
+                        .limits = limitsOf(job.options, stop)}));
     QString report = toQString(contentOf(folder.filePath("report")));
     if (!exit.succeeded())
         return fail("ptxas gave no figures: " + report.section(u'\n', 0, 0).simplified());
@@ -173,7 +174,7 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
         addPieces(toQString(std::string_view(whole).substr(metadata)), "\n  - ",
                   R"(^    \.name: +'?(.*?)'?$)", reports);
     const Result<QString> ptxas =
-        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job().target.device, stop) : QString();
+        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job(), stop) : QString();
     addPieces(ptxas.value_or(QString()), "Function properties for ", R"(\A(\S+))", reports);
 
     std::vector<KernelStatistics> all;

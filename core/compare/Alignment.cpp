@@ -1,6 +1,7 @@
 #include "core/compare/Alignment.h"
 
 #include "core/diff/LineMatcher.h"
+#include "core/trace/PipelineOrder.h"
 #include "core/trace/StepNames.h"
 
 #include <QHash>
@@ -21,14 +22,11 @@ void Alignment::alignPlaces() {
         const Timeline& run = timeline(side);
         stepsOfPlace_[side].resize(run.passes().size());
         rowOfPlace_[side].resize(run.passes().size());
-        for (int step = 0; step < run.stepCount(); ++step) {
-            std::vector<int>& steps = stepsOfPlace_[side][run.steps()[step].pass];
-            if (steps.empty()) {
-                places[side].push_back(run.steps()[step].pass);
-                keys[side].push_back(qHashMulti(0, run.passOf(step).stage, run.passOf(step).key()));
-            }
-            steps.push_back(step);
-        }
+        for (int step = 0; step < run.stepCount(); ++step)
+            stepsOfPlace_[side][run.steps()[step].pass].push_back(step);
+        places[side] = PipelineOrder(run).passes();
+        for (const int place : places[side])
+            keys[side].push_back(qHashMulti(0, run.passes()[place].stage, run.passes()[place].key()));
     }
 
     std::array<int, 2> next{0, 0};

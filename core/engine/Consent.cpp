@@ -41,17 +41,22 @@ bool mayReplayUnasked(const Trace& trace) {
            (!signature.isEmpty() && signature == signatureOf(trace.job()));
 }
 
-QString describeRisk(const Job& job) {
+QString describeRiskyOptions(const JobOptions& options) {
     QStringList parts;
-    if (!job.options.compilerOptions.isEmpty())
-        parts << "the options " + job.options.compilerOptions;
-    if (!job.options.environment.empty())
-        parts << "the variables " + job.options.environment.join(u' ');
-    if (!job.options.ocloc.isEmpty())
-        parts << "the program " + job.options.ocloc;
-    if (!job.options.plugins.empty())
-        parts << "the plugins " + job.options.plugins.join(u' ');
-    return "someone else recorded this trace, and it would run the compiler with " + parts.join(" and ");
+    if (!options.compilerOptions.isEmpty())
+        parts << "the options " + options.compilerOptions;
+    if (!options.environment.empty())
+        parts << "the variables " + options.environment.join(u' ');
+    if (!options.ocloc.isEmpty())
+        parts << "the program " + options.ocloc;
+    if (!options.plugins.empty())
+        parts << "the plugins " + options.plugins.join(u' ');
+    return parts.join(" and ");
+}
+
+QString describeRisk(const Job& job) {
+    return "someone else recorded this trace, and it would run the compiler with " +
+           describeRiskyOptions(job.options);
 }
 
 } // namespace irscope

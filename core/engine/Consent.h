@@ -12,6 +12,9 @@ QString signatureOf(const Job& job);
 
 bool mayReplayUnasked(const Trace& trace);
 
+/// "the options -g and the plugins a.so"; empty if they need no consent.
+QString describeRiskyOptions(const JobOptions& options);
+
 /// What the user would be agreeing to.
 QString describeRisk(const Job& job);
 

@@ -27,20 +27,56 @@ Result<QString> findNewest(const QString& tool, int newest, int oldest, const QS
     return fail("this needs " + tool + ", which is not installed", "Install the package " + package + u'.');
 }
 
+/// A mistake in the source, with its place.
+std::optional<Error> mistakeIn(const QString& said, const Input& input, const QString& source) {
+    static const QRegularExpression pattern(R"(^(.*):(\d+):(\d+): (?:fatal )?error: (.*)$)",
+                                            QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match = pattern.match(said);
+    if (!match.hasMatch())
+        return std::nullopt;
+    return toError({.cause = match.captured(4).toStdString(),
+                    .remedy = "Correct the source, or give it its -I and -D.",
+                    .file = toBytes(match.captured(1) == source ? input.fileName() : match.captured(1)),
+                    .line = match.captured(2).toUInt(),
+                    .column = match.captured(3).toUInt()},
+                   input);
+}
+
+/// A source with headers lies among them under its own name, so that each `#include` finds what it found at
+/// home.
+Result<Invocation> prepareClang(const Job& job, const ScratchFolder& folder) {
+    const Headers& headers = job.input.headers;
+    const HeaderSearch search = headers.empty() ? HeaderSearch{.sourceFolder = "."} : headers.copiedSearch();
+    const bool keepsName = !headers.empty() && headers.search &&
+                           QRegularExpression(R"(\A\w[\w .+-]*\z)").match(job.input.fileName()).hasMatch();
+    const QString source = keepsName ? job.input.fileName() : "input.cl";
+    const QString directory = folder.filePath(search.sourceFolder);
+    TRY(writeHeaders(headers, folder.path()));
+    TRY(saveFile(directory + u'/' + source, job.input.bytes));
+
+    QStringList arguments = argumentsOfClang(job);
+    for (const QString& searched : search.relativeFolders())
+        arguments << "-I" << searched;
+    arguments << "-Xclang" << "-disable-llvm-passes" << "-fno-discard-value-names"
+              << "-fdebug-compilation-dir=."
+              << "-emit-llvm" << "-c" << source;
+    return Invocation{.arguments = arguments, .directory = directory};
+}
+
+Result<Invocation> prepareTranslator(const Job& job, const std::string& program,
+                                     const ScratchFolder& folder) {
+    const bool readsSpirv = job.frontEnd == FrontEnd::SpirvTranslator;
+    TRY(saveFile(folder.filePath("input"), readsSpirv ? withoutNullScalars(program) : program));
+    return Invocation{.arguments =
+                          readsSpirv ? QStringList{"-r", "--spirv-target-env=CL1.2", "input"}
+                                     : QStringList{"-O0", "-mtriple=" + job.triple, "-filetype=obj", "input"},
+                      .directory = folder.path()};
+}
+
+} // namespace
+
 QStringList argumentsOfClang(const Job& job) {
-    QStringList arguments{"-x",
-                          "cl",
-                          "-target",
-                          job.triple,
-                          "-O" + QString::number(job.options.optLevel),
-                          "-Xclang",
-                          "-disable-llvm-passes",
-                          "-fno-discard-value-names",
-                          "-fdebug-compilation-dir=.",
-                          "-emit-llvm",
-                          "-c",
-                          "-I",
-                          includeFolderOf(job.input)};
+    QStringList arguments{"-x", "cl", "-target", job.triple, "-O" + QString::number(job.options.optLevel)};
     if (job.target.vendor->attributesOutrankDevice)
         arguments << "-mcpu=" + job.target.device << "-nogpulib";
     if (job.options.debugify)
@@ -52,24 +88,6 @@ QStringList argumentsOfClang(const Job& job) {
             arguments << option;
     return arguments;
 }
-
-/// A mistake in the source, with its place.
-std::optional<Error> mistakeIn(const QString& said, const Input& input) {
-    static const QRegularExpression pattern(R"(^(.*):(\d+):(\d+): (?:fatal )?error: (.*)$)",
-                                            QRegularExpression::MultilineOption);
-    const QRegularExpressionMatch match = pattern.match(said);
-    if (!match.hasMatch())
-        return std::nullopt;
-    return toError(
-        {.cause = match.captured(4).toStdString(),
-         .remedy = "Correct the source, or give it its -I and -D.",
-         .file = (match.captured(1) == "input.cl" ? input.fileName() : match.captured(1)).toStdString(),
-         .line = match.captured(2).toUInt(),
-         .column = match.captured(3).toUInt()},
-        input);
-}
-
-} // namespace
 
 bool isOptionOfFrontEnd(const QString& option) {
     return option.startsWith("-cl-") || option.startsWith("-D") || option == "-w";
@@ -87,33 +105,38 @@ Result<QString> findFrontEnd(const Job& job) {
     return QString();
 }
 
-Result<Translation> translate(const Job& job, std::string program) {
+Result<Ending> runFrontEnd(const Job& job, protocol::Request& request, const std::stop_token& stop) {
+    if (job.frontEnd == FrontEnd::None)
+        return Ending();
     const ScratchFolder folder;
-    Input input = job.input;
-    input.path = job.frontEnd == FrontEnd::Clang ? "input.cl" : "input";
-    input.bytes =
-        job.frontEnd == FrontEnd::SpirvTranslator ? withoutNullScalars(program) : std::move(program);
-    TRY(writeInput(input, folder.path()));
-    const QStringList arguments = job.frontEnd == FrontEnd::Clang ? argumentsOfClang(job)
-                                  : job.frontEnd == FrontEnd::SpirvTranslator
-                                      ? QStringList{"-r", "--spirv-target-env=CL1.2"}
-                                      : QStringList{"-O0", "-mtriple=" + job.triple, "-filetype=obj"};
-    const QString tool = TRY(findFrontEnd(job));
-    const Exit exit = TRY(runProgram({.program = tool,
-                                      .arguments = arguments + QStringList{input.path, "-o", "output"},
-                                      .directory = folder.path(),
-                                      .errors = folder.filePath("said"),
-                                      .environment = {"LLVM_DISABLE_SYMBOLIZATION=1"},
-                                      .timeoutSeconds = job.options.timeoutSeconds}));
-    Translation translation{.tool = QFileInfo(tool).fileName(),
-                            .bytes = contentOf(folder.filePath("output")),
-                            .said = contentOf(folder.filePath("said"))};
-    if (exit.succeeded())
-        return translation;
-    const QString said = toQString(translation.said).section("PLEASE submit", 0, 0).trimmed();
-    return fail(mistakeIn(said, job.input)
-                    .value_or(Error{.cause = translation.tool + u' ' + exit.describe() +
-                                             (said.isEmpty() ? "" : ": " + said)}));
+    TRY(folder.check());
+    Invocation invocation =
+        TRY(job.frontEnd == FrontEnd::Clang ? prepareClang(job, folder)
+                                            : prepareTranslator(job, request.input.bytes, folder));
+    const QString source = invocation.arguments.back();
+    invocation.program = TRY(findFrontEnd(job));
+    invocation.arguments << "-o" << folder.filePath("output");
+    invocation.errors = folder.filePath("said");
+    invocation.environment = {"LLVM_DISABLE_SYMBOLIZATION=1"};
+    invocation.limits = limitsOf(job.options, stop);
+    const Exit exit = TRY(runProgram(invocation));
+
+    request.frontEnd = QFileInfo(invocation.program).fileName().toStdString();
+    request.frontEndSaid = contentOf(invocation.errors);
+    if (!exit.succeeded()) {
+        const QString said = toQString(request.frontEndSaid).section("PLEASE submit", 0, 0).trimmed();
+        if (const std::optional<Error> mistake = mistakeIn(said, job.input, source);
+            mistake && !exit.wasStopped())
+            return fail(*mistake);
+        Ending ending = Ending::of(exit, toQString(request.frontEnd));
+        ending.log.failure += said.isEmpty() ? "" : ": " + said.toStdString();
+        return ending;
+    }
+    request.language = job.target.usesIgc() ? protocol::Language::Spirv : protocol::Language::LlvmIr;
+    if (request.sourceText.empty())
+        request.sourceText = job.input.isText() ? job.input.bytes : "; LLVM bitcode\n";
+    request.input.bytes = contentOf(folder.filePath("output"));
+    return Ending();
 }
 
 Result<QString> findLibclc(const Job& job) {

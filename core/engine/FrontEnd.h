@@ -1,21 +1,19 @@
 // The programs that run before a worker where the input is not what the target's compiler reads.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/engine/Worker.h"
 
 namespace irscope {
-
-struct Translation {
-    QString tool;
-    std::string bytes;
-    std::string said;
-};
 
 /// The job's front end. The error says which package has it.
 Result<QString> findFrontEnd(const Job& job);
 
-/// Runs it on `program`: OpenCL C, LLVM IR, or SPIR-V as a binary.
-Result<Translation> translate(const Job& job, std::string program);
+/// Replaces the request's input by what the job's front end makes of it, if the job has one. Unless the
+/// ending is `Done`, the front end failed or was stopped. A mistake in OpenCL C is an error.
+Result<Ending> runFrontEnd(const Job& job, protocol::Request& request, const std::stop_token& stop);
+
+/// What clang is told about the language, the target and the macros; no files and no folders.
+QStringList argumentsOfClang(const Job& job);
 
 /// The bitcode of OpenCL's built-ins for the job's target.
 Result<QString> findLibclc(const Job& job);

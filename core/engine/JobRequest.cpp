@@ -1,5 +1,6 @@
 #include "core/engine/JobRequest.h"
 
+#include "core/Text.h"
 #include "core/engine/FrontEnd.h"
 #include "core/input/Spirv.h"
 
@@ -16,9 +17,11 @@ QStringList preprocessorOptions(const JobOptions& options) {
     return words;
 }
 
-QString igcOptions(const Job& job) {
-    // The headers come with the job. A macro needs no consent, so it must not be able to end its own option.
+QString igcOptions(const Job& job, const std::optional<HeaderSearch>& search) {
+    // Folders and macros need no consent, so they must not be able to end their own option.
     QStringList options;
+    for (QString folder : search ? search->relativeFolders() : QStringList())
+        options << "-I" << (folder.remove(u'"').simplified().contains(u' ') ? u'"' + folder + u'"' : folder);
     for (const QString& macro : job.input.format == Format::OpenClC ? job.options.macros : QStringList())
         options << "-D" + macro.simplified().remove(u'"').remove(u'\'').remove(u'\\').replace(u' ', "/**/");
     if (job.vectorCompiler && !job.options.compilerOptions.contains("-vc-codegen"))
@@ -32,15 +35,25 @@ QString igcOptions(const Job& job) {
     return options.join(u' ');
 }
 
+QStringList featureOptions(const Job& job) {
+    return job.features.isEmpty() ? QStringList() : QStringList{"-mattr=" + job.features};
+}
+
+QStringList deviceOptionsOfOptimizer(const Job& job) {
+    return (job.optimizerKnowsDevice ? QStringList{"-mcpu=" + job.target.processor()} : QStringList()) +
+           featureOptions(job);
+}
+
 Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
     const JobOptions& options = job.options;
+    const Headers& headers = job.input.headers;
     protocol::Request request{
         .task = task,
-        .input = {.name = job.input.fileName().toStdString(), .bytes = job.input.bytes},
-        .headers = job.input.headers,
+        .input = {.name = toBytes(job.input.fileName()), .bytes = job.input.bytes},
+        .headers = headers.files,
         .typedPointers = job.typedPointers,
         .triple = job.target.vendor != nullptr || job.overridesTriple ? job.triple.toStdString() : "",
-        .device = job.target.device.toStdString(),
+        .device = job.target.processor().toStdString(),
         .retarget = job.retargets,
         .vectorCompiler = job.vectorCompiler,
         .debugify = options.debugify && job.input.format != Format::OpenClC,
@@ -62,25 +75,18 @@ Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
     } else if (job.input.format == Format::Mir) {
         request.language = protocol::Language::Mir;
     }
-    if (job.frontEnd != FrontEnd::None) {
-        Translation translation = TRY(translate(job, request.input.bytes));
-        request.language = job.target.usesIgc() ? protocol::Language::Spirv : protocol::Language::LlvmIr;
-        if (request.sourceText.empty())
-            request.sourceText = job.input.isText() ? job.input.bytes : "; LLVM bitcode\n";
-        request.input.bytes = std::move(translation.bytes);
-        request.frontEnd = translation.tool.toStdString();
-        request.frontEndSaid = std::move(translation.said);
-    }
     if (job.needsLibclc)
         request.library = TRY(findLibclc(job)).toStdString();
     for (const QString& plugin : options.plugins)
         request.plugins.push_back(plugin.toStdString());
 
     // ocloc takes one string and splits it by itself.
-    for (const QString& option : job.target.usesIgc() ? QStringList{igcOptions(job)}
-                                                      : QProcess::splitCommand(options.compilerOptions))
+    const std::optional<HeaderSearch> search = headers.empty() ? std::nullopt : headers.search;
+    for (const QString& option : job.target.usesIgc() ? QStringList{igcOptions(job, search)}
+                                                      : deviceOptionsOfOptimizer(job) +
+                                                            QProcess::splitCommand(options.compilerOptions))
         if (!option.isEmpty() && (job.frontEnd != FrontEnd::Clang || !isOptionOfFrontEnd(option)))
-            request.options.push_back(option.toStdString());
+            request.options.push_back(toBytes(option));
     for (const QString& skip : options.skips) {
         const PassReference pass = TRY(PassReference::parse(skip));
         request.skips.push_back(
@@ -92,10 +98,9 @@ Result<protocol::Request> requestFor(const Job& job, protocol::Task task) {
 Conditions conditionsFor(const Job& job, std::stop_token stop) {
     return {.directory = job.directory,
             .environment = job.options.environment,
-            .timeoutSeconds = job.options.timeoutSeconds,
-            .memoryLimitMb = job.options.memoryLimitMb,
             .confined = job.test.has_value(),
-            .stop = std::move(stop)};
+            .limits = limitsOf(job.options, std::move(stop)),
+            .source = job.target.usesIgc() ? &job.input : nullptr};
 }
 
 } // namespace irscope

@@ -1,8 +1,11 @@
 #include "core/engine/NamedPasses.h"
 
+#include "core/ScratchFolder.h"
 #include "core/Text.h"
 #include "core/engine/JobRequest.h"
 #include "core/engine/PlainCommand.h"
+#include "core/engine/Planner.h"
+#include "core/input/IrFacts.h"
 
 namespace irscope {
 
@@ -49,7 +52,25 @@ JobOptions optionsForIntelsPasses(const protocol::OptCommand& command) {
     return job;
 }
 
-Result<PassesRun> runPasses(const Job& job, bool asText) {
+Result<QString> whatIgcLacks(const protocol::OptCommand& command, const Input& input,
+                             const std::stop_token& stop) {
+    if (!command.error.empty())
+        return QString();
+    if (command.opaquePointers.value_or(false) || scanIr(input.bytes).opaquePointers)
+        return "the installed IGC reads only typed pointers, and this needs opaque ones";
+    // With an empty module, nothing is left that IGC could refuse but the command itself.
+    Result<Job> job = planJob({.path = "empty.ll"}, optionsForIntelsPasses(command), stop);
+    const Result<PassesRun> run = job.and_then([&](Job& planned) {
+        planned.asIgcOpt = true;
+        return runPasses(planned, /*asText=*/true, stop);
+    });
+    if (stop.stop_requested())
+        return fail("the test was cancelled");
+    TRY(ScratchFolder().check());
+    return run ? QString() : toSentences(run.error());
+}
+
+Result<PassesRun> runPasses(const Job& job, bool asText, const std::stop_token& stop) {
     protocol::Request request = TRY(requestFor(job, protocol::Task::Compile));
     request.wantsBitcode = !asText;
 
@@ -83,7 +104,7 @@ Result<PassesRun> runPasses(const Job& job, bool asText) {
     };
     const Engine engine = TRY(findEngine(job.llvm));
     const Ending ending =
-        TRY(runWorker(engine, std::move(request), conditionsFor(job, {}), {.onEvent = onEvent}));
+        TRY(runWorker(engine, std::move(request), conditionsFor(job, stop), {.onEvent = onEvent}));
     if (ending.kind == Ending::Kind::Died) {
         run.said += ending.log.output;
         blame(ending.status, ending.log);

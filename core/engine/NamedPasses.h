@@ -5,6 +5,8 @@
 #include "core/protocol/OptCommand.h"
 #include "core/trace/Timeline.h"
 
+#include <stop_token>
+
 namespace irscope {
 
 /// For the Intel engine, 0, these are IGC's own; for the others, LLVM's and the built-in ones.
@@ -13,6 +15,11 @@ Result<QStringList> listPasses(int llvm);
 /// What an igc_opt command line means, with the built-in passes or with IGC's own.
 JobOptions optionsForBuiltInPasses(const protocol::OptCommand& command, int llvm);
 JobOptions optionsForIntelsPasses(const protocol::OptCommand& command);
+
+/// Which pass, option, device or pointer mode the installed IGC lacks to run this command on this input, as a
+/// sentence. It is empty if IGC has them all.
+Result<QString> whatIgcLacks(const protocol::OptCommand& command, const Input& input,
+                             const std::stop_token& stop);
 
 struct PassesRun {
     std::string module;
@@ -23,6 +30,6 @@ struct PassesRun {
 };
 
 /// For a job that names IGC's passes. Without `asText`, the module is bitcode.
-Result<PassesRun> runPasses(const Job& job, bool asText);
+Result<PassesRun> runPasses(const Job& job, bool asText, const std::stop_token& stop = {});
 
 } // namespace irscope

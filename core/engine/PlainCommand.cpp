@@ -2,7 +2,7 @@
 
 #include "core/engine/ToolPaths.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QRegularExpression>
 
 namespace irscope {
@@ -24,21 +24,24 @@ QString joinCalls(const std::vector<ToolCall>& calls, const QString& input, cons
             words.resize(words.size() - 2); // it writes to the pipe unasked
         if (source == "-")
             words.removeOne("-");
-        commands << prefix + nameOf(call) + u' ' + words.join(u' ');
+        const QString command = prefix + nameOf(call) + u' ' + words.join(u' ');
+        commands << (call.directory.isEmpty()
+                         ? command
+                         : "(cd " + shellQuoted(call.directory) + " && " + command + u')');
         source = output;
     }
     return commands.join(usesFiles ? " && " : " | ");
 }
 
-QString plainCommand(const Job& job, const RunInfo& run, const QString& includeFolder) {
-    const QString input = job.input.path.startsWith(u'-') ? "./" + job.input.path : job.input.path;
-    QString text =
-        joinCalls(stockCallsFor(job, includeFolder.isEmpty() ? QFileInfo(input).path() : includeFolder),
-                  shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
-                      return call.isOfLlvm() ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
-                             : call.tool == "igc_opt" ? optProgramName(job.llvm)
-                                                      : call.tool;
-                  });
+QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
+    const std::vector<ToolCall> calls = stockCallsFor(job, headers);
+    QString input = QDir::isAbsolutePath(calls.back().directory) ? job.input.fileName() : job.input.path;
+    input.prepend(input.startsWith(u'-') ? "./" : "");
+    QString text = joinCalls(calls, shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
+        return call.isOfLlvm()          ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
+               : call.tool == "igc_opt" ? optProgramName(job.llvm)
+                                        : call.tool;
+    });
     if (job.llvm != 0 && (job.needsLibclc || job.frontEnd != FrontEnd::None))
         text +=
             "\n# in place of the input, give it the module that `irscope show` prints after the stage Input";

@@ -1,6 +1,7 @@
 #include "core/engine/Planner.h"
 
 #include "core/Text.h"
+#include "core/engine/DeviceChoice.h"
 #include "core/engine/FrontEnd.h"
 #include "core/engine/Sources.h"
 #include "core/engine/Worker.h"
@@ -16,7 +17,7 @@ namespace irscope {
 namespace {
 
 /// Bitcode does not say whether its pointers are typed, but an engine that keeps them so refuses the others.
-Result<IrFacts> factsOfBitcode(const Input& input) {
+Result<IrFacts> factsOfBitcode(const Input& input, const Limits& limits) {
     const std::vector<Engine> engines = installedEngines();
     Result<protocol::ModulePrinted> text =
         fail("no engine is installed that could read bitcode", "See `irscope doctor`.");
@@ -27,9 +28,9 @@ Result<IrFacts> factsOfBitcode(const Input& input) {
             text = ask<protocol::ModulePrinted>(
                 engine,
                 {.task = protocol::Task::Disassemble,
-                 .input = {.name = input.fileName().toStdString(), .bytes = input.bytes},
+                 .input = {.name = toBytes(input.fileName()), .bytes = input.bytes},
                  .typedPointers = typedPointers},
-                input);
+                input, limits);
             if (text)
                 return scanIr(text->text);
         }
@@ -129,7 +130,7 @@ Result<int> chooseLlvm(const Job& job, const IrFacts& facts) {
     return engines.back().llvm;
 }
 
-Result<> planForLlvm(Job& job, const IrFacts& facts) {
+Result<> planForLlvm(Job& job, const IrFacts& facts, const Limits& limits) {
     if (!job.options.ocloc.isEmpty())
         return fail("--ocloc is for Intel's compiler", "Leave it out, or choose a target such as intel:dg2.");
     if (job.input.format == Format::Mir && job.target.vendor == nullptr)
@@ -156,8 +157,7 @@ Result<> planForLlvm(Job& job, const IrFacts& facts) {
         job.overridesTriple = vendorOf(facts.architecture()) != vendor;
         if (job.overridesTriple)
             job.triple = vendor->name == "spirv" ? spirvTripleFor(facts) : vendor->defaultTriple;
-        job.retargets = vendor->attributesOutrankDevice && !facts.devices.empty() &&
-                        !facts.devices.contains(job.target.device);
+        describeDeviceToLlvm(job, facts, limits);
     }
     return {};
 }
@@ -224,16 +224,24 @@ Job planLog(Job job) {
     job.triple = facts.triple;
     job.llvm = chooseLlvm(job, facts).value_or(0);
     if (const Vendor* vendor = vendorOf(facts.architecture()); vendor != nullptr && !vendor->usesIgc)
-        job.target = {.vendor = vendor,
-                      .device = vendor->defaultDevice.isEmpty() ? "" : facts.devices.value(0)};
+        job.target = {.vendor = vendor, .device = deviceNamedBy(facts, *vendor)};
     job.reason = "imported";
     return job;
 }
 
+/// Both are lists of NAME or NAME=VALUE.
+QStringList withDefinitions(QStringList earlier, const QStringList& later) {
+    const auto nameOf = [](const QString& definition) { return definition.section(u'=', 0, 0); };
+    earlier.removeIf(
+        [&](const QString& each) { return std::ranges::count(later, nameOf(each), nameOf) > 0; });
+    return earlier + later;
+}
+
 } // namespace
 
-Result<Job> planJob(Input input, JobOptions options) {
+Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop) {
     TRY(checkOptions(options));
+    const Limits limits = limitsOf(options, stop);
     Job job{.input = std::move(input), .options = std::move(options), .directory = QDir::currentPath()};
 
     if (job.input.format == Format::Dumps)
@@ -245,7 +253,7 @@ Result<Job> planJob(Input input, JobOptions options) {
     if (job.input.format == Format::LlvmText || job.input.format == Format::Mir)
         facts = scanIr(job.input.bytes);
     else if (job.input.format == Format::LlvmBitcode)
-        facts = TRY(factsOfBitcode(job.input));
+        facts = TRY(factsOfBitcode(job.input, limits));
     else if (job.input.isSpirv())
         TRY(inspectSpirv(job));
 
@@ -257,13 +265,9 @@ Result<Job> planJob(Input input, JobOptions options) {
     }
     TRY(checkCrossing(job, facts));
 
-    if (const Vendor* vendor = job.target.vendor; vendor != nullptr && job.target.device.isEmpty()) {
-        const bool named =
-            !facts.devices.empty() && !vendor->usesIgc && vendorOf(facts.architecture()) == vendor;
-        job.target.device =
-            named && !vendor->defaultDevice.isEmpty() ? facts.devices.front() : vendor->defaultDevice;
-    }
-    TRY(job.target.usesIgc() ? planForIntel(job, facts) : planForLlvm(job, facts));
+    if (job.target.vendor != nullptr && job.target.device.isEmpty())
+        chooseDevice(job, facts);
+    TRY(job.target.usesIgc() ? planForIntel(job, facts) : planForLlvm(job, facts, limits));
     TRY(findFrontEnd(job));
     return job;
 }
@@ -275,6 +279,36 @@ Result<Input> inputToRerun(const Job& job) {
     Input input = job.input;
     input.notes.clear();
     return input;
+}
+
+JobOptions optionsToRerun(const Job& job, const JobOptions& anew, QStringList& notes) {
+    JobOptions options = job.givenOptions();
+    options.program.clear(); // the stored input is the one that was picked
+    const Result<Target> target = Target::parse(anew.target);
+    if (target && target->usesIgc() != job.target.usesIgc() &&
+        (options.llvm || options.passes || !options.skips.empty() || !options.plugins.empty() ||
+         !options.ocloc.isEmpty())) {
+        notes << "The recorded --llvm, --passes, --skip, --ocloc and plugins were another compiler's, and "
+                 "are left out.";
+        options.llvm.reset();
+        options.passes.reset();
+        options.skips.clear();
+        options.plugins.clear();
+        options.ocloc.clear();
+    }
+    const auto takeIfSet = [&](auto... members) {
+        const JobOptions unset;
+        ((options.*members = anew.*members != unset.*members ? anew.*members : options.*members), ...);
+    };
+    takeIfSet(&JobOptions::target, &JobOptions::llvm, &JobOptions::optLevel, &JobOptions::passes,
+              &JobOptions::codegen, &JobOptions::debugify, &JobOptions::verifyEach,
+              &JobOptions::compilerOptions, &JobOptions::skips, &JobOptions::timeoutSeconds,
+              &JobOptions::memoryLimitMb, &JobOptions::ocloc, &JobOptions::plugins,
+              &JobOptions::includeFolders, &JobOptions::runLine, &JobOptions::igcOpt,
+              &JobOptions::ignoresRunLines);
+    options.macros = withDefinitions(options.macros, anew.macros);
+    options.environment = withDefinitions(options.environment, anew.environment);
+    return options;
 }
 
 } // namespace irscope

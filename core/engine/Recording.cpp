@@ -2,14 +2,14 @@
 
 #include "core/Text.h"
 #include "core/engine/Consent.h"
+#include "core/engine/Destination.h"
+#include "core/engine/DeviceChoice.h"
+#include "core/engine/HeaderScan.h"
 #include "core/engine/Postmortem.h"
 #include "core/engine/Sources.h"
 #include "core/trace/TraceWriter.h"
 
-#include <QDir>
 #include <QElapsedTimer>
-
-#include <filesystem>
 
 namespace irscope {
 namespace {
@@ -24,7 +24,8 @@ public:
         clock_.start();
     }
 
-    Result<Outcome> run();
+    /// `preprocessing` is how `gatherHeaders` ended.
+    Result<Outcome> run(const Ending& preprocessing);
 
     /// Whether the file is worth keeping after an error, as it is when the disk has filled up.
     bool hasCommitted() const { return committedSteps_ > 0 && !rejected_; }
@@ -50,6 +51,7 @@ private:
     static Result<> on(const auto& /*other*/) { return {}; }
 
     Result<> tick();
+    Result<> commit(const QString& running);
 
     Result<Outcome> finish(Outcome outcome);
     Result<> addFatalStep(Ending death);
@@ -69,10 +71,11 @@ private:
     int steps_ = 0;
     int committedSteps_ = 0;
     bool failed_ = false;
+    bool mayBeFaultOfDevice_ = false;
     bool rejected_ = false;
 };
 
-Result<Outcome> Recording::run() {
+Result<Outcome> Recording::run(const Ending& preprocessing) {
     const Listener listener{
         .onEvent =
             [this](protocol::Event&& event) {
@@ -81,7 +84,9 @@ Result<Outcome> Recording::run() {
                     std::move(event));
             },
         .onTick = [this] { return tick(); }};
-    Ending ending = TRY(produceEvents(job_, options_, listener));
+    Ending ending =
+        TRY(preprocessing.kind == Ending::Kind::Done ? produceEvents(job_, options_, listener)
+                                                     : showFailedPreprocessor(job_, preprocessing, listener));
 
     const bool cancelled = ending.kind == Ending::Kind::Cancelled;
     if (steps_ == 0 && cancelled)
@@ -98,8 +103,12 @@ Result<Outcome> Recording::run() {
 }
 
 Result<Outcome> Recording::finish(Outcome outcome) {
-    run_.outcome = outcome;
     run_.seconds = static_cast<double>(clock_.elapsed()) / 1000;
+    if (mayBeFaultOfDevice_ && job_.guessedDevice && !options_.omission) {
+        TRY(commit("the input for other devices"));
+        run_.advice = adviseOnGuessedDevice(job_, run_.seconds, options_.stop);
+    }
+    run_.outcome = outcome;
     writer_.setRunInfo(run_);
     TRY(writer_.commit());
     return run_.outcome;
@@ -132,6 +141,9 @@ Result<> Recording::on(protocol::StepStarted&& started) {
 
 Result<> Recording::on(protocol::StepFinished&& finished) {
     failed_ |= protocol::isFailure(finished.status);
+    mayBeFaultOfDevice_ = protocol::isFailure(finished.status) &&
+                          finished.status != protocol::Status::Timeout &&
+                          lastStarted_.pass < passes_.size() && passes_[lastStarted_.pass].stage != "Input";
     writer_.addStep(lastStarted_, std::move(finished));
     stepIsOpen_ = false;
     ++steps_;
@@ -151,16 +163,17 @@ Result<> Recording::on(protocol::ModulePrinted&& module) {
 Result<> Recording::tick() {
     if (steps_ == 0 || clock_.elapsed() - lastCommitMs_ < kCommitIntervalMs)
         return {};
+    const std::vector<std::string>& functions = lastStarted_.functions;
+    return commit(
+        toQString(passes_[lastStarted_.pass].key() + (functions.empty() ? "" : " on " + functions.front())));
+}
+
+Result<> Recording::commit(const QString& running) {
     lastCommitMs_ = clock_.elapsed();
     TRY(writer_.commit());
     committedSteps_ = steps_;
-    if (options_.onProgress) {
-        const std::vector<std::string>& functions = lastStarted_.functions;
-        options_.onProgress({.steps = steps_,
-                             .running = toQString(passes_[lastStarted_.pass].key() +
-                                                  (functions.empty() ? "" : " on " + functions.front())),
-                             .file = file_});
-    }
+    if (options_.onProgress)
+        options_.onProgress({.steps = steps_, .running = running, .file = file_});
     return {};
 }
 
@@ -186,57 +199,31 @@ Result<> Recording::addFatalStep(Ending death) {
                                      .log = std::move(death.log)});
 }
 
-Result<> checkDestination(const Job& job, const QFileInfo& destination) {
-    const auto refuse = [&](const QString& cause) {
-        return fail({.cause = "cannot write the trace: " + cause,
-                     .remedy = "Choose another path for it.",
-                     .place = Place{.file = destination.filePath()}});
-    };
-    if (destination.exists() && !destination.isFile())
-        return refuse("this is not a regular file");
-    if (destination.exists() && destination == QFileInfo(job.input.path))
-        return refuse("this is the input");
-    if (!destination.dir().exists())
-        return refuse("its folder does not exist");
-    return {};
-}
-
-void removeTrace(const QString& file) {
-    QFile::remove(file);
-    QFile::remove(file + "-journal");
-}
-
 } // namespace
 
-Result<Outcome> record(const Job& job, const QString& path, const RecordingOptions& options) {
-    const QFileInfo destination(path);
-    TRY(checkDestination(job, destination));
-    const bool replaces = destination.size() > 0;
-    const QString file = replaces ? path + ".partial" : path;
-    removeTrace(file);
+Result<Recorded> record(Job job, const QString& path, const RecordingOptions& options) {
+    const Ending preprocessing = TRY(gatherHeaders(job, options.stop));
+    Destination destination;
+    // Without its list of headers, nothing says that the file at `path` is not one of them.
+    TRY(destination.claim(job, path, options.replacesAnyFile && preprocessing.kind == Ending::Kind::Done));
 
-    std::optional<Recording> recording(std::in_place, job, file, options);
-    Result<Outcome> outcome = recording->run();
+    std::optional<Recording> recording(std::in_place, job, destination.file(), options);
+    Result<Outcome> outcome = recording->run(preprocessing);
     if (const Result<Job> dumping = recording->showsThatIgcCannotBeHosted() ? throughOcloc(job) : fail("")) {
         recording.reset();
-        removeTrace(file);
-        outcome = recording.emplace(*dumping, file, options).run();
+        destination.clear();
+        outcome = recording.emplace(*dumping, destination.file(), options).run(preprocessing);
     }
-    const bool keep = outcome || recording->hasCommitted();
+    const bool hasSteps = recording->hasCommitted();
     recording.reset();
-    if (!keep)
-        removeTrace(file);
 
-    std::error_code error;
-    if (outcome && replaces) {
-        QFile::remove(path + "-journal"); // SQLite would apply it to the new trace
-        std::filesystem::rename(QFileInfo(file).filesystemFilePath(), destination.filesystemFilePath(),
-                                error);
-    }
-    if (error)
-        return fail("cannot replace " + path + ": " + toQString(error.message()),
-                    "The new trace is " + file + ".");
-    return outcome;
+    if (!outcome && hasSteps)
+        outcome.error().remedy += " The steps so far are in " + destination.file() + u'.';
+    else if (!outcome)
+        destination.abandon();
+    if (TRY(outcome) != Outcome::Cancelled)
+        TRY(destination.complete());
+    return Recorded{.outcome = *outcome, .file = destination.file()};
 }
 
 } // namespace irscope

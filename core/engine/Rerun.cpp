@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "core/engine/Consent.h"
+#include "core/engine/FrontEnd.h"
 #include "core/engine/JobRequest.h"
 
 namespace irscope {
@@ -37,8 +38,11 @@ Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOption
         return {};
     }};
     Conditions conditions = conditionsFor(job, options.stop);
-    conditions.timeoutSeconds = timeoutSeconds.value_or(conditions.timeoutSeconds);
-    const Ending ending = TRY(runWorker(engine, std::move(request), conditions, listener));
+    if (timeoutSeconds)
+        conditions.limits.time = std::chrono::seconds(*timeoutSeconds);
+    Ending ending = TRY(runFrontEnd(job, request, options.stop));
+    if (ending.kind == Ending::Kind::Done)
+        ending = TRY(runWorker(engine, std::move(request), conditions, listener));
     if (ending.kind == Ending::Kind::Cancelled)
         return fail("the replay was cancelled");
     if (ending.kind == Ending::Kind::Died)

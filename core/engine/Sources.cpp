@@ -31,32 +31,39 @@ std::string sourceTextOf(const Input& input) {
                             : "";
 }
 
-/// For an input that no compiler gets to see. It is shown as text, with the refusal as a step.
-Result<Ending> showObstacle(const Input& input, const std::string& step, const QString& obstacle,
-                            const Listener& listener) {
+/// For an input that no compiler gets to see. It is shown as text, with the failure as a step.
+Result<Ending> showFailure(const Input& input, const std::string& step, const Ending& failure,
+                           const Listener& listener) {
+    if (failure.kind == Ending::Kind::Cancelled)
+        return failure;
     const protocol::Change source{
-        .kind = PartKind::Source, .name = input.fileName().toStdString(), .text = sourceTextOf(input)};
+        .kind = PartKind::Source, .name = toBytes(input.fileName()), .text = sourceTextOf(input)};
     for (protocol::Event& event : std::vector<protocol::Event>{
              protocol::PassDeclared{
                  .stage = "Input", .name = "Input", .argument = "input", .unitKind = UnitKind::None},
              protocol::StepStarted{.pass = 0}, protocol::StepFinished{.changes = {source}},
              protocol::PassDeclared{.stage = "Input", .name = step, .unitKind = UnitKind::None},
              protocol::StepStarted{.pass = 1},
-             protocol::StepFinished{.status = Status::Error, .log = {.failure = obstacle.toStdString()}}})
+             protocol::StepFinished{.status = failure.status, .log = failure.log}})
         TRY(listener.onEvent(std::move(event)));
     return Ending();
 }
 
+Result<Ending> showObstacle(const Input& input, const std::string& step, const QString& obstacle,
+                            const Listener& listener) {
+    return showFailure(
+        input, step,
+        {.kind = Ending::Kind::Died, .status = Status::Error, .log = {.failure = obstacle.toStdString()}},
+        listener);
+}
+
 Result<Ending> runInWorker(const Job& job, const RecordingOptions& options, const Listener& listener) {
-    Result<protocol::Request> request =
-        requestFor(job, options.omission ? protocol::Task::Compile : protocol::Task::Record);
-    if (!request && job.frontEnd != FrontEnd::None && !request.error().place)
-        return showObstacle(job.input, QFileInfo(TRY(findFrontEnd(job))).fileName().toStdString(),
-                            request.error().cause, listener);
-    if (!request)
-        return fail(request.error());
-    request->omission = options.omission.value_or(protocol::Omission());
-    request->exhaustive = options.exhaustive;
+    protocol::Request request =
+        TRY(requestFor(job, options.omission ? protocol::Task::Compile : protocol::Task::Record));
+    if (const Ending ending = TRY(runFrontEnd(job, request, options.stop)); ending.kind != Ending::Kind::Done)
+        return showFailure(job.input, request.frontEnd, ending, listener);
+    request.omission = options.omission.value_or(protocol::Omission());
+    request.exhaustive = options.exhaustive;
 
     // A test may well be about input that its tool refuses.
     std::optional<Error> refusal;
@@ -69,7 +76,7 @@ Result<Ending> runInWorker(const Job& job, const RecordingOptions& options, cons
         return listener.onEvent(std::move(event));
     };
     Result<Ending> ending =
-        runWorker(TRY(findEngine(job.llvm)), *std::move(request), conditionsFor(job, options.stop),
+        runWorker(TRY(findEngine(job.llvm)), std::move(request), conditionsFor(job, options.stop),
                   {.onEvent = onEvent, .onTick = listener.onTick});
     return refusal ? showObstacle(job.input, "RUN line", toString(*refusal).trimmed(), listener) : ending;
 }
@@ -78,25 +85,25 @@ Result<Ending> importFolder(const Job& job, const QString& path, importing::Dump
                             const Listener& listener) {
     const importing::DumpFolder folder =
         TRY(importing::DumpFolder::open(path, job.origin == Origin::Dumps ? job.options.program : ""));
-    options.sourceName = job.input.fileName().toStdString();
+    options.sourceName = toBytes(job.input.fileName());
     options.source = job.input.isLlvm() ? "" : sourceTextOf(job.input);
     return importDumps(folder, listener, options);
 }
 
 Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Listener& listener) {
     const ScratchFolder folder;
+    TRY(folder.check());
     const QString ocloc = job.options.ocloc.isEmpty() ? "ocloc" : job.options.ocloc;
-    const auto run = [&](const QString& program, const QStringList& arguments) {
+    const auto run = [&](const QString& program, const QStringList& arguments, const QString& below = {}) {
         return runProgram({.program = program,
                            .arguments = arguments,
-                           .directory = folder.path(),
+                           .directory = folder.filePath(below),
                            .output = folder.filePath("said"),
                            .errors = folder.filePath("said"),
                            .environment = job.options.environment +
                                           QStringList{"IGC_ShaderDumpEnableAll=1",
                                                       "IGC_DumpToCustomDir=" + folder.filePath("dumps")},
-                           .timeoutSeconds = job.options.timeoutSeconds,
-                           .stop = stop});
+                           .limits = limitsOf(job.options, stop)});
     };
     TRY(run(ocloc, {"query", "OCL_DRIVER_VERSION"}));
     const std::string version =
@@ -111,13 +118,14 @@ Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Liste
     input.path = input.format == Format::OpenClC ? "input.cl" : "input";
     TRY(writeInput(input, folder.path()));
     Exit exit;
-    for (const ToolCall& call : stockCallsFor(job, includeFolderOf(input))) {
+    for (const ToolCall& call : stockCallsFor(job, HeadersAt::Copy)) {
         const QString program = call.tool == "ocloc" ? ocloc
                                 : call.tool == "llc" ? TRY(findFrontEnd(job))
                                 : call.isOfLlvm()    ? TRY(findLlvmTool(call.tool, kLlvmOfIgc))
                                                      : call.tool;
         const QString output = input.path + call.suffix();
-        exit = TRY(run(program, call.argumentsFor(std::exchange(input.path, output), output)));
+        exit =
+            TRY(run(program, call.argumentsFor(std::exchange(input.path, output), output), call.directory));
         if (!exit.succeeded())
             break;
     }
@@ -125,27 +133,34 @@ Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Liste
         return Ending{.kind = Ending::Kind::Cancelled};
 
     const std::string said = contentOf(folder.filePath("said"));
-    if (QDir(folder.filePath("dumps")).entryList({"*.ll", "*.spv"}).empty())
+    const bool hasDumps = !QDir(folder.filePath("dumps")).entryList({"*.ll", "*.spv"}).empty();
+    if (!hasDumps && exit.wasStopped())
+        return showFailure(job.input, "ocloc", Ending::of(exit, "ocloc"), listener);
+    if (!hasDumps)
         return fail(ocloc + " made no dumps, and " + exit.describe() + ": " + toQString(said).trimmed(),
                     "Check the input, the device, and that this is Intel's ocloc.");
-    const Ending death{.kind = Ending::Kind::Died,
-                       .status = exit.kind == Exit::Kind::TimedOut  ? Status::Timeout
-                                 : exit.kind == Exit::Kind::Crashed ? Status::Crashed
-                                                                    : Status::Error,
-                       .log = {.failure = "ocloc " + exit.describe().toStdString(), .output = said}};
+    Ending death = Ending::of(exit, "ocloc");
+    death.log.output = said;
     importing::DumpsOptions options{.stop = stop};
     options.ending.emplace(exit.succeeded() ? std::nullopt : std::optional(death));
     return importFolder(job, folder.filePath("dumps"), options, listener);
 }
 
-std::vector<std::string> namesOfPasses(int llvm, const std::vector<std::string>& classes) {
+std::vector<std::string> namesOfPasses(int llvm, const Limits& limits,
+                                       const std::vector<std::string>& classes) {
     const Result<Engine> engine = findEngine(std::max(llvm, 1));
     const protocol::Request request{.task = protocol::Task::ListPasses, .options = classes};
-    return engine ? ask<protocol::PassesListed>(*engine, request).value_or(protocol::PassesListed()).names
+    return engine ? ask<protocol::PassesListed>(*engine, request, {}, limits)
+                        .value_or(protocol::PassesListed())
+                        .names
                   : std::vector<std::string>();
 }
 
 } // namespace
+
+Result<Ending> showFailedPreprocessor(const Job& job, const Ending& failure, const Listener& listener) {
+    return showFailure(job.input, "Preprocessor", failure, listener);
+}
 
 Result<Ending> produceEvents(const Job& job, const RecordingOptions& options, const Listener& listener) {
     if (job.test && !job.test->obstacle.isEmpty())
@@ -163,8 +178,9 @@ Result<Ending> produceEvents(const Job& job, const RecordingOptions& options, co
         return importFolder(job, job.dumps, {.stop = options.stop}, listener);
     case Origin::Log:
         TRY(listener.onEvent(protocol::Described{.tools = {{.name = "LLVM's", .version = "log"}}}));
-        return importing::importLog(job.input.bytes, listener, options.stop,
-                                    std::bind_front(namesOfPasses, job.llvm));
+        return importing::importLog(
+            job.input.bytes, listener, options.stop,
+            std::bind_front(namesOfPasses, job.llvm, limitsOf(job.options, options.stop)));
     }
     return runInWorker(job, options, listener);
 }

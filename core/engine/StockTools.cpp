@@ -7,6 +7,7 @@
 #include "passes/schema/BuiltInPasses.h"
 #include "passes/schema/Platforms.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
 
@@ -40,7 +41,7 @@ ToolCall igcOptCall(const Job& job) {
     return {.tool = "igc_opt", .arguments = arguments << "-S"};
 }
 
-std::vector<ToolCall> intelCalls(const Job& job, const QString& includeFolder) {
+std::vector<ToolCall> intelCalls(const Job& job, HeadersAt headers) {
     const Input& input = job.input;
     std::vector<ToolCall> calls;
     if (input.isLlvm() && job.options.debugify)
@@ -59,14 +60,19 @@ std::vector<ToolCall> intelCalls(const Job& job, const QString& includeFolder) {
             {.tool = "spirv-as", .arguments = {"--target-env", "spv" + spirvVersionOf(input.bytes)}});
 
     QStringList arguments{"-device", job.target.device};
-    QString options = igcOptions(job);
     if (input.format != Format::OpenClC)
         arguments << (input.isSpirv() || becomesSpirv ? "-spirv_input" : "-llvm_input");
-    else if (!input.headers.empty())
-        options += includeFolder.contains(u' ') ? " -I \"" + includeFolder + '"' : " -I " + includeFolder;
-    if (!options.isEmpty())
-        arguments << "-options" << options.trimmed();
-    calls.push_back({.tool = "ocloc", .arguments = arguments});
+    std::optional<HeaderSearch> search;
+    if (!input.headers.empty())
+        search = headers == HeadersAt::Copy
+                     ? input.headers.copiedSearch()
+                     : input.headers.search.value_or(HeaderSearch{
+                           .sourceFolder = QFileInfo(QDir(job.directory), input.path).absolutePath()});
+    if (const QString options = igcOptions(job, search); !options.isEmpty())
+        arguments << "-options" << options;
+    calls.push_back({.tool = "ocloc",
+                     .arguments = arguments,
+                     .directory = search && search->sourceFolder != "." ? search->sourceFolder : QString()});
     return calls;
 }
 
@@ -84,7 +90,8 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
     if (job.input.format == Format::Mir) {
         const QString passes = options.passes.value_or(QString()).remove(u' ');
         return {{.tool = "llc",
-                 .arguments = QStringList{level, "-mcpu=" + job.target.device} + common + own +
+                 .arguments = QStringList{level, "-mcpu=" + job.target.processor()} + featureOptions(job) +
+                              common + own +
                               (passes.isEmpty() && !own.filter("-run-pass").empty()
                                    ? QStringList()
                                    : QStringList{"-run-pass=" + (passes.isEmpty() ? "none" : passes)})}};
@@ -94,9 +101,10 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
     if (job.retargets && !job.input.isText())
         calls.push_back({.tool = "llvm-dis", .arguments = common.filter("opaque")});
     if (job.retargets)
-        calls.push_back({.tool = "sed",
-                         .arguments = {"-E", R"(s/"target-cpu"="[^"]*"/"target-cpu"=")" + job.target.device +
-                                                 R"("/; s/ "target-features"="[^"]*"//)"}});
+        calls.push_back(
+            {.tool = "sed",
+             .arguments = {"-E", R"(s/"target-cpu"="[^"]*"/"target-cpu"=")" + job.target.processor() +
+                                     R"("/; s/ "target-features"="[^"]*"//)"}});
     if (options.debugify)
         calls.push_back({.tool = "opt", .arguments = QStringList{"-passes=debugify"} + common});
 
@@ -105,7 +113,10 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
         calls.push_back(igcOptCall(job));
     } else if (optimizes || !job.generatesCode()) {
         QStringList& arguments =
-            calls.emplace_back(ToolCall{.tool = "opt", .arguments = common + own}).arguments;
+            calls
+                .emplace_back(
+                    ToolCall{.tool = "opt", .arguments = deviceOptionsOfOptimizer(job) + common + own})
+                .arguments;
         if (optimizes)
             arguments.prepend(options.passes ? "-passes=" + *options.passes : level);
         for (const QString& plugin : options.plugins)
@@ -117,10 +128,12 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
     }
     if (job.generatesCode()) {
         QStringList& arguments =
-            calls.emplace_back(ToolCall{.tool = "llc", .arguments = QStringList{level} + common + own})
+            calls
+                .emplace_back(ToolCall{.tool = "llc",
+                                       .arguments = QStringList{level} + featureOptions(job) + common + own})
                 .arguments;
         if (!job.target.device.isEmpty())
-            arguments.insert(1, "-mcpu=" + job.target.device);
+            arguments.insert(1, "-mcpu=" + job.target.processor());
         if (options.verifyEach)
             arguments << "-verify-machineinstrs";
     }
@@ -130,13 +143,17 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
 } // namespace
 
 QStringList ToolCall::argumentsFor(const QString& input, const QString& output) const {
-    if (tool == "ocloc")
-        return QStringList{"compile", "-file", input} + arguments;
+    if (tool == "ocloc") {
+        const bool isBelow = !directory.isEmpty() && QDir::isRelativePath(directory);
+        return QStringList{"compile", "-file",
+                           QString("../").repeated(isBelow ? directory.count(u'/') + 1 : 0) + input} +
+               arguments;
+    }
     return arguments + (tool == "sed" ? QStringList{input} : QStringList{input, "-o", output});
 }
 
-std::vector<ToolCall> stockCallsFor(const Job& job, const QString& includeFolder) {
-    return job.target.usesIgc() ? intelCalls(job, includeFolder) : llvmCalls(job);
+std::vector<ToolCall> stockCallsFor(const Job& job, HeadersAt headers) {
+    return job.target.usesIgc() ? intelCalls(job, headers) : llvmCalls(job);
 }
 
 int llvmOfTools(const Job& job, const RunInfo& run) {

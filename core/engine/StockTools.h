@@ -8,10 +8,12 @@ namespace irscope {
 struct ToolCall {
     QString tool; ///< without a version: opt, llc, llvm-as, llvm-dis, sed, spirv-as, ocloc or igc_opt
     QStringList arguments; ///< without those that name its input and its output
+    QString directory;     ///< if set, it runs there, since that is where its headers are found from
 
     bool isOfLlvm() const { return tool == "opt" || tool == "llc" || tool.startsWith("llvm-"); }
 
-    /// All its arguments. sed and ocloc cannot be told where to write.
+    /// All its arguments. sed and ocloc cannot be told where to write. `input` is not relative to
+    /// `directory`.
     QStringList argumentsFor(const QString& input, const QString& output) const;
 
     /// Of a file that it writes.
@@ -20,8 +22,11 @@ struct ToolCall {
     }
 };
 
-/// `includeFolder` is where OpenCL C finds its headers. No stock tool can skip passes.
-std::vector<ToolCall> stockCallsFor(const Job& job, const QString& includeFolder);
+/// Where OpenCL C finds its headers: where they were recorded from, or in the copy that `writeHeaders` makes.
+enum class HeadersAt : std::uint8_t { Home, Copy };
+
+/// No stock tool can skip passes.
+std::vector<ToolCall> stockCallsFor(const Job& job, HeadersAt headers);
 
 /// The version of LLVM's tools that the calls mean. For Intel, that is the one that IGC is built on.
 int llvmOfTools(const Job& job, const RunInfo& run);

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "core/engine/JobRequest.h"
 #include "core/engine/Rerun.h"
+#include "core/trace/PipelineOrder.h"
 #include "core/trace/StepNames.h"
 
 #include <QSet>
@@ -45,24 +46,24 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
     const Timeline& timeline = trace.timeline();
     const QSet<QString> required = TRY(requiredPasses(trace, options));
     const QStringList references = passReferences(timeline);
+    std::vector<PipelineEntry> byPass(timeline.passes().size());
+    for (int index = timeline.stepCount() - 1; index >= 0; --index) {
+        PipelineEntry& entry = byPass[timeline.steps()[index].pass];
+        entry.changes += timeline.changes(index, {}) ? 1 : 0;
+        entry.skipped = timeline.steps()[index].status == Status::Skipped;
+    }
     std::vector<PipelineEntry> entries;
-    QHash<int, std::size_t> entryOf;
-    for (int index = 0; index < timeline.stepCount(); ++index) {
-        const Step& step = timeline.steps()[index];
-        const Pass& pass = timeline.passOf(index);
+    const PipelineOrder order(timeline);
+    for (const int index : order.passes()) {
+        const Pass& pass = timeline.passes()[index];
         if (pass.isInterlude())
             continue;
-        if (!entryOf.contains(step.pass)) {
-            entryOf[step.pass] = entries.size();
-            entries.push_back({.label = references[step.pass],
-                               .stage = pass.stage,
-                               .skipped = step.status == Status::Skipped,
-                               .obstacle = !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
-                                           : required.contains(pass.key())
-                                               ? "LLVM runs it even with optimisation turned off"
-                                               : ""});
-        }
-        entries[entryOf[step.pass]].changes += step.changed() ? 1 : 0;
+        PipelineEntry& entry = entries.emplace_back(byPass[index]);
+        entry.label = references[index];
+        entry.stage = pass.stage;
+        entry.obstacle = !pass.isOfPipeline()            ? "it is no pass, but a part of the compiler"
+                         : required.contains(pass.key()) ? "LLVM runs it even with optimisation turned off"
+                                                         : "";
     }
     return entries;
 }

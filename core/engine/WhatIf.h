@@ -13,7 +13,8 @@ struct PipelineEntry {
     QString obstacle; ///< why it cannot be skipped; empty if it can
 };
 
-/// The places of the pipeline that ran. For LLVM, a trial that declines each pass shows which are required.
+/// The places of the pipeline that ran, in its order. For LLVM, a trial that declines each pass shows which
+/// are required.
 Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOptions& options);
 
 /// The options that take a module of this run through `passes`, or else through the compiler's pipeline.

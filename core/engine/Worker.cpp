@@ -8,186 +8,115 @@
 #include "core/input/NearestName.h"
 #include "core/protocol/Wire.h"
 
-#include <QDeadlineTimer>
 #include <QDir>
-#include <QProcess>
+#include <QProcessEnvironment>
 #include <QThread>
-
-#include <csignal>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 namespace irscope {
 namespace {
 
 using protocol::Status;
 
-constexpr int kTickMs = 20;
-constexpr int kBacktraceGraceMs = 1000;
-
-std::int64_t pagesToMb(std::int64_t pages) {
-    return pages * sysconf(_SC_PAGESIZE) >> 20;
-}
-
-std::int64_t residentMb(qint64 process) {
-    QFile statistics(QString("/proc/%1/statm").arg(process));
-    return statistics.open(QFile::ReadOnly)
-               ? pagesToMb(statistics.readLine().split(' ').value(1).toLongLong())
-               : 0;
-}
-
 /// IGC's variables count only where the job records them, or a replay would differ from its recording.
-QProcessEnvironment environmentFor(const Conditions& conditions) {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const QString& name : environment.keys().filter("IGC_"))
-        if (name.startsWith("IGC_"))
-            environment.remove(name);
-    for (const QString& variable : conditions.environment)
-        environment.insert(variable.section(u'=', 0, 0), variable.section(u'=', 1));
-    return environment;
+QStringList environmentFor(const Conditions& conditions) {
+    QStringList removed = QProcessEnvironment::systemEnvironment().keys();
+    removed.removeIf([](const QString& name) { return !name.startsWith("IGC_"); });
+    return removed + conditions.environment;
 }
 
-class Supervisor {
-public:
-    Supervisor(const Conditions& conditions, const Listener& listener)
-        : conditions_(conditions), listener_(listener) {}
-    Supervisor(const Supervisor&) = delete;
-    Supervisor& operator=(const Supervisor&) = delete;
-    ~Supervisor() { kill(); }
+Result<QString> directoryFor(const Conditions& conditions, const ScratchFolder& scratch) {
+    if (conditions.source != nullptr && !conditions.source->headers.empty() &&
+        conditions.source->headers.search) {
+        TRY(writeHeaders(conditions.source->headers, scratch.path()));
+        return scratch.filePath(conditions.source->headers.copiedSearch().sourceFolder);
+    }
+    return QFileInfo(conditions.directory).isDir() ? conditions.directory : scratch.path();
+}
 
-    Result<> start(const Engine& engine, protocol::Request request);
-    Result<Ending> supervise();
+/// Turns a worker's output into events.
+class EventReader {
+public:
+    EventReader(const ScratchFolder& scratch, const Listener& listener)
+        : scratch_(scratch), listener_(listener) {}
+
+    /// Whether the worker has more to say.
+    Result<bool> read(std::string_view bytes) {
+        frames_.feed(bytes);
+        while (std::optional<protocol::Event> event = frames_.next()) {
+            isDone |= std::holds_alternative<protocol::Done>(*event);
+            if (const auto* finished = std::get_if<protocol::StepFinished>(&*event))
+                outputTaken = finished->outputEnd;
+            if (auto* listing = std::get_if<protocol::Listing>(&*event);
+                listing != nullptr && listing->isInFile)
+                listing->text = contentOf(scratch_.filePath(protocol::kAssemblyFile));
+            TRY(listener_.onEvent(*std::move(event)));
+        }
+        if (frames_.damaged())
+            return fail("the worker's answer makes no sense",
+                        "It may belong to another version. Build or install irscope again.");
+        // A worker writes once for each step. Waking up for each write would slow it down.
+        if (bytes.size() < 16 << 10 && !isDone)
+            QThread::msleep(2);
+        return !isDone;
+    }
+
+    bool isDone = false;
+    std::uint64_t outputTaken = 0; ///< how much of the output file belongs to finished steps
 
 private:
-    Result<> readEvents();
-    std::optional<Ending> checkLimits() const;
-    Ending died() const;
-    void kill();
-
-    const Conditions& conditions_;
+    const ScratchFolder& scratch_;
     const Listener& listener_;
-    ScratchFolder scratch_;
-    QProcess process_;
-    QDeadlineTimer deadline_{std::chrono::seconds(conditions_.timeoutSeconds)};
     protocol::FrameReader frames_;
-    std::uint64_t outputTaken_ = 0;
-    bool done_ = false;
 };
-
-Result<> Supervisor::start(const Engine& engine, protocol::Request request) {
-    if (!scratch_.isValid())
-        return fail("cannot make a temporary folder: " + scratch_.errorString(),
-                    "Set TMPDIR to a folder that you may write to.");
-    request.scratchFolder = QFile::encodeName(scratch_.path()).toStdString();
-
-    process_.setProgram(engine.program);
-    process_.setProcessEnvironment(environmentFor(conditions_));
-    process_.setWorkingDirectory(QFileInfo(conditions_.directory).isDir() ? conditions_.directory
-                                                                          : scratch_.path());
-    process_.setStandardErrorFile(scratch_.filePath(protocol::kOutputFile), QIODevice::Append);
-    process_.setChildProcessModifier(
-        [parent = getpid(), confined = conditions_.confined, scratch = request.scratchFolder] {
-            setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            if (getppid() != parent)
-                _exit(1);
-            if (confined)
-                confineWrites(scratch.c_str());
-        });
-    process_.start();
-    if (!process_.waitForStarted())
-        return fail("cannot start " + engine.program + ": " + process_.errorString(),
-                    "Build or install irscope again.");
-    process_.write(QByteArray::fromStdString(protocol::encode(request)));
-    process_.closeWriteChannel();
-    return {};
-}
-
-Result<> Supervisor::readEvents() {
-    const QByteArray bytes = process_.readAllStandardOutput();
-    frames_.feed({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-    while (std::optional<protocol::Event> event = frames_.next()) {
-        done_ |= std::holds_alternative<protocol::Done>(*event);
-        if (const auto* finished = std::get_if<protocol::StepFinished>(&*event))
-            outputTaken_ = finished->outputEnd;
-        if (auto* listing = std::get_if<protocol::Listing>(&*event); listing != nullptr && listing->isInFile)
-            listing->text = contentOf(scratch_.filePath(protocol::kAssemblyFile));
-        TRY(listener_.onEvent(*std::move(event)));
-    }
-    if (frames_.damaged())
-        return fail("the worker's answer makes no sense",
-                    "It may belong to another version. Build or install irscope again.");
-    // A worker writes once for each step. Waking up for each write would slow it down.
-    if (bytes.size() < 16 << 10 && !done_)
-        QThread::msleep(2);
-    return {};
-}
-
-std::optional<Ending> Supervisor::checkLimits() const {
-    const auto stopped = [](Status status, const QString& why) {
-        return Ending{.kind = Ending::Kind::Died, .status = status, .log = {.failure = why.toStdString()}};
-    };
-    if (deadline_.hasExpired())
-        return stopped(
-            Status::Timeout,
-            QString("stopped at the time limit of %1 s (--timeout)").arg(conditions_.timeoutSeconds));
-    const std::int64_t limit =
-        conditions_.memoryLimitMb > 0 ? conditions_.memoryLimitMb : pagesToMb(sysconf(_SC_PHYS_PAGES)) / 2;
-    if (residentMb(process_.processId()) > limit)
-        return stopped(Status::Crashed,
-                       QString("stopped at the memory limit of %1 MB (--memory-limit)").arg(limit));
-    return std::nullopt;
-}
-
-Ending Supervisor::died() const {
-    const bool crashed = process_.exitStatus() == QProcess::CrashExit;
-    return {.kind = Ending::Kind::Died,
-            .status = crashed ? Status::Crashed : Status::Error,
-            .log = {.failure =
-                        crashed ? describeSignal(process_.exitCode())
-                                : "the compiler called exit(" + std::to_string(process_.exitCode()) + ")"}};
-}
-
-Result<Ending> Supervisor::supervise() {
-    std::optional<Ending> ending;
-    while (process_.state() != QProcess::NotRunning && !ending && !done_) {
-        if (conditions_.stop.stop_requested())
-            return Ending{.kind = Ending::Kind::Cancelled};
-        process_.waitForReadyRead(kTickMs);
-        TRY(readEvents());
-        TRY(listener_.onTick());
-        ending = checkLimits();
-    }
-    if (ending && !done_ && process_.state() != QProcess::NotRunning) {
-        ::kill(static_cast<pid_t>(process_.processId()), SIGABRT); // for a backtrace of where it is stuck
-        process_.waitForFinished(kBacktraceGraceMs);
-    }
-    kill();
-    TRY(readEvents());
-    if (done_)
-        return Ending();
-
-    Ending death = ending.value_or(died());
-    death.log.output = readOutputFrom(scratch_.filePath(protocol::kOutputFile), outputTaken_);
-    death.log.backtrace = readBacktrace(scratch_.filePath(protocol::kBacktraceFile));
-    return death;
-}
-
-void Supervisor::kill() {
-    if (process_.state() == QProcess::NotRunning)
-        return;
-    ::kill(-static_cast<pid_t>(process_.processId()), SIGKILL);
-    process_.kill();
-    process_.waitForFinished();
-}
 
 } // namespace
 
+Limits limitsOf(const JobOptions& options, std::stop_token stop) {
+    return {.time = std::chrono::seconds(options.timeoutSeconds),
+            .memoryMb = options.memoryLimitMb,
+            .stop = std::move(stop)};
+}
+
+Ending Ending::of(const Exit& exit, const QString& who) {
+    if (exit.kind == Exit::Kind::Cancelled)
+        return {.kind = Kind::Cancelled};
+    return {.kind = Kind::Died,
+            .status = exit.kind == Exit::Kind::TimedOut ? Status::Timeout
+                      : exit.kind == Exit::Kind::Exited ? Status::Error
+                                                        : Status::Crashed,
+            .log = {.failure = (who + u' ' + exit.describe()).trimmed().toStdString()}};
+}
+
 Result<Ending> runWorker(const Engine& engine, protocol::Request request, const Conditions& conditions,
                          const Listener& listener) {
-    Supervisor supervisor(conditions, listener);
-    TRY(supervisor.start(engine, std::move(request)));
-    return supervisor.supervise();
+    const ScratchFolder scratch;
+    TRY(scratch.check());
+    request.scratchFolder = toBytes(scratch.path());
+    const QString directory = TRY(directoryFor(conditions, scratch));
+    EventReader reader(scratch, listener);
+    const Exit exit = TRY(runProgram({.program = engine.program,
+                                      .directory = directory,
+                                      .errors = scratch.filePath(protocol::kOutputFile),
+                                      .inputBytes = protocol::encode(std::exchange(request, {})),
+                                      .environment = environmentFor(conditions),
+                                      .confinedTo = conditions.confined ? scratch.path() : QString(),
+                                      .abortsAtLimit = true, // for a backtrace of where it is stuck
+                                      .limits = conditions.limits,
+                                      .onOutput = std::bind_front(&EventReader::read, &reader),
+                                      .onTick = listener.onTick}));
+    if (reader.isDone)
+        return Ending();
+
+    Ending death = Ending::of(exit);
+    if (exit.kind == Exit::Kind::Exited)
+        death.log.failure = "the compiler called exit(" + std::to_string(exit.code) + ")";
+    if (QFile::exists(scratch.filePath(protocol::kStackOverflowFile)))
+        death.log.failure +=
+            ", from a stack overflow. Either it recursed without end, or the nesting of a type, "
+            "a constant or metadata is too deep for it";
+    death.log.output = readOutputFrom(scratch.filePath(protocol::kOutputFile), reader.outputTaken);
+    death.log.backtrace = readBacktrace(scratch.filePath(protocol::kBacktraceFile));
+    return death;
 }
 
 Error toError(const protocol::Rejected& rejection, const Input& input) {
@@ -204,16 +133,16 @@ Error toError(const protocol::Rejected& rejection, const Input& input) {
     Place& place = error.place.emplace(
         input.place(static_cast<int>(rejection.line), static_cast<int>(rejection.column)));
     if (toQString(rejection.file) != input.fileName()) {
-        const auto header = std::ranges::find_if(input.headers, [&](const protocol::File& file) {
-            return file.name == rejection.file || rejection.file.ends_with('/' + file.name);
-        });
-        place.file = toQString(header != input.headers.end() ? header->name : rejection.file);
-        place.text = header != input.headers.end() ? header->bytes : "";
+        const protocol::File* header = input.headers.find(toQString(rejection.file));
+        place.file = toQString(header != nullptr ? header->name : rejection.file);
+        place.text = header != nullptr ? header->bytes : "";
     }
     return error;
 }
 
 Error toError(const Ending& death) {
+    if (death.kind == Ending::Kind::Cancelled)
+        return {.cause = "cancelled"};
     const QString output = toQString(death.log.output).trimmed();
     return {.cause = "the worker ended early: " + toQString(death.log.failure) +
                      (output.isEmpty() ? "" : u'\n' + output),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine/Installation.h"
+#include "core/engine/Program.h"
 #include "core/input/Job.h"
 
 #include <functional>
@@ -9,13 +10,17 @@
 
 namespace irscope {
 
+/// The job's --timeout and --memory-limit.
+Limits limitsOf(const JobOptions& options, std::stop_token stop = {});
+
 struct Conditions {
     QString directory;
     QStringList environment; ///< K=V, on top of irscope's own
-    int timeoutSeconds = JobOptions().timeoutSeconds;
-    int memoryLimitMb = 0;
-    bool confined = false; ///< it can write only to its scratch folder
-    std::stop_token stop;
+    bool confined = false;   ///< it can write only to its scratch folder
+    Limits limits = limitsOf({});
+    /// An OpenCL C input. If it has stored headers, the worker runs in a copy of its folder, and not in
+    /// `directory`.
+    const Input* source = nullptr;
 };
 
 struct Listener {
@@ -32,6 +37,9 @@ struct Ending {
     /// For `Died`: what the step that was running should say.
     protocol::Status status = protocol::Status::Ok;
     protocol::StepLog log;
+
+    /// Of a compiler that did not succeed. `who` names it in the message, unless that is empty.
+    static Ending of(const Exit& exit, const QString& who = {});
 };
 
 /// Blocks until the worker has gone. The worker cannot outlive the calling thread.
@@ -46,7 +54,8 @@ Error toError(const Ending& death);
 
 /// For requests whose answer is one event.
 template <typename Answer>
-Result<Answer> ask(const Engine& engine, protocol::Request request, const Input& input = {}) {
+Result<Answer> ask(const Engine& engine, protocol::Request request, const Input& input = {},
+                   const Limits& limits = limitsOf({})) {
     std::optional<Answer> answer;
     const auto onEvent = [&](protocol::Event&& event) -> Result<> {
         if (const auto* rejection = std::get_if<protocol::Rejected>(&event))
@@ -55,7 +64,8 @@ Result<Answer> ask(const Engine& engine, protocol::Request request, const Input&
             answer = std::move(*wanted);
         return {};
     };
-    const Ending ending = TRY(runWorker(engine, std::move(request), {}, {.onEvent = onEvent}));
+    const Ending ending =
+        TRY(runWorker(engine, std::move(request), {.limits = limits}, {.onEvent = onEvent}));
     if (!answer)
         return fail(toError(ending));
     return *std::move(answer);

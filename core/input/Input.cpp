@@ -75,26 +75,6 @@ bool looksBinary(std::string_view bytes) {
     return contains(bytes, "\0"sv) || std::cmp_greater(controls * 50, bytes.size());
 }
 
-/// Gathers the headers, so that a trace can be replayed without them.
-void collectHeaders(const std::string& source, const QString& folder, const QStringList& searched,
-                    Input& input) {
-    static const QRegularExpression directive(R"re(^\s*#\s*include\s*["<]([^">\n]+)[">])re",
-                                              QRegularExpression::MultilineOption);
-    for (const QRegularExpressionMatch& match : directive.globalMatch(toQString(source))) {
-        const QString name = match.captured(1);
-        for (const QString& place : QStringList{folder} + searched) {
-            const QFileInfo file(QDir(place).filePath(name));
-            if (!file.isFile() ||
-                std::ranges::count(input.headers, name.toStdString(), &protocol::File::name) > 0)
-                continue;
-            QStringList ignored;
-            const std::string header = decoded(contentOf(file.filePath()), ignored);
-            input.headers.push_back({.name = name.toStdString(), .bytes = header});
-            collectHeaders(header, file.path(), searched, input);
-        }
-    }
-}
-
 class Recognizer {
 public:
     Recognizer(const QString& path, const LoadOptions& options) : input_{.path = path}, options_(options) {}
@@ -112,8 +92,6 @@ public:
         const std::optional<Format> binary = binaryFormat(bytes);
         input_.bytes = binary ? std::move(bytes) : decoded(std::move(bytes), input_.notes);
         input_.format = binary ? *binary : TRY(recognizeText());
-        if (const QString folder = QFileInfo(input_.path).path(); input_.format == Format::OpenClC)
-            collectHeaders(input_.bytes, folder, QStringList{folder} + options_.includeFolders, input_);
         return std::move(input_);
     }
 
@@ -204,12 +182,13 @@ Place Input::place(int line, int column) const {
 Result<Input> loadInput(const QString& path, const LoadOptions& options) {
     if (QFileInfo(path).isDir())
         return Input{.path = path, .format = Format::Dumps};
-    QFile file(path);
-    if (!(path == "-" ? file.open(stdin, QFile::ReadOnly) : file.open(QFile::ReadOnly)))
-        return fail({.cause = "cannot read the file: " + file.errorString(),
-                     .remedy = "Check its path and its permissions.",
-                     .place = Place{.file = path}});
-    Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, file.readAll().toStdString(), options);
+    QFile file;
+    if (path != "-" || !file.open(stdin, QFile::ReadOnly))
+        TRY(openForReading(file, path));
+    const std::string bytes = file.readAll().toStdString();
+    Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, bytes, options);
+    if (input)
+        input->isVerbatim = path != "-" && !file.isSequential() && input->bytes == bytes;
     if (input && input->format == Format::Dumps && (path == "-" || file.isSequential()))
         return fail("an archive of dumps cannot be read from a pipe", "Save it to a file, and open that.");
     return input;
@@ -219,23 +198,8 @@ Result<Input> recognizeInput(const QString& path, std::string bytes, const LoadO
     return Recognizer(path, options).recognize(std::move(bytes));
 }
 
-/// Deep enough for each `../` in the headers' names to stay inside.
-QString includeFolderOf(const Input& input) {
-    qsizetype depth = 0;
-    for (const protocol::File& header : input.headers)
-        depth = std::max(depth, QDir::cleanPath(toQString(header.name)).split(u'/').count(".."));
-    return "include" + QString("/up").repeated(depth);
-}
-
 Result<> writeInput(const Input& input, const QString& folder) {
-    const QDir includes(QDir(folder).filePath(includeFolderOf(input)));
-    for (const protocol::File& header : input.headers) {
-        const QString path =
-            QDir::cleanPath(includes.path() + u'/' + QDir::cleanPath(toQString(header.name)));
-        includes.mkpath(includes.absolutePath());
-        includes.mkpath(QFileInfo(path).absolutePath());
-        TRY(saveFile(path, header.bytes));
-    }
+    TRY(writeHeaders(input.headers, folder));
     return saveFile(QDir(folder).filePath(input.path), input.bytes);
 }
 

@@ -1,8 +1,7 @@
 // A program to compile, read from a file and recognised by its content.
 #pragma once
 
-#include "core/Result.h"
-#include "core/protocol/Request.h"
+#include "core/input/Headers.h"
 
 namespace irscope {
 
@@ -21,8 +20,11 @@ struct Input {
     QString path; ///< as the user gave it
     Format format = Format::LlvmText;
     std::string bytes;
-    std::vector<protocol::File> headers; ///< what OpenCL C includes, by the name in the directive
-    QStringList notes;                   ///< what was stripped from it, and what else its user should know
+    Headers headers;
+    QStringList notes; ///< what was stripped from it, and what else its user should know
+    /// `bytes` is all that the file at `path` held: nothing was unpacked, decoded or stripped. Only then may
+    /// an edited text be saved over that file. A trace does not keep this.
+    bool isVerbatim = false;
 
     QString fileName() const;
     bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }
@@ -36,7 +38,6 @@ struct Input {
 
 struct LoadOptions {
     QString program; ///< which one, of an input that holds several
-    QStringList includeFolders;
 };
 
 /// "-" is standard input.
@@ -45,8 +46,7 @@ Result<Input> loadInput(const QString& path, const LoadOptions& options = {});
 /// For bytes that come from elsewhere, such as the clipboard. `path` names them.
 Result<Input> recognizeInput(const QString& path, std::string bytes, const LoadOptions& options = {});
 
-/// Writes an input under its path, and its headers below `includeFolderOf`, into a folder.
+/// Writes an input under its path, and its headers, into a folder.
 Result<> writeInput(const Input& input, const QString& folder);
-QString includeFolderOf(const Input& input);
 
 } // namespace irscope

@@ -10,7 +10,9 @@ namespace irscope {
 
 struct IrFacts {
     QString triple;
-    QStringList devices; ///< the "target-cpu" attributes, without repeats
+    QStringList devices;          ///< the "target-cpu" attributes, without repeats
+    QStringList devicesOfKernels; ///< those of the functions that have a kernel's calling convention
+    int ptxVersion = 0;           ///< the highest in the "target-features" attributes, such as 88
     bool typedPointers = false;
     bool opaquePointers = false;
     bool igcMetadata = false;

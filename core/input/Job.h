@@ -43,8 +43,7 @@ struct JobOptions {
     }
 
     LoadOptions forLoading() const {
-        return {.program = program.isEmpty() ? target.section(u':', 1) : program,
-                .includeFolders = includeFolders};
+        return {.program = program.isEmpty() ? target.section(u':', 1) : program};
     }
 };
 
@@ -79,8 +78,12 @@ struct Job {
     QString directory; ///< what relative paths in the options refer to
 
     Target target;
-    int llvm = 0;   ///< the engine's version; 0 for Intel's
-    QString triple; ///< what LLVM compiles for, with or without a back end
+    bool guessedDevice = false; ///< neither the user nor the input named one
+    /// `opt` is told the device too. It is not in traces of irscope 0.1.0, nor where a test's `opt` is not.
+    bool optimizerKnowsDevice = false;
+    QString features; ///< for LLVM's -mattr: those of a target id, or the input's PTX version
+    int llvm = 0;     ///< the engine's version; 0 for Intel's
+    QString triple;   ///< what LLVM compiles for, with or without a back end
     bool overridesTriple = false;
     bool retargets = false; ///< the input's attributes name another device
     bool typedPointers = false;

@@ -13,6 +13,8 @@ namespace irscope {
 struct Vendor {
     QString name;              ///< as in --target
     QString defaultDevice;     ///< empty if the vendor has no devices
+    QString devicePrefix;      ///< with which the names of all its current devices start, if there is one
+    QStringList otherDevices;  ///< one of each generation, to try where the default does not compile an input
     QString defaultTriple;     ///< for IR that has none of `architectures`
     QStringList architectures; ///< the triples whose IR this vendor takes as it is; its back end's first
     std::vector<protocol::ListingKind> listings; ///< the final code first
@@ -28,7 +30,12 @@ const Vendor* vendorOf(const QString& architecture);
 
 struct Target {
     const Vendor* vendor = nullptr; ///< none: the optimiser alone
-    QString device;
+    QString device;                 ///< AMD's may be a target id, such as gfx90a:xnack-
+
+    /// The device without the features of a target id.
+    QString processor() const { return device.section(u':', 0, 0); }
+    /// Those features as LLVM spells them: "+sramecc,-xnack".
+    QString features() const;
 
     bool usesIgc() const { return vendor != nullptr && vendor->usesIgc; }
 

@@ -46,9 +46,10 @@ QString summarize(const std::vector<Checking>& checkings) {
 }
 
 QString describe(const Test& test, const TestResult& result, bool everyCheck) {
-    QStringList text{
-        toString(result.verdict) + ": " + test.input.path +
-        (result.lines.empty() || result.verdict == Verdict::UnexpectedlyPassed ? ": " + result.reason : "")};
+    const bool leadsWithReason = result.lines.empty() || result.verdict == Verdict::UnexpectedlyPassed ||
+                                 result.verdict == Verdict::Unsupported;
+    QStringList text{toString(result.verdict) + ": " + test.input.path +
+                     (leadsWithReason ? ": " + result.reason : "")};
     for (std::size_t index = 0; index < result.lines.size(); ++index) {
         const LineResult& line = result.lines[index];
         QStringList facts{line.tools.isEmpty() ? QString() : "with " + line.tools, line.reason,

@@ -3,11 +3,13 @@
 #include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
+#include "core/engine/NamedPasses.h"
 #include "core/engine/Postmortem.h"
-#include "core/engine/Program.h"
 #include "core/engine/ToolPaths.h"
+#include "core/engine/Worker.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace irscope::lit {
 namespace {
@@ -22,10 +24,8 @@ public:
     Runner(const Test& test, std::stop_token stop) : test_(test), stop_(std::move(stop)) {}
 
     Result<> prepare() {
-        if (!folder_.isValid() || !saveFile(folder_.filePath(test_.fileName), test_.input.bytes))
-            return fail("cannot copy the test to a temporary folder",
-                        "Set TMPDIR to a folder that you may write to.");
-        return {};
+        TRY(folder_.check());
+        return saveFile(folder_.filePath(test_.fileName), test_.input.bytes);
     }
 
     Result<LineResult> run(const Test::Line& line) {
@@ -33,18 +33,55 @@ public:
             return LineResult{.state = State::Skipped,
                               .reason = QString("its tool does not exist on LLVM %1").arg(test_.llvm)};
         if (line.refusal)
-            return LineResult{.state = State::Unsupported, .reason = toSentences(*line.refusal)};
+            return unsupported(line, toSentences(*line.refusal));
         result_ = {};
+        hasIgcOptFailed_ = false;
         terminal_ = newFile();
         for (const Pipe& pipe : line.pipes)
             if (pipe.runsAfter != (result_.reason.isEmpty() ? Pipe::After::Failure : Pipe::After::Success))
                 result_.reason = TRY(run(pipe));
         result_.state = result_.reason.isEmpty() ? State::Passed : State::Failed;
         result_.said = readOutputFrom(terminal_, 0);
+        if (QString obstacle = TRY(obstacleOf(line)); !obstacle.isEmpty())
+            return unsupported(line, std::move(obstacle));
         return std::move(result_);
     }
 
 private:
+    /// Such as `%t` and `%t.s`.
+    static QStringList temporaryFilesIn(const Test::Line& line) {
+        static const QRegularExpression file(R"(%/?[tT][\w./-]*)");
+        QStringList files;
+        for (const QRegularExpressionMatch& match : file.globalMatch(line.command))
+            files << match.captured();
+        return files;
+    }
+
+    LineResult unsupported(const Test::Line& line, QString reason) {
+        for (const QString& file : temporaryFilesIn(line))
+            unwritten_.insert(file, line.line);
+        return {.state = State::Unsupported, .reason = std::move(reason)};
+    }
+
+    /// Why what came of a line says nothing about the test; empty if it does.
+    Result<QString> obstacleOf(const Test::Line& line) const {
+        const bool hasFailed = result_.state == State::Failed;
+        for (const QString& file : hasFailed ? temporaryFilesIn(line) : QStringList())
+            if (unwritten_.contains(file))
+                return QString("it needs %1 from the RUN at line %2, which is unsupported")
+                    .arg(file)
+                    .arg(unwritten_[file]);
+        if (!hasFailed && !hasIgcOptFailed_)
+            return QString();
+        for (const Pipe& pipe : line.pipes)
+            for (const Command& command : pipe.commands)
+                if (command.program == kIgcOpt && test_.engineFor(toOptCommand(command)) == 0)
+                    if (QString lack = TRY(whatIgcLacks(toOptCommand(command), test_.input, stop_));
+                        !lack.isEmpty())
+                        return lack;
+        return QString();
+    }
+
     /// Names that start with a dot are free: a test's own never does.
     QString newFile() {
         QFile file(folder_.filePath(QString(".stream-%1").arg(++files_)));
@@ -106,10 +143,10 @@ private:
                                         .output = streams[1],
                                         .errors = streams[2],
                                         .environment = {"TMPDIR=" + folder_.path(), "FILECHECK_OPTS="},
-                                        .confined = true,
-                                        .timeoutSeconds = test_.options.timeoutSeconds,
-                                        .stop = stop_};
+                                        .confinedTo = folder_.path(),
+                                        .limits = limitsOf(test_.options, stop_)};
             exit = TRY(runProgram(invocation));
+            hasIgcOptFailed_ |= command.program == kIgcOpt && !exit.succeeded();
             // Where its failure is the point, its CHECK lines have no verdicts of their own.
             if (command.program == kFileCheck && !command.negated)
                 TRY(annotate(invocation));
@@ -147,10 +184,12 @@ private:
     int files_ = 0;
     QString terminal_;
     LineResult result_;
+    bool hasIgcOptFailed_ = false;  ///< in the line that is running, perhaps under `not`
+    QHash<QString, int> unwritten_; ///< the files that unsupported lines name, with those lines' numbers
 };
 
 void judge(const Test& test, TestResult& result) {
-    for (const State state : {State::Unsupported, State::Failed}) {
+    for (const State state : {State::Failed, State::Unsupported}) {
         const auto first = std::ranges::find(result.lines, state, &LineResult::state);
         if (first == result.lines.end())
             continue;

@@ -143,6 +143,7 @@ Result<Job> planStockTools(const Test& test, const std::vector<Command>& command
     if (generates && job.target.vendor == nullptr)
         return fail("llc makes code for no GPU here, so its passes are not shown",
                     "Its CHECK lines still run.");
+    job.optimizerKnowsDevice = optimizes && job.target.vendor != nullptr && !first.device.isEmpty();
     job.overridesTriple = job.triple != written;
     job.retargets = false;
     job.typedPointers = first.typedPointers;
@@ -169,11 +170,11 @@ Result<Job> planLine(const Test& test, std::size_t chosen) {
 
 } // namespace
 
-Result<Job> planRun(Input input, const JobOptions& options) {
+Result<Job> planRun(Input input, const JobOptions& options, const std::stop_token& stop) {
     if (!options.followsRunLines() || !hasRunLines(input)) {
         if (options.runLine != 0 && !hasRunLines(input))
             return fail("--run-line needs a test with RUN lines", "Leave it out.");
-        return planJob(std::move(input), options);
+        return planJob(std::move(input), options, stop);
     }
     const Test test = TRY(prepareTest(std::move(input), options));
     const auto usable = std::ranges::find_if(
@@ -186,6 +187,10 @@ Result<Job> planRun(Input input, const JobOptions& options) {
     const Result<Job> planned = planLine(test, chosen);
     Job job = planned.value_or(
         Job{.input = test.input, .options = {.passes = "", .codegen = false}, .llvm = test.llvm});
+    // The tools are told what the line tells them, and nothing that planning has added.
+    job.optimizerKnowsDevice &= !job.asIgcOpt;
+    job.guessedDevice = false;
+    job.features.clear();
     job.directory.clear();
     job.test = TestChoice{.given = options,
                           .runLine = static_cast<int>(chosen) + 1,

@@ -62,9 +62,9 @@ struct Request {
 
     Language language = Language::LlvmIr;
     File input;
-    std::vector<File> headers;
-    std::string sourceText; ///< what step 0 shows of an input that is not LLVM IR
-    std::string frontEnd;   ///< the program that made `input` of that source, if any; it becomes a step
+    std::vector<File> headers; ///< ocloc finds each under its name, before any file of that name
+    std::string sourceText;    ///< what step 0 shows of an input that is not LLVM IR
+    std::string frontEnd;      ///< the program that made `input` of that source, if any; it becomes a step
     std::string frontEndSaid;
     bool typedPointers = false;
     std::string library; ///< libclc for the target, to link; SPIR IR is retargeted first
@@ -103,8 +103,9 @@ struct Request {
 };
 
 /// Files in the scratch folder.
-inline constexpr const char* kOutputFile = "output";       ///< the compiler's stdout and stderr
-inline constexpr const char* kBacktraceFile = "backtrace"; ///< written when the worker dies
-inline constexpr const char* kAssemblyFile = "assembly";   ///< in memory, it would outgrow the module
+inline constexpr const char* kOutputFile = "output";          ///< the compiler's stdout and stderr
+inline constexpr const char* kBacktraceFile = "backtrace";    ///< written when the worker dies
+inline constexpr const char* kStackOverflowFile = "overflow"; ///< made if that is how it dies
+inline constexpr const char* kAssemblyFile = "assembly";      ///< in memory, it would outgrow the module
 
 } // namespace irscope::protocol

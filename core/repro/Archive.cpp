@@ -8,6 +8,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <filesystem>
 
 namespace irscope::repro {
 namespace {
@@ -19,11 +20,14 @@ const QRegularExpression& archiveSuffix() {
 
 /// It names no owner: that would be the user.
 bool addFile(archive* writer, const QFileInfo& file, const QString& name) {
-    const std::string bytes = contentOf(file.filePath());
+    const std::string bytes = file.isFile() && !file.isSymLink() ? contentOf(file.filePath()) : std::string();
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
                                                                               archive_entry_free);
     archive_entry_set_pathname_utf8(entry.get(), name.toUtf8().constData());
-    archive_entry_set_filetype(entry.get(), AE_IFREG);
+    archive_entry_set_filetype(entry.get(), file.isSymLink() ? AE_IFLNK : file.isDir() ? AE_IFDIR : AE_IFREG);
+    if (std::error_code ignored; file.isSymLink())
+        archive_entry_set_symlink_utf8(
+            entry.get(), std::filesystem::read_symlink(file.filesystemFilePath(), ignored).c_str());
     archive_entry_set_perm(entry.get(), file.isExecutable() ? 0755 : 0644);
     archive_entry_set_mtime(entry.get(), file.lastModified().toSecsSinceEpoch(), 0);
     archive_entry_set_size(entry.get(), std::ssize(bytes));
@@ -46,7 +50,9 @@ Result<> packFolder(const QString& folder, const QString& path) {
                        writer.get(), QFile::encodeName(path).constData()) == ARCHIVE_OK &&
                    archive_write_open_fd(writer.get(), file.handle()) == ARCHIVE_OK;
     const QString top = QFileInfo(path).fileName().remove(archiveSuffix());
-    for (QDirIterator each(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+    // The paths to headers may lead through links, and through folders that hold no file.
+    for (QDirIterator each(folder, QDir::AllEntries | QDir::NoDotAndDotDot | QDir::Hidden,
+                           QDirIterator::Subdirectories);
          written && each.hasNext();) {
         const QFileInfo entry(each.next());
         written = addFile(writer.get(), entry,

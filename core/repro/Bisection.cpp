@@ -5,8 +5,8 @@
 #include "core/Text.h"
 #include "core/assembly/Statistics.h"
 #include "core/engine/Consent.h"
-#include "core/engine/Program.h"
 #include "core/engine/Recording.h"
+#include "core/engine/Worker.h"
 #include "core/repro/Sameness.h"
 #include "core/trace/StepNames.h"
 
@@ -26,12 +26,15 @@ Result<std::string> outputOf(const Trace& trial) {
     return TRY(trial.artifact(kModuleArtifact, kLastModule)).value_or(Artifact()).text;
 }
 
-Result<bool> commandFails(const QString& command, const QString& file, const std::stop_token& stop) {
+Result<bool> commandFails(const QString& command, const QString& file, const Limits& limits) {
     const Exit exit = TRY(runProgram({.program = "/bin/sh",
                                       .arguments = {"-c", withPlaceholderAsArgument(command), "sh", file},
-                                      .stop = stop}));
+                                      .limits = limits}));
     if (exit.kind == Exit::Kind::Cancelled)
         return fail("cancelled");
+    if (exit.wasStopped())
+        return fail("the test `" + command + "` was " + exit.describe(),
+                    "Raise that limit, or mend the test.");
     if (exit.kind == Exit::Kind::Exited && (exit.code == 126 || exit.code == 127))
         return fail("the shell cannot run the test `" + command + '`',
                     "Check that its program exists, and can be executed.");
@@ -165,7 +168,7 @@ private:
             job.options.timeoutSeconds = 3 + static_cast<int>(3 * run_.run().seconds);
         const QString file = folder_.filePath("trial.irscope");
         QFile::remove(file);
-        if (TRY(record(job, file, {.stop = options_.replay.stop, .omission = omission})) ==
+        if (TRY(record(job, file, {.stop = options_.replay.stop, .omission = omission})).outcome ==
             Outcome::Cancelled)
             return fail("cancelled");
         return verdicts_[key] = TRY(judge(TRY(Trace::open(file))));
@@ -204,7 +207,7 @@ private:
             return contains(output, symptom_.text.toStdString()) == (symptom_.kind == Kind::Contains);
         const QString file = folder_.filePath(hasAssembly(trial) ? "output.s" : "output.ll");
         TRY(saveFile(file, output));
-        return commandFails(symptom_.text, file, options_.replay.stop);
+        return commandFails(symptom_.text, file, limitsOf(run_.job().options, options_.replay.stop));
     }
 
     const Trace& run_;

@@ -23,7 +23,7 @@ std::string withoutCommentLines(std::string_view module) {
 
 QString runLine(const Job& job) {
     const bool holdsInput = job.input.format == Format::LlvmText;
-    std::vector<ToolCall> calls = stockCallsFor(job, includeFolderOf(job.input));
+    std::vector<ToolCall> calls = stockCallsFor(job, HeadersAt::Copy);
     for (ToolCall& call : calls)
         call.arguments.replaceInStrings("%", "%%").replaceInStrings("-I include", "-I %S/include");
     return "; RUN: " + joinCalls(

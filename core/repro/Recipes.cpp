@@ -1,9 +1,7 @@
 #include "core/repro/Recipes.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
 #include "core/Text.h"
-#include "core/engine/Program.h"
+#include "core/engine/JobRequest.h"
 #include "core/engine/StockTools.h"
 #include "core/engine/ToolPaths.h"
 #include "core/repro/ModuleText.h"
@@ -86,8 +84,8 @@ private:
         return isUntouched ? whole : withInput(whole, module);
     }
 
-    static QString withoutSkipped(const Job& job) {
-        const PassPipeline pipeline(expandedPipeline(job));
+    QString withoutSkipped(const Job& job) const {
+        const PassPipeline pipeline(expandedPipeline(job, options_.stop));
         QSet<int> skipped;
         for (const QString& skip : job.options.skips) {
             const PassReference wanted = PassReference::parse(skip).value_or(PassReference());
@@ -109,7 +107,7 @@ private:
 
     void addOptimizerRecipes(const Input& before, Job whole) {
         whole.options.codegen = false;
-        const PassPipeline pipeline(expandedPipeline(whole));
+        const PassPipeline pipeline(expandedPipeline(whole, options_.stop));
         std::vector<int> places = pipeline.find(pass_.argument);
         // Occurrences count in the order of first runs, so the Nth place is only the likeliest.
         if (std::cmp_less_equal(pass_.occurrence, places.size()))
@@ -145,8 +143,8 @@ private:
         if (isMir(before.bytes) && !pass_.argument.isEmpty())
             add(Scope::OnePass, withOption(withInput(whole, before), "-run-pass=" + pass_.argument));
         if (pass_.unitKind != UnitKind::MachineFunction && !pass_.argument.isEmpty()) {
-            Job job = withOption(startingAt(step_, before, whole),
-                                 whole.target.device.isEmpty() ? "" : "-mcpu=" + whole.target.device);
+            Job job = startingAt(step_, before, whole);
+            job.optimizerKnowsDevice = !job.target.device.isEmpty();
             job.options.passes = pass_.argument;
             job.options.codegen = false;
             add(Scope::OnePass, job);
@@ -197,21 +195,21 @@ Job withInput(Job job, Input input) {
     return job;
 }
 
-QString expandedPipeline(const Job& job) {
+QString expandedPipeline(const Job& job, const std::stop_token& stop) {
     QString given = job.options.passes.value_or(QString("default<O%1>").arg(job.options.optLevel));
     const Result<QString> opt = findLlvmTool("opt", job.llvm);
     if (!opt || needsIgcOpt(job) || !given.contains("<O"))
         return given;
     // The target adds passes of its own, so the empty module needs its triple.
-    const ScratchFolder folder;
     QStringList arguments{"-passes=" + given, "-print-pipeline-passes", "-disable-output", "-disable-verify"};
     if (!job.triple.isEmpty())
         arguments << "-mtriple=" + job.triple;
-    std::ignore = runProgram({.program = *opt,
-                              .arguments = arguments + QProcess::splitCommand(job.options.compilerOptions),
-                              .directory = folder.path(),
-                              .output = folder.filePath("pipeline")});
-    const QString printed = toQString(contentOf(folder.filePath("pipeline"))).trimmed();
+    const Result<Captured> run =
+        captureProgram({.program = *opt,
+                        .arguments = arguments + deviceOptionsOfOptimizer(job) +
+                                     QProcess::splitCommand(job.options.compilerOptions),
+                        .limits = limitsOf(job.options, stop)});
+    const QString printed = toQString(run.value_or(Captured()).output).trimmed();
     return printed.isEmpty() ? given : printed;
 }
 

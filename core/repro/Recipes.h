@@ -33,6 +33,6 @@ Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOpti
 Job withInput(Job job, Input input);
 
 /// The job's passes, with pipelines such as `default<O3>` written out.
-QString expandedPipeline(const Job& job);
+QString expandedPipeline(const Job& job, const std::stop_token& stop = {});
 
 } // namespace irscope::repro

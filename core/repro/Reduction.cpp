@@ -3,9 +3,9 @@
 #include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
-#include "core/engine/Program.h"
 #include "core/engine/StockTools.h"
 #include "core/engine/ToolPaths.h"
+#include "core/engine/Worker.h"
 #include "core/input/Spirv.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
@@ -70,7 +70,7 @@ private:
     Result<> reducePipeline() {
         if (job().target.usesIgc() && !job().namesPassesOfIgc())
             return {};
-        const PassPipeline pipeline(expandedPipeline(job()));
+        const PassPipeline pipeline(expandedPipeline(job(), options_.stop));
         QList<int> kept(pipeline.passes().size());
         std::iota(kept.begin(), kept.end(), 0);
         for (qsizetype run = best_.recipe.scope == Recipe::Scope::OnePass ? 0 : kept.size(); run > 0;
@@ -100,13 +100,15 @@ private:
 
     Result<Input> spirvOfSource() {
         const ScratchFolder folder;
+        TRY(folder.check());
         TRY(writeInput(job().input, folder.path()));
-        const ToolCall ocloc = stockCallsFor(job(), includeFolderOf(job().input)).back();
+        const ToolCall ocloc = stockCallsFor(job(), HeadersAt::Copy).back();
         TRY(runProgram({.program = ocloc.tool,
                         .arguments = ocloc.argumentsFor(job().input.path, {}) +
-                                     QStringList{"-spv_only", "-output_no_suffix", "-output", "source"},
-                        .directory = folder.path(),
-                        .stop = options_.stop}));
+                                     QStringList{"-spv_only", "-output_no_suffix", "-output", "source",
+                                                 "-out_dir", folder.path()},
+                        .directory = folder.filePath(ocloc.directory),
+                        .limits = limitsOf(job().options, options_.stop)}));
         return Input{.path = "reduced.spv",
                      .format = Format::SpirvBinary,
                      .bytes = contentOf(folder.filePath("source.spv"))};
@@ -131,6 +133,7 @@ private:
 
     Result<> reduceInput() {
         listener_.onActivity("Preparing the input");
+        TRY(work_.check());
         if (!TRY(convertInput()))
             return fail(
                 "the input no longer fails once it is LLVM IR or SPIR-V, which is all that can be reduced");
@@ -189,8 +192,6 @@ private:
             return true;
         TRY(saveFile(work_.filePath(job().input.path), job().input.bytes));
         QFile::remove(work_.filePath("said"));
-        Result<> collected;
-        const auto collect = [&] { collected = collected.and_then([this] { return takeBest(); }); };
         const Exit exit = TRY(
             runProgram({.program = program,
                         .arguments = arguments,
@@ -201,10 +202,9 @@ private:
                                         "LLVM_DISABLE_SYMBOLIZATION=1",
                                         "IRSCOPE_SCRIPT=" + QDir(laboratory_.folder()).filePath(kScriptFile),
                                         "IRSCOPE_FOUND=" + work_.filePath("found")},
-                        .stop = options_.stop,
-                        .onTick = collect}));
-        collect();
-        TRY(collected);
+                        .limits = {.stop = options_.stop}, // each trial has the job's limits
+                        .onTick = [this] { return takeBest(); }}));
+        TRY(takeBest());
         return exit.succeeded() || exit.kind == Exit::Kind::Cancelled;
     }
 

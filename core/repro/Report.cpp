@@ -73,7 +73,7 @@ QStringList factsOf(const Trace& trace, int step) {
 QString commandOf(const Recipe& recipe, const RunInfo& run) {
     Job job = recipe.job;
     job.options.skips.clear();
-    return plainCommand(job, run, includeFolderOf(job.input))
+    return plainCommand(job, run, HeadersAt::Copy)
         .replace(QRegularExpression(R"(\birscope-opt-\w+)"), "igc_opt");
 }
 

@@ -9,6 +9,7 @@ using Kind = Expectation::Kind;
 
 Result<Observation> Laboratory::run(const Recipe& recipe, const Expectation& expectation,
                                     const QStringList& environment) {
+    TRY(folder_.check());
     TRY(writeInput(recipe.job.input, folder_.path()));
     TRY(saveFile(folder_.filePath(kScriptFile),
                  scriptFor(recipe, expectation, trace_.run(), "A trial.").toStdString()));

@@ -80,6 +80,8 @@ QString compileFunction(const std::vector<ToolCall>& calls, const Job& job, cons
         commands << QString(call.tool == "ocloc" ? R"(run "$stdbuf" -o0 "$)" : R"(run "$)") +
                         variableOf(call) + "\" " + shellQuoted(call.argumentsFor(input, output)) +
                         (call.tool == "sed" ? " >" + output : QString());
+        if (!call.directory.isEmpty())
+            commands.back() = "(cd " + shellQuoted(call.directory) + " && " + commands.back() + u')';
         input = output;
     }
     QString text = "\ncompile() (\n";
@@ -151,7 +153,7 @@ QString withPlaceholderAsArgument(QString command) {
 QString scriptFor(const Recipe& recipe, const Expectation& expectation, const RunInfo& run,
                   const QString& title) {
     const Job& job = recipe.job;
-    const std::vector<ToolCall> calls = stockCallsFor(job, includeFolderOf(job.input));
+    const std::vector<ToolCall> calls = stockCallsFor(job, HeadersAt::Copy);
     const bool usesOcloc = calls.back().tool == "ocloc";
     const bool observes = expectation.kind == Kind::Anything;
 
@@ -190,6 +192,7 @@ QString pathForScripts() {
 Result<Observation> runScript(const QString& folder, const std::stop_token& stop,
                               const QStringList& environment) {
     const ScratchFolder work;
+    TRY(work.check());
     QElapsedTimer clock;
     clock.start();
     const Exit exit = TRY(runProgram({.program = "/bin/sh",
@@ -199,9 +202,11 @@ Result<Observation> runScript(const QString& folder, const std::stop_token& stop
                                       .environment = QStringList{pathForScripts(), "KEEP=" + work.path(),
                                                                  "TMPDIR=" + work.path(), "LIMIT="} +
                                                      environment,
-                                      .stop = stop}));
+                                      .limits = {.stop = stop}})); // the script has the job's limits
     if (exit.kind == Exit::Kind::Cancelled)
         return fail("cancelled");
+    if (exit.wasStopped())
+        return fail("the reproducer was " + exit.describe());
     const auto read = [&](const char* name) { return toQString(contentOf(work.filePath(name))); };
     return Observation{.verdict = exit.code,
                        .status = read("status").toInt(),

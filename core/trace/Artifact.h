@@ -1,6 +1,7 @@
 // What a trace holds beside its steps: assembly, and whatever replays have fetched.
 #pragma once
 
+#include "core/Text.h"
 #include "core/protocol/Events.h"
 
 #include <QString>
@@ -33,9 +34,8 @@ inline QString toString(protocol::ListingKind kind) {
 }
 
 inline Artifact toArtifact(protocol::Listing listing) {
-    return {.kind = toString(listing.kind),
-            .name = QString::fromStdString(listing.kernel),
-            .text = std::move(listing.text)};
+    return {
+        .kind = toString(listing.kind), .name = toQString(listing.kernel), .text = std::move(listing.text)};
 }
 
 } // namespace irscope

@@ -2,8 +2,7 @@
 
 #include "core/Text.h"
 
-#include <QFileInfo>
-
+#include <filesystem>
 #include <sqlite3.h>
 
 namespace irscope {
@@ -71,12 +70,19 @@ void Query::bind(int position, Blob blob) {
 
 Database::Database(const QString& path, Mode mode) : path_(path) {
     // An absolute path cannot be mistaken for one of SQLite's special names.
-    const QByteArray name = QFile::encodeName(QFileInfo(path).absoluteFilePath());
+    std::error_code ignored;
+    const std::filesystem::path name = std::filesystem::absolute(toBytes(path), ignored);
     const int flags =
         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (mode == Mode::Create ? SQLITE_OPEN_CREATE : 0);
-    check(sqlite3_open_v2(name.constData(), &connection_, flags, nullptr));
+    check(sqlite3_open_v2(name.c_str(), &connection_, flags, nullptr));
     sqlite3_busy_timeout(connection_, kBusyTimeoutMs);
-    runScript("PRAGMA trusted_schema = OFF");
+    // As SQLite advises for files from others: nothing that a file's schema holds may run.
+    sqlite3_db_config(connection_, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+    for (const int feature :
+         {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER})
+        sqlite3_db_config(connection_, feature, 0, nullptr);
+    sqlite3_drop_modules(connection_, nullptr);
+    runScript("PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0");
 }
 
 Database::~Database() {

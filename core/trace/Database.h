@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/Result.h"
+#include "core/Text.h"
 
 #include <memory>
 #include <string_view>
@@ -47,7 +48,7 @@ private:
     void bind(int position, std::int64_t value);
     void bind(int position, std::string_view text);
     void bind(int position, Blob blob);
-    void bind(int position, const QString& text) { bind(position, std::string_view(text.toStdString())); }
+    void bind(int position, const QString& text) { bind(position, std::string_view(toBytes(text))); }
 
     template <typename Enum>
         requires std::is_enum_v<Enum>

@@ -105,6 +105,26 @@ std::optional<TestChoice> testFrom(const QJsonValue& json) {
                       .obstacle = json["obstacle"].toString()};
 }
 
+QJsonObject toObject(const HeaderSearch& search, const QMap<QString, QString>& waypoints) {
+    QJsonObject targets;
+    for (const auto& [waypoint, target] : waypoints.asKeyValueRange())
+        targets.insert(waypoint, target);
+    return {{"sourceFolder", search.sourceFolder},
+            {"folders", QJsonArray::fromStringList(search.folders)},
+            {"waypoints", targets}};
+}
+
+Headers headersFrom(const QJsonValue& json) {
+    if (!json.isObject())
+        return {};
+    Headers headers{.search = HeaderSearch{.sourceFolder = json["sourceFolder"].toString(),
+                                           .folders = json["folders"].toVariant().toStringList()}};
+    const QJsonObject targets = json["waypoints"].toObject();
+    for (const QString& waypoint : targets.keys())
+        headers.waypoints.insert(waypoint, targets[waypoint].toString());
+    return headers;
+}
+
 } // namespace
 
 QString RunInfo::compiler() const {
@@ -117,26 +137,36 @@ QString RunInfo::versionOf(std::string_view tool) const {
 }
 
 QString toJson(const Job& job) {
-    return toText({{"input", job.input.path},
-                   {"format", formatNames().at(static_cast<int>(job.input.format))},
-                   {"notes", QJsonArray::fromStringList(job.input.notes)},
-                   {"origin", originNames().at(static_cast<int>(job.origin))},
-                   {"dumps", job.dumps},
-                   {"frontEnd", frontEndNames().at(static_cast<int>(job.frontEnd))},
-                   {"needsLibclc", job.needsLibclc},
-                   {"isShader", job.isShader},
-                   {"options", toObject(job.options)},
-                   {"directory", job.directory},
-                   {"target", job.target.toString()},
-                   {"llvm", job.llvm},
-                   {"triple", job.triple},
-                   {"overridesTriple", job.overridesTriple},
-                   {"retargets", job.retargets},
-                   {"typedPointers", job.typedPointers},
-                   {"vectorCompiler", job.vectorCompiler},
-                   {"asIgcOpt", job.asIgcOpt},
-                   {"test", toValue(job.test)},
-                   {"reason", job.reason}});
+    QJsonObject json{{"input", job.input.path},
+                     {"format", formatNames().at(static_cast<int>(job.input.format))},
+                     {"notes", QJsonArray::fromStringList(job.input.notes)},
+                     {"origin", originNames().at(static_cast<int>(job.origin))},
+                     {"dumps", job.dumps},
+                     {"frontEnd", frontEndNames().at(static_cast<int>(job.frontEnd))},
+                     {"needsLibclc", job.needsLibclc},
+                     {"isShader", job.isShader},
+                     {"options", toObject(job.options)},
+                     {"directory", job.directory},
+                     {"target", job.target.toString()},
+                     {"llvm", job.llvm},
+                     {"triple", job.triple},
+                     {"overridesTriple", job.overridesTriple},
+                     {"retargets", job.retargets},
+                     {"typedPointers", job.typedPointers},
+                     {"vectorCompiler", job.vectorCompiler},
+                     {"asIgcOpt", job.asIgcOpt},
+                     {"test", toValue(job.test)},
+                     {"reason", job.reason}};
+    // A job's signature covers this text, so a job from before these fields existed must not get them.
+    if (const Headers& headers = job.input.headers; headers.search)
+        json["headers"] = toObject(*headers.search, headers.waypoints);
+    if (job.guessedDevice)
+        json["guessedDevice"] = true;
+    if (job.optimizerKnowsDevice)
+        json["optimizerKnowsDevice"] = true;
+    if (!job.features.isEmpty())
+        json["features"] = job.features;
+    return toText(json);
 }
 
 std::optional<Job> jobFromJson(const QString& json) {
@@ -153,10 +183,14 @@ std::optional<Job> jobFromJson(const QString& json) {
                .isShader = object["isShader"].toBool(),
                .input = {.path = object["input"].toString(),
                          .format = static_cast<Format>(format),
+                         .headers = headersFrom(object["headers"]),
                          .notes = object["notes"].toVariant().toStringList()},
                .options = optionsFrom(object["options"].toObject()),
                .directory = object["directory"].toString(),
                .target = *target,
+               .guessedDevice = object["guessedDevice"].toBool(),
+               .optimizerKnowsDevice = object["optimizerKnowsDevice"].toBool(),
+               .features = object["features"].toString(),
                .llvm = object["llvm"].toInt(),
                .triple = object["triple"].toString(),
                .overridesTriple = object["overridesTriple"].toBool(),
@@ -176,14 +210,16 @@ QString toJson(const RunInfo& run) {
                    {"tools", tools},
                    {"outcome", outcomeNames().at(static_cast<int>(run.outcome))},
                    {"seconds", run.seconds},
-                   {"signature", run.signature}});
+                   {"signature", run.signature},
+                   {"advice", run.advice}});
 }
 
 RunInfo runFromJson(const QString& json) {
     const QJsonObject object = toObject(json);
     RunInfo run{.outcome = enumFrom<Outcome>(outcomeNames(), object["outcome"]),
                 .seconds = object["seconds"].toDouble(),
-                .signature = object["signature"].toString()};
+                .signature = object["signature"].toString(),
+                .advice = object["advice"].toString()};
     const QJsonArray tools = object["tools"].toArray();
     for (const QJsonValue tool : tools)
         run.tools.push_back({.name = tool["name"].toString().toStdString(),

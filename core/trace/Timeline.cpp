@@ -166,6 +166,8 @@ QStringList Timeline::definedFunctions() const {
 }
 
 bool Timeline::changes(int step, const QString& function) const {
+    if (function.isEmpty() && steps_[step].changesIgcMetadata)
+        return true;
     return std::ranges::any_of(changesOf(step), [&](const Change& change) {
         return function.isEmpty() || (parts_[change.part].isCode() && parts_[change.part].name == function);
     });

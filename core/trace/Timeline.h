@@ -51,6 +51,8 @@ struct Step {
     int pass = 0;
     int unit = 0;
     Status status = Status::Ok;
+    /// It left the module's text alone, but a replay has shown that it changed what IGC keeps in memory.
+    bool changesIgcMetadata = false;
     int delta = 0; ///< in instructions
     int firstChange = 0;
     int changeCount = 0;
@@ -58,6 +60,7 @@ struct Step {
     ContentId definitions = 0;
     ContentId log = 0;
 
+    /// Whether it changed the text of any part.
     bool changed() const { return changeCount > 0; }
     bool failed() const { return protocol::isFailure(status); }
 };
@@ -84,6 +87,8 @@ class Timeline {
 public:
     /// Reads the rows that have been added since the last call.
     Result<> readNewRows(Database& database);
+
+    void noteChangeOfIgcMetadata(int step) { steps_[step].changesIgcMetadata = true; }
 
     const std::vector<Pass>& passes() const { return passes_; }
     const std::vector<Step>& steps() const { return steps_; }

@@ -1,20 +1,37 @@
 #include "core/trace/Trace.h"
 
+#include "core/Files.h"
 #include "core/protocol/Wire.h"
+#include "core/trace/RecorderLock.h"
 #include "core/trace/Schema.h"
 #include "core/trace/TraceWriter.h"
+#include "core/trace/TrueMetadata.h"
 
 #include <QFileInfo>
+#include <QScopeGuard>
 #include <QTemporaryFile>
 #include <QtEndian>
 
 #include <filesystem>
 #include <mutex>
+#include <ranges>
+#include <unistd.h>
 
 namespace irscope {
 namespace {
 
 constexpr std::string_view kSqliteMagic = "SQLite format 3";
+constexpr int kOffsetOfApplicationId = 68;
+
+/// Empty if the file is no SQLite database. A pipe is not read, since that would empty it.
+QByteArray sqliteHeaderOf(const QString& path) {
+    QFile file;
+    std::error_code ignored;
+    const bool isOpen =
+        std::filesystem::is_regular_file(toBytes(path), ignored) && openForReading(file, path);
+    const QByteArray header = isOpen ? file.read(kOffsetOfApplicationId + sizeof(quint32)) : QByteArray();
+    return header.startsWith(kSqliteMagic) ? header : QByteArray();
+}
 
 std::int64_t integerOf(Database& database, const char* sql) {
     Query row = database.query(sql);
@@ -49,38 +66,88 @@ auto isArtifact(const QString& kind, const std::optional<QString>& name) {
         [=](const Artifact& artifact) { return artifact.kind == kind && (!name || artifact.name == *name); };
 }
 
-Result<> writeArtifacts(Database& database, const std::vector<Artifact>& artifacts) {
-    ContentWriter contents(database);
-    database.runScript("BEGIN IMMEDIATE");
-    for (const Artifact& artifact : artifacts)
-        insertArtifact(database, contents, artifact);
-    database.runScript("COMMIT");
-    return database.status();
-}
+/// What has been kept, and is not in the file.
+struct Unsaved {
+    std::vector<Artifact> artifacts;
+    std::optional<QString> marks;
 
-Result<> writeMarks(Database& database, const QString& json) {
-    database.run("INSERT OR REPLACE INTO properties VALUES('marks', ?)", json);
-    return database.status();
-}
+    Result<> writeTo(Database& database) const {
+        ContentWriter contents(database);
+        database.runScript("BEGIN IMMEDIATE");
+        for (const Artifact& artifact : artifacts)
+            insertArtifact(database, contents, artifact);
+        if (marks)
+            database.run("INSERT OR REPLACE INTO properties VALUES('marks', ?)", *marks);
+        database.runScript("COMMIT");
+        return database.status();
+    }
+};
 
 } // namespace
 
 struct Trace::File {
-    explicit File(const QString& path) : database(path, Database::Mode::Existing) {}
+    explicit File(const QString& path)
+        : database(path, Database::Mode::Existing), writer(path, Database::Mode::Existing) {
+        writer.runScript(
+            "PRAGMA cache_spill = OFF"); // so that readers are locked out only while a commit lasts
+    }
 
     Result<> readJob();
     Result<std::vector<Artifact>> artifacts(const QString& kind, const std::optional<QString>& name);
 
+    /// These two need `writerMutex`, and return whether they have written all that was unsaved.
+    bool writeArtifacts();
+    bool writeMarks();
+
+    /// Writes the marks, unless another thread is using the writer. Each thread calls it when it is done with
+    /// that.
+    bool writeMarksUnlessBusy();
+
     Job job;
 
-    std::mutex mutex; ///< guards all below
+    std::mutex mutex; ///< guards these, and is never held for long, since the UI thread reads under it
     Database database;
     ContentReader contents{database};
     Definitions definitions;
     int stepsDefined = 0;
-    std::vector<Artifact> unsaved;
-    std::optional<QString> unsavedMarks;
+    Unsaved unsaved;
+    MetadataVerdicts metadataVerdicts;
+
+    std::mutex writerMutex; ///< taken before `mutex`
+    Database writer;        ///< a second connection, for writes and copies
 };
+
+bool Trace::File::writeArtifacts() {
+    std::unique_lock lock(mutex);
+    const Unsaved batch{.artifacts = unsaved.artifacts};
+    lock.unlock();
+    if (!batch.writeTo(writer))
+        return false;
+    lock.lock();
+    unsaved.artifacts.erase(unsaved.artifacts.begin(),
+                            unsaved.artifacts.begin() + std::ssize(batch.artifacts));
+    return true;
+}
+
+bool Trace::File::writeMarks() {
+    std::unique_lock lock(mutex);
+    while (unsaved.marks) {
+        const Unsaved batch{.marks = unsaved.marks};
+        lock.unlock();
+        // While a recorder writes to the file, it has SQLite's lock nearly all the time.
+        if (RecorderLock::isHeld(writer.path()) || !batch.writeTo(writer))
+            return false;
+        lock.lock();
+        if (unsaved.marks == batch.marks)
+            unsaved.marks.reset();
+    }
+    return true;
+}
+
+bool Trace::File::writeMarksUnlessBusy() {
+    const std::unique_lock lock(writerMutex, std::try_to_lock);
+    return !lock || writeMarks();
+}
 
 Result<> Trace::File::readJob() {
     const std::optional<Job> stored = jobFromJson(property(database, "job"));
@@ -95,7 +162,7 @@ Result<> Trace::File::readJob() {
     job.input.bytes = TRY(contents.load(files.front().second));
     for (const auto& [name, content] : std::span(files).subspan(1)) {
         std::string bytes = TRY(contents.load(content));
-        job.input.headers.push_back({.name = name, .bytes = std::move(bytes)});
+        job.input.headers.files.push_back({.name = name, .bytes = std::move(bytes)});
     }
     return {};
 }
@@ -113,22 +180,25 @@ Result<std::vector<Artifact>> Trace::File::artifacts(const QString& kind,
         found.push_back({.kind = kind, .name = row.text(0), .text = std::move(text), .warning = row.text(2)});
     }
     TRY(database.status());
-    std::ranges::copy_if(unsaved, std::back_inserter(found), isArtifact(kind, name));
+    for (const Artifact& artifact : unsaved.artifacts | std::views::filter(isArtifact(kind, name))) {
+        std::erase_if(found, isArtifact(kind, artifact.name)); // it may have been written a moment ago
+        found.push_back(artifact);
+    }
     return found;
 }
 
 bool Trace::isTraceFile(const QString& path) {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QFile::ReadOnly) &&
-           file.read(kSqliteMagic.size()) == kSqliteMagic.data();
+    const QByteArray header = sqliteHeaderOf(path);
+    return header.size() == kOffsetOfApplicationId + sizeof(quint32) &&
+           qFromBigEndian<quint32>(header.constData() + kOffsetOfApplicationId) == schema::kApplicationId;
 }
 
 Result<Trace> Trace::open(const QString& path) {
-    if (QFile probe(path); !probe.open(QFile::ReadOnly))
-        return fail({.cause = "cannot read the trace: " + probe.errorString(),
+    if (access(toBytes(path).c_str(), R_OK) != 0)
+        return fail({.cause = "cannot read the trace: " + qt_error_string(),
                      .remedy = "Check its path and its permissions.",
                      .place = Place{.file = path}});
-    if (!isTraceFile(path))
+    if (sqliteHeaderOf(path).isEmpty())
         return fail({.cause = "this is not an irscope trace",
                      .remedy = "Record one first: irscope run INPUT -o TRACE",
                      .place = Place{.file = path}});
@@ -141,7 +211,7 @@ Result<Trace> Trace::open(const QString& path) {
 
 Result<Trace> Trace::refreshed() const {
     auto snapshot = std::make_shared<Snapshot>(*snapshot_);
-    const std::scoped_lock lock(file_->mutex);
+    std::unique_lock lock(file_->mutex);
     Database& database = file_->database;
     database.runScript("BEGIN"); // so that all tables are read as of one commit
     snapshot->run = runFromJson(property(database, "run"));
@@ -151,7 +221,17 @@ Result<Trace> Trace::refreshed() const {
     TRY(read);
     if (snapshot->timeline.stepCount() == 0)
         return damagedTrace(path());
-    return Trace(file_, std::move(snapshot));
+
+    Trace trace(file_, snapshot);
+    MetadataVerdicts verdicts = file_->metadataVerdicts;
+    lock.unlock();
+    TRY(judgeTrueMetadata(trace, verdicts));
+    for (const auto& [step, isChanged] : verdicts)
+        if (isChanged && step < snapshot->timeline.stepCount())
+            snapshot->timeline.noteChangeOfIgcMetadata(step);
+    lock.lock();
+    file_->metadataVerdicts.merge(verdicts);
+    return trace;
 }
 
 const QString& Trace::path() const {
@@ -215,7 +295,7 @@ bool Trace::hasArtifact(const QString& kind, const std::optional<QString>& name)
     const std::scoped_lock lock(file_->mutex);
     const char* const sql = "SELECT 1 FROM artifacts WHERE kind = ? AND (? OR name = ?)";
     return file_->database.query(sql, kind, !name, name.value_or(QString())).next() ||
-           std::ranges::any_of(file_->unsaved, isArtifact(kind, name));
+           std::ranges::any_of(file_->unsaved.artifacts, isArtifact(kind, name));
 }
 
 Result<QStringList> Trace::artifactNames(const QString& kind) const {
@@ -224,10 +304,24 @@ Result<QStringList> Trace::artifactNames(const QString& kind) const {
     for (Query row = file_->database.query("SELECT name FROM artifacts WHERE kind = ?", kind); row.next();)
         names << row.text(0);
     TRY(file_->database.status());
-    for (const Artifact& artifact : file_->unsaved)
-        if (artifact.kind == kind)
+    for (const Artifact& artifact : file_->unsaved.artifacts)
+        if (artifact.kind == kind && !names.contains(artifact.name))
             names << artifact.name;
     return names;
+}
+
+Result<QHash<QString, std::string>> Trace::artifactHashes(const QString& kind) const {
+    const std::scoped_lock lock(file_->mutex);
+    QHash<QString, std::string> hashes;
+    for (Query row = file_->database.query(
+             "SELECT name, hash FROM artifacts JOIN contents ON contents.id = content WHERE kind = ?", kind);
+         row.next();)
+        hashes[row.text(0)] = row.bytes(1);
+    TRY(file_->database.status());
+    for (const Artifact& artifact : file_->unsaved.artifacts)
+        if (artifact.kind == kind)
+            hashes[artifact.name] = hashOf(artifact.text);
+    return hashes;
 }
 
 Result<std::vector<Artifact>> Trace::artifacts(const QString& kind) const {
@@ -240,22 +334,27 @@ Result<std::optional<Artifact>> Trace::artifact(const QString& kind, const QStri
 }
 
 void Trace::keep(const std::vector<Artifact>& fetched) const {
-    const std::scoped_lock lock(file_->mutex);
-    // While a recorder writes to the file, it has the lock nearly all the time.
-    if (run().outcome == Outcome::Unfinished || !writeArtifacts(file_->database, fetched))
-        file_->unsaved.insert(file_->unsaved.end(), fetched.begin(), fetched.end());
+    std::vector<Artifact> copies = fetched;
+    {
+        const std::scoped_lock lock(file_->mutex);
+        std::ranges::move(copies, std::back_inserter(file_->unsaved.artifacts));
+    }
+    if (const std::scoped_lock lock(file_->writerMutex); !RecorderLock::isHeld(path()))
+        file_->writeArtifacts();
+    file_->writeMarksUnlessBusy();
 }
 
 QString Trace::marks() const {
     const std::scoped_lock lock(file_->mutex);
-    return file_->unsavedMarks ? *file_->unsavedMarks : property(file_->database, "marks");
+    return file_->unsaved.marks ? *file_->unsaved.marks : property(file_->database, "marks");
 }
 
 bool Trace::keepMarks(const QString& json) const {
-    const std::scoped_lock lock(file_->mutex);
-    const bool isWritten = run().outcome != Outcome::Unfinished && writeMarks(file_->database, json);
-    file_->unsavedMarks = isWritten ? std::nullopt : std::optional(json);
-    return isWritten;
+    {
+        const std::scoped_lock lock(file_->mutex);
+        file_->unsaved.marks = json;
+    }
+    return file_->writeMarksUnlessBusy();
 }
 
 Result<> Trace::saveAs(const QString& path) const {
@@ -264,17 +363,21 @@ Result<> Trace::saveAs(const QString& path) const {
                      .remedy = "Choose a folder that you may write to.",
                      .place = Place{.file = path}});
     };
+    if (RecorderLock::isHeld(path))
+        return cannotSave("another irscope is writing that file");
     QTemporaryFile copy(path + ".XXXXXX");
     if (!copy.open())
         return cannotSave(copy.errorString());
+    const auto writeMarksMadeMeanwhile = qScopeGuard([this] { file_->writeMarksUnlessBusy(); });
     {
-        const std::scoped_lock lock(file_->mutex);
-        file_->database.run("VACUUM INTO ?", QFileInfo(copy).absoluteFilePath());
-        TRY(file_->database.status());
+        const std::scoped_lock writing(file_->writerMutex);
+        file_->writer.run("VACUUM INTO ?", QFileInfo(copy).absoluteFilePath());
+        TRY(file_->writer.status());
+        std::unique_lock lock(file_->mutex);
+        const Unsaved unsaved = file_->unsaved;
+        lock.unlock();
         Database saved(copy.fileName(), Database::Mode::Existing);
-        TRY(writeArtifacts(saved, file_->unsaved));
-        if (const std::optional<QString>& marks = file_->unsavedMarks)
-            TRY(writeMarks(saved, *marks));
+        TRY(unsaved.writeTo(saved));
     }
     copy.setPermissions(QFile::permissions(this->path()) | QFile::WriteOwner);
     std::error_code error;

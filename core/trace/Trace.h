@@ -21,7 +21,7 @@ public:
     /// Never starts a compiler.
     static Result<Trace> open(const QString& path);
 
-    /// With the steps that have been recorded since.
+    /// With the steps that have been recorded since, and with what replays have since shown them to change.
     Result<Trace> refreshed() const;
 
     const QString& path() const;
@@ -46,6 +46,8 @@ public:
     /// Without a name, any of that kind.
     bool hasArtifact(const QString& kind, const std::optional<QString>& name = {}) const;
     Result<QStringList> artifactNames(const QString& kind) const;
+    /// By name. Equal hashes mean equal texts.
+    Result<QHash<QString, std::string>> artifactHashes(const QString& kind) const;
     /// In the order in which they were made.
     Result<std::vector<Artifact>> artifacts(const QString& kind) const;
     Result<std::optional<Artifact>> artifact(const QString& kind, const QString& name) const;
@@ -57,7 +59,8 @@ public:
     QString marks() const;
     bool keepMarks(const QString& json) const;
 
-    /// Writes a copy with all that has been kept. A file at `path` is replaced only by a complete one.
+    /// Writes a copy with all that has been kept. A file at `path` is replaced only by a complete one. Other
+    /// threads can go on reading meanwhile.
     Result<> saveAs(const QString& path) const;
 
 private:

@@ -22,7 +22,7 @@ TraceWriter::TraceWriter(const QString& path, const Job& job)
 
     const char* const addFile = "INSERT INTO files(name, content) VALUES (?, ?)";
     database_.run(addFile, job.input.fileName(), contents_.store(job.input.bytes));
-    for (const protocol::File& header : job.input.headers)
+    for (const protocol::File& header : job.input.headers.files)
         database_.run(addFile, std::string_view(header.name), contents_.store(header.bytes));
 }
 

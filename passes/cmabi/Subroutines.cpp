@@ -135,7 +135,8 @@ private:
         };
         if (hasOwnResult()) {
             Value* result = nextResult();
-            result->setName("ret");
+            if (result != call)
+                result->setName("ret");
             old.replaceAllUsesWith(result);
         }
         for (Value* destination : destinations)

@@ -13,17 +13,15 @@ using llvm::Value;
 void promoteExtract(Rewriter& rewriter, llvm::ExtractElementInst& extract, Value* wideVector) {
     rewriter.moveTo(extract);
     Value* wide = rewriter.literal.CreateExtractElement(wideVector, extract.getIndexOperand());
-    while (true) {
-        // A sign extension keeps its operand, but loses its users.
-        const auto waiting = llvm::find_if(extract.uses(), [&](const llvm::Use& use) {
-            return !llvm::isa<llvm::SExtInst>(use.getUser()) || use.getUser()->getType() != wide->getType();
-        });
-        if (waiting == extract.use_end())
-            break;
-        auto* user = llvm::cast<llvm::Instruction>(waiting->getUser());
-        rewriter.moveTo(llvm::isa<llvm::PHINode>(user) ? extract : *user);
-        user->replaceUsesOfWith(&extract,
-                                rewriter.literal.CreateIsNotNull(rewriter.literal.CreateAnd(wide, 1)));
+    // A sign extension keeps its operand, but loses its users.
+    const auto needsBit = [&](const llvm::Use& use) {
+        return !llvm::isa<llvm::SExtInst>(use.getUser()) || use.getUser()->getType() != wide->getType();
+    };
+    if (llvm::any_of(extract.uses(), needsBit) || (extract.use_empty() && extract.isUsedByMetadata())) {
+        Value* bit = rewriter.literal.CreateIsNotNull(rewriter.literal.CreateAnd(wide, 1));
+        extract.replaceUsesWithIf(bit, needsBit);
+        if (extract.isUsedByMetadata())
+            llvm::ValueAsMetadata::handleRAUW(&extract, bit);
     }
     for (llvm::User* extension : extract.users())
         extension->replaceAllUsesWith(wide);

@@ -16,7 +16,7 @@ void makeOld(const QString& folder) {
 
 /// As a killed process leaves it.
 QString abandonedFolder() {
-    ScratchFolder folder;
+    QTemporaryDir folder(QDir::temp().filePath("irscope-XXXXXX.scratch"));
     folder.setAutoRemove(false);
     QDir(folder.path()).mkdir("inside");
     return folder.path();

@@ -35,14 +35,6 @@ TEST_F(InputTest, SaysWhatIsWrongWithAFile) {
     EXPECT_THAT(errorOf(loadInput(write("letter.txt", "Dear compiler,"))), HasSubstr("no language"));
 }
 
-TEST_F(InputTest, GathersNestedHeadersOnce) {
-    write("inc/a.h", "#include \"b.h\"\n");
-    write("inc/b.h", "#include \"inc/a.h\"\n#include \"absent.h\"\n");
-    const Input input = must(loadInput(write("k.cl", "#include \"inc/a.h\"\nkernel void k() {}")));
-    EXPECT_THAT(input.headers, testing::ElementsAre(testing::Field(&protocol::File::name, "inc/a.h"),
-                                                    testing::Field(&protocol::File::name, "b.h")));
-}
-
 TEST_F(InputTest, ReadsSpirvInEitherByteOrder) {
     const std::string binary = must(readSpirv(must(loadInput(testInput("igc_add_carry.spvasm"))))).binary;
     std::string swapped = binary;
