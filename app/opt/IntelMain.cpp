@@ -49,7 +49,7 @@ Result<int> run(const OptCommand& command) {
     const PassesRun result = TRY(runPasses(job, command.text));
     std::fputs(result.said.c_str(), stderr);
     if (result.failure) {
-        cli::printNote(*result.failure);
+        cli::printNote((result.said.empty() || result.said.ends_with('\n') ? "" : "\n") + *result.failure);
         // `not --crash`, and reproducers, tell a crash from an error.
         if (result.status == Status::Crashed)
             std::abort();

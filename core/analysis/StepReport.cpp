@@ -41,7 +41,8 @@ QString describeChoice(const Trace& trace) {
     const QString target = job.target.vendor != nullptr ? job.target.toString()
                            : job.isImport()             ? "no target"
                                                         : "optimiser alone";
-    return target + (job.vectorCompiler ? " (vector compiler)" : "") + ", " + trace.run().compiler();
+    return target + (job.vectorCompiler ? " (vector compiler)" : "") +
+           (trace.run().tools.empty() ? "" : ", ") + trace.run().compiler();
 }
 
 QString describeOutcome(const RunInfo& run) {

@@ -1,10 +1,10 @@
 #include "core/assembly/Links.h"
 
 #include "core/Text.h"
+#include "core/assembly/PhiCopies.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
 
-#include <charconv>
 #include <map>
 #include <sstream>
 
@@ -13,16 +13,7 @@ namespace {
 
 using Lines = std::vector<std::string_view>;
 
-/// The number after the last `mark`; -1 if there is none. Notes on bank conflicts may follow it.
-int numberAfter(std::string_view line, std::string_view mark) {
-    const std::size_t at = line.rfind(mark);
-    int number = -1;
-    if (at != std::string_view::npos)
-        std::from_chars(line.data() + at + mark.size(), line.data() + line.size(), number);
-    return number;
-}
-
-/// On a spill or a fill, it follows the comment that says so.
+/// Notes on bank conflicts may follow the id. On a spill or a fill, it follows the comment that says so.
 int visaIdOf(std::string_view isaLine) {
     const int id = numberAfter(isaLine, "// $");
     return id >= 0 ? id : numberAfter(isaLine, "; $");
@@ -78,26 +69,23 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
     if (code != nullptr && !annotated.text.empty())
         links.ir = TRY(trace.text(*code));
 
-    // IR lines that made nothing carry the id of the next one, so of several the last is the maker.
-    const Lines annotatedLines = splitLines(annotated.text);
-    const std::vector<int> irLineOf = align(annotatedLines, splitLines(links.ir), irKey);
-    std::map<int, int> irByFirstId;
-    for (std::size_t line = 0; line < annotatedLines.size(); ++line)
-        if (const int id = numberAfter(annotatedLines[line], "; visa id: "); id >= 0)
-            irByFirstId[id] = irLineOf[line];
-
+    const std::vector<int> irLineOf = align(splitLines(annotated.text), splitLines(links.ir), irKey);
+    const EmittedCode emitted(links.visa, annotated.text);
+    const std::map<int, int> moves = originsOfMovesBeforeBranches(emitted);
     std::map<int, Links::Lineage> byId;
-    for (int number = 0; const std::string_view line : splitLines(links.visa)) {
-        if (const int id = numberAfter(line, "/// $"); id >= 0) {
-            const auto next = irByFirstId.upper_bound(id);
-            links.lineages.push_back(
-                byId[id] = {-1, number, next == irByFirstId.begin() ? -1 : std::prev(next)->second});
-        }
-        ++number;
+    for (const auto& [id, instruction] : emitted.visa) {
+        const EmittedCode::IrInstruction* marked = emitted.markedFor(id);
+        const int origin = moves.contains(id) ? moves.at(id) : marked != nullptr ? marked->line : -1;
+        links.lineages.push_back(byId[id] = {-1, instruction.line, origin >= 0 ? irLineOf[origin] : -1});
+        if (moves.contains(id))
+            links.inferred[Links::Visa].insert(instruction.line);
     }
     for (int number = 0; const std::string_view line : splitLines(assembly.text)) {
-        if (const auto origin = byId.find(visaIdOf(line)); origin != byId.end())
+        if (const auto origin = byId.find(visaIdOf(line)); origin != byId.end()) {
             links.lineages.push_back({number, origin->second[Links::Visa], origin->second[Links::Ir]});
+            if (moves.contains(origin->first))
+                links.inferred[Links::Assembly].insert(number);
+        }
         ++number;
     }
     return {};
@@ -127,6 +115,7 @@ Result<> linkLlvm(const Trace& trace, const Artifact& assembly, Links& links) {
     // link.
     const Lines locatedLines = splitLines(located->text);
     const std::vector<int> recordedLineOf = align(locatedLines, splitLines(assembly.text), assemblyKey);
+    const std::vector<bool> spills = spillLinesOf(assembly.text);
     int irLine = -1;
     for (std::size_t index = 0; index < locatedLines.size(); ++index) {
         if (const std::string_view line = trimmed(locatedLines[index]);
@@ -140,6 +129,9 @@ Result<> linkLlvm(const Trace& trace, const Artifact& assembly, Links& links) {
                          : -1;
         } else if (recordedLineOf[index] >= 0) {
             links.lineages.push_back({recordedLineOf[index], -1, irLine});
+            // A spill takes the location of the instruction beside it, which need not be that of its value.
+            if (spills[recordedLineOf[index]])
+                links.inferred[Links::Assembly].insert(recordedLineOf[index]);
         } else if (!instructionIn(line).empty()) {
             links.warning = "the replay made some instructions differently; those have no link";
         }
@@ -156,6 +148,14 @@ std::array<std::vector<int>, Links::LevelCount> Links::relatedTo(Level level, in
             if (lineage[other] >= 0 && std::ranges::count(related[other], lineage[other]) == 0)
                 related[other].push_back(lineage[other]);
     return related;
+}
+
+QString Links::doubtAbout(Level level, int line) const {
+    if (relatedTo(level, line)[Ir].empty())
+        return "This instruction has no sure origin: the compiler links it to no IR.";
+    return inferred[level].contains(line)
+               ? "The compiler does not say which IR this instruction is from, so the link is inferred."
+               : "";
 }
 
 Result<Links> linksOf(const Trace& trace, const Artifact& assembly) {

@@ -3,6 +3,7 @@
 #include "core/Files.h"
 #include "core/ScratchFolder.h"
 #include "core/Text.h"
+#include "core/assembly/Symbols.h"
 #include "core/engine/Worker.h"
 
 #include <QRegularExpression>
@@ -23,13 +24,14 @@ struct Figure {
 /// Each is looked for in the kernel's listing, and in what else the compiler and ptxas wrote about it.
 constexpr auto kFigures = std::to_array<Figure>({
     {"simdWidth", "SIMD%1", R"(^simdWidth (\d+)|\.amdhsa_wavefront_size(32) 1|\.wavefront_size: +(\d+))"},
-    {"registers", "%1 registers", R"(numGRF=(\d+)|; NumVgprs: (\d+)$|\.vgpr_count: +(\d+)$|Used (\d+) registers)"},
+    {"registers", "%1 registers", R"(numGRF=(\d+)|\.vgpr_count: +(\d+)$|; NumVgprs: (?:.*\n; NumAgprs: .*\n; TotalNumVgprs: )?(\d+)$|Used (\d+) registers)"},
+    {"accumulationRegisters", "%1 of them AGPRs", R"(; NumAgprs: (\d+)$|\.agpr_count: +(\d+)$)"},
     {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+)$|\.sgpr_count: +(\d+)$)"},
     {"spillBytes", "%1 B spilled", R"(^//\.spill size (\d+)|(\d+) bytes spill stores)"},
     {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
     {"spilledScalarRegisters", "%1 scalar registers spilled", R"(\.sgpr_spill_count: +(\d+))"},
     {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+)$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
-    {"localMemoryBytes", "%1 B local memory", R"(; LDSByteSize: (\d+) |(\d+) bytes smem)"},
+    {"localMemoryBytes", "%1 B local memory", R"(^localMemoryBytes (\d+)|; LDSByteSize: (\d+) |(\d+) bytes smem)"},
     {"localMemoryKb", "%1 KB local memory", R"(\.kernel_attr SLMSize=(\d+))"},
     {"occupancy", "occupancy %1", R"(; Occupancy: (\d+)$)"},
 });
@@ -82,25 +84,49 @@ void addPieces(const QString& report, const QString& separator, const QString& n
         pieces[pattern.match(piece).captured(1)] += piece + u'\n';
 }
 
-/// Empty without ptxas.
-Result<QString> askPtxas(const std::string& ptx, const Job& job, const std::stop_token& stop) {
+struct PtxasReport {
+    QString text;            ///< empty without ptxas
+    bool isUnlinked = false; ///< each function was assembled by itself, since some are not in the module
+};
+
+Result<PtxasReport> askPtxas(const std::string& ptx, const Job& job, const std::stop_token& stop) {
     const QString program = QStandardPaths::findExecutable("ptxas");
     if (program.isEmpty())
-        return QString();
+        return PtxasReport();
     const ScratchFolder folder;
     TRY(folder.check());
     TRY(saveFile(folder.filePath("module.ptx"), ptx));
-    const Exit exit =
-        TRY(runProgram({.program = program,
-                        .arguments = {"-v", "-arch=" + job.target.device, "module.ptx", "-o", "module.cubin"},
-                        .directory = folder.path(),
-                        .output = folder.filePath("report"),
-                        .errors = folder.filePath("report"),
-                        .limits = limitsOf(job.options, stop)}));
-    QString report = toQString(contentOf(folder.filePath("report")));
-    if (!exit.succeeded())
-        return fail("ptxas gave no figures: " + report.section(u'\n', 0, 0).simplified());
-    return report;
+    Invocation invocation{
+        .program = program,
+        .arguments = {"-v", "-arch=" + job.target.device, "module.ptx", "-o", "module.cubin"},
+        .directory = folder.path(),
+        .limits = limitsOf(job.options, stop)};
+    Captured run = TRY(captureProgram(invocation));
+    const bool isUnlinked = contains(run.errors, "Unresolved extern");
+    if (isUnlinked) {
+        invocation.arguments << "-c";
+        run = TRY(captureProgram(invocation));
+    }
+    const QString text = toQString(run.errors + run.output);
+    if (!run.exit.succeeded())
+        return fail("ptxas gave no figures: " +
+                    (run.exit.wasStopped() ? run.exit.describe() : text.section(u'\n', 0, 0).simplified()));
+    return PtxasReport{.text = text, .isUnlinked = isUnlinked};
+}
+
+/// Takes out what a compiler counts as spilled although it is not.
+void discountCallFrames(KernelStatistics& statistics, std::string_view listing, const PtxasReport& ptxas) {
+    // With calls on a stack, IGC gives the room that it reserves for the whole stack.
+    if (contains(listing, "vISA SP/FP") && statistics.figures.contains("spillBytes"))
+        statistics.figures["scratchBytes"] += statistics.figures.extract("spillBytes").mapped();
+    if (!ptxas.isUnlinked)
+        return;
+    // ptxas counts the saves of callee-saved registers too, and does not tell them apart.
+    if (!contains(listing, ".entry "))
+        statistics.figures.erase("spillBytes");
+    statistics.note =
+        "the module calls functions that it does not define, so ptxas's figures for a kernel leave "
+        "out all that it calls";
 }
 
 } // namespace
@@ -116,27 +142,6 @@ std::string_view instructionIn(std::string_view line) {
     return startsLikeOne && !isFragment ? text : "";
 }
 
-std::vector<bool> spillLinesOf(std::string_view listing) {
-    std::vector<bool> spills;
-    int leftInClause = 0;
-    for (const std::string_view line : splitLines(listing)) {
-        const std::string_view instruction = instructionIn(line);
-        if (instruction.empty()) {
-            spills.push_back(false);
-            continue;
-        }
-        const std::string_view comment = line.substr(instruction.data() + instruction.size() - line.data());
-        const bool saysSo = std::ranges::any_of(std::array{" spill", " Spill", " fill", " Reload"},
-                                                [&](const char* word) { return contains(comment, word); });
-        // AMD's "s_clause N" carries the comment for the N + 1 instructions after it.
-        const bool opensClause = instruction.starts_with("s_clause ");
-        spills.push_back(!opensClause && (saysSo || leftInClause > 0));
-        leftInClause = opensClause && saysSo ? toQString(instruction).section(u' ', -1).toInt(nullptr, 0) + 1
-                                             : std::max(leftInClause - 1, 0);
-    }
-    return spills;
-}
-
 bool KernelStatistics::spills() const {
     return spillInstructions > 0 || std::ranges::any_of(figures, [](const auto& figure) {
                return figure.first.startsWith("spill") && figure.second > 0;
@@ -145,9 +150,15 @@ bool KernelStatistics::spills() const {
 
 QStringList KernelStatistics::phrases() const {
     QStringList phrases{QString("%1 instructions").arg(instructions)};
-    for (const Figure& figure : kFigures)
-        if (const auto found = figures.find(figure.name); found != figures.end() && found->second > 0)
+    for (const Figure& figure : kFigures) {
+        const bool isRoundedRepeat =
+            figure.name == std::string_view("localMemoryKb") && figures.contains("localMemoryBytes");
+        if (const auto found = figures.find(figure.name);
+            found != figures.end() && found->second > 0 && !isRoundedRepeat)
             phrases << QString(figure.phrase).arg(found->second);
+    }
+    if (hasSharedMemory)
+        phrases.replaceInStrings("local memory", "shared memory");
     if (spillInstructions > 0)
         phrases << QString("%1 spill instructions").arg(spillInstructions);
     else if (!spills() && figures.contains("registers"))
@@ -173,14 +184,18 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
     if (const std::size_t metadata = whole.rfind("amdhsa.kernels:"); metadata != std::string::npos)
         addPieces(toQString(std::string_view(whole).substr(metadata)), "\n  - ",
                   R"(^    \.name: +'?(.*?)'?$)", reports);
-    const Result<QString> ptxas =
-        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job(), stop) : QString();
-    addPieces(ptxas.value_or(QString()), "Function properties for ", R"(\A(\S+))", reports);
+    const Result<PtxasReport> ptxas =
+        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job(), stop) : PtxasReport();
+    const PtxasReport ptxasReport = ptxas.value_or(PtxasReport());
+    addPieces(ptxasReport.text, "Function properties for ", R"(\A(\S+))", reports);
+    const QHash<QString, qlonglong> symbols = resolveSymbolicFigures(whole, trace.job(), stop);
 
     std::vector<KernelStatistics> all;
     for (const Artifact& listing : TRY(listingsByKernel(trace, kind))) {
-        KernelStatistics& statistics = all.emplace_back(
-            KernelStatistics{.kernel = listing.name, .note = ptxas ? QString() : ptxas.error().cause});
+        KernelStatistics& statistics =
+            all.emplace_back(KernelStatistics{.kernel = listing.name,
+                                              .note = ptxas ? QString() : ptxas.error().cause,
+                                              .hasSharedMemory = kind == ListingKind::Ptx});
         statistics.spillInstructions = static_cast<int>(std::ranges::count(spillLinesOf(listing.text), true));
         QString remarks;
         for (const std::string_view line : splitLines(listing.text)) {
@@ -188,10 +203,16 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
                 ++statistics.instructions;
                 ++statistics.mix[classOf(instruction)];
             } else if (!line.starts_with("//.declare")) {
-                remarks += toQString(line) + u'\n';
+                const QString remark = toQString(line);
+                const auto symbol = symbols.constFind(toQString(textAfter(line, ": ")));
+                remarks +=
+                    (symbol != symbols.cend() ? remark.chopped(symbol.key().size()) + QString::number(*symbol)
+                                              : remark) +
+                    u'\n';
             }
         }
         readFigures(reports.value(listing.name) + remarks, statistics);
+        discountCallFrames(statistics, listing.text, ptxasReport);
     }
     return all;
 }

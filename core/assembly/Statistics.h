@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/assembly/Listings.h"
+#include "core/assembly/Spills.h"
 
 #include <map>
 #include <stop_token>
@@ -14,7 +15,8 @@ struct KernelStatistics {
     int spillInstructions = 0;
     std::map<QString, int> mix;           ///< by class, such as "memory"
     std::map<QString, qlonglong> figures; ///< by the names of `asm --stats --json`
-    QString note;                         ///< why ptxas gave no figures
+    QString note;                         ///< why ptxas gave no figures, or what they leave out
+    bool hasSharedMemory = false;         ///< NVIDIA's name for the local memory of a work-group
 
     bool spills() const;
 
@@ -29,8 +31,5 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
 
 /// The line without comment and padding, if it is an instruction; else nothing.
 std::string_view instructionIn(std::string_view line);
-
-/// For each line, whether the compiler's comments say that it stores or reloads a spilled value.
-std::vector<bool> spillLinesOf(std::string_view listing);
 
 } // namespace irscope

@@ -90,7 +90,8 @@ QStringList argumentsOfClang(const Job& job) {
 }
 
 bool isOptionOfFrontEnd(const QString& option) {
-    return option.startsWith("-cl-") || option.startsWith("-D") || option == "-w";
+    return option.startsWith("-cl-") || option.startsWith("-D") || option == "-w" ||
+           option == "-gline-tables-only";
 }
 
 Result<QString> findFrontEnd(const Job& job) {

@@ -24,9 +24,25 @@ HeaderSearch searchOf(const Job& job) {
         if (words[index].startsWith("-I"))
             folders << (words[index] == "-I" ? words.value(index + 1) : words[index].sliced(2));
 
+    if (job.target.usesIgc())
+        folders << "."; // ocloc looks where it was started
+
     HeaderSearch search{.sourceFolder = realPathOf(QFileInfo(job.input.path).path())};
     for (const QString& folder : folders)
         search.folders << realPathOf(folder);
+    return search;
+}
+
+/// A folder that gave no header is of no account, and would only tell a reproducer's readers of its author's
+/// machine.
+HeaderSearch withFoldersOf(const QStringList& paths, HeaderSearch search) {
+    search.folders.removeIf([&](const QString& folder) {
+        const QString prefix =
+            HeaderSearch{.sourceFolder = search.sourceFolder, .folders = {folder}}.relativeFolders().front();
+        return prefix != "." && std::ranges::none_of(paths, [&](const QString& path) {
+                   return path.startsWith(prefix + u'/');
+               });
+    });
     return search;
 }
 
@@ -82,8 +98,10 @@ Result<Ending> gatherHeaders(Job& job, const std::stop_token& stop) {
             headers.add(path);
 
         const QString header = otherEncoding.match(toQString(run.output + run.errors)).captured(1);
-        if (header.isEmpty() || converted.contains(header))
+        if (header.isEmpty() || converted.contains(header)) {
+            headers.search = withFoldersOf(read.value_or(QStringList()), search);
             return Ending();
+        }
         headers.add(header);
         const protocol::File* stored = headers.find(header);
         const QString copy = scratch.filePath(QString::number((converted << header).size()));

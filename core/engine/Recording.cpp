@@ -18,10 +18,9 @@ constexpr qint64 kCommitIntervalMs = 150;
 
 class Recording {
 public:
-    Recording(Job job, const QString& file, const RecordingOptions& options)
-        : job_(std::move(job)), file_(file), options_(options), writer_(file, job_) {
+    Recording(Job job, const QString& file, const RecordingOptions& options, QElapsedTimer clock)
+        : job_(std::move(job)), file_(file), options_(options), writer_(file, job_), clock_(clock) {
         run_.signature = signatureOf(job_);
-        clock_.start();
     }
 
     /// `preprocessing` is how `gatherHeaders` ended.
@@ -202,17 +201,19 @@ Result<> Recording::addFatalStep(Ending death) {
 } // namespace
 
 Result<Recorded> record(Job job, const QString& path, const RecordingOptions& options) {
+    QElapsedTimer clock;
+    clock.start();
     const Ending preprocessing = TRY(gatherHeaders(job, options.stop));
     Destination destination;
     // Without its list of headers, nothing says that the file at `path` is not one of them.
     TRY(destination.claim(job, path, options.replacesAnyFile && preprocessing.kind == Ending::Kind::Done));
 
-    std::optional<Recording> recording(std::in_place, job, destination.file(), options);
+    std::optional<Recording> recording(std::in_place, job, destination.file(), options, clock);
     Result<Outcome> outcome = recording->run(preprocessing);
     if (const Result<Job> dumping = recording->showsThatIgcCannotBeHosted() ? throughOcloc(job) : fail("")) {
         recording.reset();
         destination.clear();
-        outcome = recording.emplace(*dumping, destination.file(), options).run(preprocessing);
+        outcome = recording.emplace(*dumping, destination.file(), options, clock).run(preprocessing);
     }
     const bool hasSteps = recording->hasCommitted();
     recording.reset();

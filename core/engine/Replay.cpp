@@ -179,11 +179,13 @@ Result<> fetchLinks(const Trace& trace, const ReplayOptions& options) {
     if (trace.job().target.usesIgc() || !lacksLinks(trace))
         return fetchVisa(trace, options);
     std::vector<Artifact> fetched;
-    TRY(rerun(trace, TRY(requestFor(trace.job(), protocol::Task::LinkAssembly)), options,
-              [&](protocol::Event&& event) {
-                  if (auto* listing = std::get_if<protocol::Listing>(&event))
-                      fetched.push_back(toArtifact(std::move(*listing)));
-              }));
+    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::LinkAssembly));
+    // Otherwise an instruction with no location would seem to have that of the one before it.
+    request.options.emplace_back("-use-unknown-locations=Enable");
+    TRY(rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
+        if (auto* listing = std::get_if<protocol::Listing>(&event))
+            fetched.push_back(toArtifact(std::move(*listing)));
+    }));
     if (fetched.empty())
         return fail("the replay with line numbers gave no assembly");
     trace.keep(fetched);

@@ -144,7 +144,7 @@ std::vector<ToolCall> llvmCalls(const Job& job) {
 
 QStringList ToolCall::argumentsFor(const QString& input, const QString& output) const {
     if (tool == "ocloc") {
-        const bool isBelow = !directory.isEmpty() && QDir::isRelativePath(directory);
+        const bool isBelow = directory.startsWith(kIncludeFolder);
         return QStringList{"compile", "-file",
                            QString("../").repeated(isBelow ? directory.count(u'/') + 1 : 0) + input} +
                arguments;

@@ -37,6 +37,7 @@ Result<Bridge> Bridge::of(const Trace& trace, const QString& kernel) {
         return bridge;
 
     const Links links = TRY(linksOf(trace, bridge.listing_));
+    bridge.inferredLines = links.inferred[Links::Assembly];
     bridge.step = trace.job().target.usesIgc() ? links.irStep : timeline.stepCount() - 1;
     if (const Change* version = timeline.versionAt(PartKind::Function, kernel, links.irStep);
         version != nullptr && !links.ir.empty())

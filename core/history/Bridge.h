@@ -4,6 +4,7 @@
 #include "core/history/Transition.h"
 
 #include <map>
+#include <set>
 
 namespace irscope::history {
 
@@ -23,7 +24,8 @@ public:
     /// Empty if that line is no instruction.
     QString textOf(int assemblyLine) const;
 
-    int step = 0; ///< the one that emitted the kernel
+    int step = 0;                ///< the one that emitted the kernel
+    std::set<int> inferredLines; ///< of the assembly: those whose link to the IR is inferred
     Shore ir;
     Shore machine;
 

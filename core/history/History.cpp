@@ -37,7 +37,9 @@ History joined(History ir, History machine, const Bridge& bridge, const std::vec
                          .detail = assembly.size() > 1
                                        ? QString("%1 lines of assembly").arg(assembly.size())
                                        : QString("line %1 of the assembly").arg(assembly[0] + 1),
-                         .inferred = passesMachineCode});
+                         .inferred = passesMachineCode || std::ranges::any_of(assembly, [&](int line) {
+                                         return bridge.inferredLines.contains(line);
+                                     })});
     return ir;
 }
 
@@ -117,9 +119,10 @@ Result<History> historyOfAssembly(const Trace& trace, const QString& kernel, int
     const History machine = TRY(walkBackFrom(trace, bridge.machine.behind(line), stop));
     History history = joined(ir, machine, bridge, {line});
     history.lacksLinks = lacksLinks(trace);
-    history.note = history.lacksLinks  ? kLacksLinks
-                   : ir.events.empty() ? "The compiler links this instruction to no IR."
-                                       : caveatOf(trace);
+    history.note = history.lacksLinks ? kLacksLinks
+                   : ir.events.empty()
+                       ? "This instruction has no sure origin: the compiler links it to no IR."
+                       : caveatOf(trace);
     return history;
 }
 

@@ -105,11 +105,14 @@ Result<> sendListings(const DumpFolder& folder, const Listener& listener) {
         const auto beside = [&](const char* suffix) {
             return folder.read({.file = attempt.name->file.chopped(3) + suffix});
         };
-        for (const auto& [kind, text] :
-             {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
-              {ListingKind::Figures, attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) : ""},
-              {ListingKind::Visa, beside("visaasm")},
-              {ListingKind::VisaIr, beside("visa.ll")}})
+        std::string figures = attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "";
+        const std::string state = beside("cos");
+        if (const std::string_view size = textAfter(state, "TotalInlineLocalMemorySize = "); !size.empty())
+            figures.append("localMemoryBytes ").append(size.substr(0, size.find('\n')));
+        for (const auto& [kind, text] : {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
+                                         {ListingKind::Figures, figures},
+                                         {ListingKind::Visa, beside("visaasm")},
+                                         {ListingKind::VisaIr, beside("visa.ll")}})
             if (!text.empty())
                 TRY(listener.onEvent(protocol::Listing{.kind = kind,
                                                        .kernel = attempt.kernel,

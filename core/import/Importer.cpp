@@ -11,6 +11,8 @@ namespace {
 
 using protocol::Change;
 
+constexpr const char* kFirstSeen = "(first seen in the log)";
+
 /// The order of a block's predecessors depends on the compiler's memory.
 std::string_view withoutPredecessors(std::string_view line) {
     return line.starts_with(' ') ? line : trimmed(line.substr(0, line.find("; preds =")));
@@ -138,6 +140,9 @@ std::vector<Change> Importer::changesIn(const Printout& printout) {
             if (std::optional<Change> change = changeIn(
                     piece, printout.isWhole && piece.kind != PartKind::MachineFunction, hasNewDefinitions))
                 changes.push_back(*std::move(change));
+    for (const std::string& function : printout.removedFunctions)
+        if (parts_.erase({PartKind::Function, function}) > 0)
+            changes.push_back({.name = function});
     std::erase_if(parts_, [&](const auto& part) {
         const auto& [kind, name] = part.first;
         const bool isGone = printout.isWhole && kind != PartKind::MachineFunction &&
@@ -223,6 +228,18 @@ void Importer::showState(const Printout& printout, const std::string& stage) {
     }
     if (printout.loops.empty())
         endWaits(printout);
+}
+
+bool Importer::showUnseen(Printout printout, const std::string& stage) {
+    std::erase_if(printout.pieces,
+                  [&](const Printout::Piece& piece) { return parts_.contains({piece.kind, piece.name}); });
+    if (printout.pieces.empty())
+        return false;
+    begin({.stage = stage, .name = kFirstSeen});
+    printout.isWhole &= parts_.empty(); // else what was taken out would count as deleted
+    for (Change& change : changesIn(printout))
+        give(last(), std::move(change));
+    return true;
 }
 
 void Importer::awaitResult() {

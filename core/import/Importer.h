@@ -31,6 +31,10 @@ public:
     /// The state before the next step. What no step waits for becomes a step of its own.
     void showState(const Printout& printout, const std::string& stage);
 
+    /// The parts that no printout has had yet become a step of their own, which is no pass. Returns whether
+    /// there were any.
+    bool showUnseen(Printout printout, const std::string& stage);
+
     /// The function that a loop's blocks are most like.
     std::string functionAround(const std::string& loop) const;
 

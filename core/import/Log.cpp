@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "core/engine/Postmortem.h"
+#include "core/import/ChangeDiffs.h"
 #include "core/import/Importer.h"
 
 #include <QRegularExpression>
@@ -22,6 +23,7 @@ struct Dump {
     std::string argument;
     std::string unit; ///< as the banner has it, if it does
     bool isOfLegacyManager = false;
+    bool announcesIr = false; ///< the banner does not say that it is omitted
     std::string_view body;
 };
 
@@ -38,17 +40,19 @@ Dump parseBanner(std::string_view line) {
 
     Dump dump{.when = match.captured(1) == "Before" ? Dump::When::Before : Dump::When::After,
               .pass = match.captured(3).toStdString(),
-              .unit = match.captured(5).toStdString()};
+              .unit = toBytes(match.captured(5)),
+              .announcesIr = !match.hasCaptured(2) && !contains(line, " omitted because no change") &&
+                             !contains(line, " (invalidated)")};
     if (const QRegularExpressionMatch own = ofNewManager.match(match.captured(3)); own.hasMatch()) {
         dump.pass = own.captured(1).toStdString();
-        dump.unit = own.captured(2).toStdString();
+        dump.unit = toBytes(own.captured(2));
         return dump;
     }
     dump.isOfLegacyManager = true;
     if (const QRegularExpressionMatch own = ofLegacyManager.match(match.captured(3)); own.hasMatch()) {
         dump.pass = own.captured(1).toStdString();
         dump.argument = own.captured(2).toStdString();
-        dump.unit = own.hasCaptured(3) ? own.captured(3).toStdString() : dump.unit;
+        dump.unit = own.hasCaptured(3) ? toBytes(own.captured(3)) : dump.unit;
     }
     return dump;
 }
@@ -60,12 +64,22 @@ std::vector<Dump> dumpsIn(std::string_view log) {
         const std::size_t end = std::min(log.find('\n', at), log.size());
         Dump dump = parseBanner(trimmed(log.substr(at, end - at)));
         at = log.find(kMark, end);
+        while (at != std::string_view::npos &&
+               log.substr(at).starts_with("*** IR for function ")) // part of a diff
+            at = log.find(kMark, at + 1);
         dump.body = log.substr(
             end, (at == std::string_view::npos ? log.size() : std::max(log.rfind('\n', at), end)) - end);
         if (dump.when != Dump::When::Other)
             dumps.push_back(std::move(dump));
     }
     return dumps;
+}
+
+/// The one function that a dump is of, if its banner says so.
+std::string functionOf(const Dump& dump) {
+    if (dump.unit.starts_with("loop ") || dump.unit.starts_with("Loop at depth "))
+        return std::string(textAfter(dump.unit, " in function "));
+    return dump.unit.starts_with('(') || dump.unit == "[module]" ? "" : dump.unit;
 }
 
 class LogImporter {
@@ -84,12 +98,19 @@ public:
             namesOf && !classes.empty() ? namesOf(classes) : std::vector<std::string>();
         for (std::size_t index = 0; index < std::min(names.size(), classes.size()); ++index)
             arguments_[classes[index]] = names[index];
+        if (std::ranges::any_of(dumps_, isDiff))
+            identifyFunctionsOfDiffs();
     }
 
     Result<Ending> run(const std::stop_token& stop) {
         if (dumps_.empty())
             return fail("the log has no dump of any IR", "Make one with -print-after-all or -print-changed.");
+        TRY(checkReadable());
         importer_.begin({.stage = "Input", .name = "Input", .argument = "input"});
+        if (std::ranges::any_of(dumps_, isDiff))
+            importer_.note(
+                "A log of diffs shows only the bodies of functions. Signatures, attributes and globals are "
+                "those of its start, if it has them at all.");
         for (const Dump& dump : dumps_) {
             if (stop.stop_requested())
                 return Ending{.kind = Ending::Kind::Cancelled};
@@ -103,6 +124,50 @@ public:
     }
 
 private:
+    static bool isDiff(const Dump& dump) { return dump.announcesIr && ChangeDiffs::isDiff(dump.body); }
+
+    void identifyFunctionsOfDiffs() {
+        for (const Dump& dump : dumps_) {
+            if (dump.when == Dump::When::Start)
+                diffs_.addModule(Printout::of(dump.body));
+            else if (isDiff(dump))
+                diffs_.addDiff(dump.body, functionOf(dump));
+        }
+    }
+
+    ChangeDiffs::Change changeIn(const Dump& dump) const {
+        return isDiff(dump) ? diffs_.changeIn(dump.body)
+                            : ChangeDiffs::Change{.after = Printout::of(dump.body)};
+    }
+
+    /// A log whose dumps are all in some other form would look like a run in which nothing changed.
+    Result<> checkReadable() const {
+        const auto first = std::ranges::find(dumps_, true, &Dump::announcesIr);
+        const auto isReadable = [&](const Dump& dump) {
+            return dump.announcesIr && !changeIn(dump).after.isEmpty();
+        };
+        if (first == dumps_.end() || saysItCrashed_ || std::ranges::any_of(dumps_, isReadable))
+            return {};
+        const std::string_view text =
+            first->body.substr(std::min(first->body.find_first_not_of(" \n"), first->body.size()));
+        return fail("the log has banners, but no IR under them that irscope can read: after " +
+                        toQString(first->pass) + " comes '" +
+                        toQString(text.substr(0, text.find('\n'))).left(80) + u'\'',
+                    "Make it with -print-after-all or -print-changed, and keep all of standard error.");
+    }
+
+    /// Until the log has shown a whole module, a function that it shows for the first time may have been
+    /// there all along. So may machine code, unless this is the pass that makes it.
+    Printout whatMayBeOlderThan(const Dump& dump, Printout printout) const {
+        const bool selectsInstructions =
+            contains(dump.pass, "Instruction Selection") || contains(dump.pass, "IRTranslator");
+        std::erase_if(printout.pieces, [&](const Printout::Piece& piece) {
+            return piece.kind == PartKind::MachineFunction ? selectsInstructions : hasShownWholeModule_;
+        });
+        printout.loops.clear();
+        return printout;
+    }
+
     /// Pipelines start with passes that change nothing. If the log shows the second doing so, so did the
     /// first.
     bool isLikelyTheInput(const Printout& first) const {
@@ -117,7 +182,7 @@ private:
     }
 
     void take(const Dump& dump) {
-        const Printout printout = Printout::of(dump.body);
+        const auto [before, printout] = changeIn(dump);
         for (const std::string& function : printout.functions())
             functions_.insert(function);
         const bool isInput =
@@ -126,11 +191,16 @@ private:
             importer_.showResult(printout);
         stage_ = dump.isOfLegacyManager && dump.when != Dump::When::Start ? "CodeGen" : stage_;
 
+        const bool hasUnseen =
+            importer_.showUnseen(whatMayBeOlderThan(dump, isDiff(dump) ? before : printout), stage_);
+        hasShownWholeModule_ |= printout.isWhole;
         if (dump.when == Dump::When::After) {
+            if (!before.isEmpty())
+                importer_.showState(before, stage_);
             begin(dump, printout);
-            if (&dump == dumps_.data())
-                importer_.note("The log does not show what this pass was given.");
-            if (!printout.pieces.empty() || !printout.loops.empty())
+            if (!isDiff(dump) && (hasUnseen || &dump == dumps_.data()))
+                importer_.note("The log does not show what this pass was given, and so not what it did.");
+            if (!printout.isEmpty())
                 importer_.showResult(printout, showsOnlyChanges_);
             return;
         }
@@ -152,7 +222,7 @@ private:
         if (unit.starts_with('(') && unit.ends_with(')')) {
             pass.unitKind = UnitKind::Scc;
             for (const QString& name : toQString(unit.substr(1, unit.size() - 2)).split(", "))
-                functions.push_back(name.toStdString());
+                functions.push_back(toBytes(name));
         } else if (unit.starts_with("loop ") && contains(unit, " in function ")) {
             pass.unitKind = UnitKind::Loop;
             functions.emplace_back(textAfter(unit, " in function "));
@@ -197,10 +267,12 @@ private:
     }
 
     std::vector<Dump> dumps_;
+    ChangeDiffs diffs_;
     Importer importer_;
     bool hasResults_;
     bool showsOnlyChanges_;
     bool saysItCrashed_;
+    bool hasShownWholeModule_ = false;
     std::map<std::string, std::string> arguments_;
     std::set<std::string> functions_;
     std::string lastFunction_;

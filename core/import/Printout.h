@@ -18,11 +18,14 @@ struct Printout {
     };
 
     std::vector<Piece> pieces;
-    std::string definitions;        ///< the lines that define `!N` and `#N`
-    std::vector<std::string> loops; ///< only some blocks of a function
-    bool isWhole = false;           ///< what it lacks is not in the module
+    std::string definitions;                   ///< the lines that define `!N` and `#N`
+    std::vector<std::string> loops;            ///< only some blocks of a function
+    std::vector<std::string> removedFunctions; ///< only a diff can show these
+    bool isWhole = false;                      ///< what it lacks is not in the module
 
     static Printout of(std::string_view text);
+
+    bool isEmpty() const { return pieces.empty() && loops.empty() && removedFunctions.empty(); }
 
     /// The names of those with a body.
     std::vector<std::string> functions() const;

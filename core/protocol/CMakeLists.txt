@@ -1,1 +1,1 @@
-add_library(irscope_protocol STATIC Events.cpp OptCommand.cpp)
+add_library(irscope_protocol STATIC BuildId.cpp Events.cpp OptCommand.cpp)

@@ -1,16 +1,11 @@
 #include "core/repro/Bisection.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
-#include "core/assembly/Statistics.h"
+#include "core/assembly/Listings.h"
 #include "core/engine/Consent.h"
-#include "core/engine/Recording.h"
-#include "core/engine/Worker.h"
-#include "core/repro/Sameness.h"
+#include "core/repro/PassPipeline.h"
+#include "core/repro/Recipes.h"
+#include "core/repro/Trials.h"
 #include "core/trace/StepNames.h"
-
-#include <QDir>
 
 #include <set>
 
@@ -18,42 +13,46 @@ namespace irscope::repro {
 namespace {
 
 using Kind = Symptom::Kind;
-using Places = std::set<int>; ///< indices of the run's passes
 
-Result<std::string> outputOf(const Trace& trial) {
-    if (hasAssembly(trial))
-        return TRY(listingOf(trial, listingKindsOf(trial.job()).front(), {})).text;
-    return TRY(trial.artifact(kModuleArtifact, kLastModule)).value_or(Artifact()).text;
-}
+/// Code that is not optimised at all may show a symptom for reasons of its own, as it does with spills. Then
+/// this many cuts are probed for one at which it does not.
+constexpr int kProbes = 16;
 
-Result<bool> commandFails(const QString& command, const QString& file, const Limits& limits) {
-    const Exit exit = TRY(runProgram({.program = "/bin/sh",
-                                      .arguments = {"-c", withPlaceholderAsArgument(command), "sh", file},
-                                      .limits = limits}));
-    if (exit.kind == Exit::Kind::Cancelled)
-        return fail("cancelled");
-    if (exit.wasStopped())
-        return fail("the test `" + command + "` was " + exit.describe(),
-                    "Raise that limit, or mend the test.");
-    if (exit.kind == Exit::Kind::Exited && (exit.code == 126 || exit.code == 127))
-        return fail("the shell cannot run the test `" + command + '`',
-                    "Check that its program exists, and can be executed.");
-    return !exit.succeeded();
-}
+/// What a trial can leave out. For IGC that is one place of the pipeline. For LLVM it is all runs of a pass
+/// after the cut, since what is left out there changes which places run, and so their numbers.
+struct Omissible {
+    protocol::Skip skip;
+    QString label;
+};
+
+using Omitted = std::set<int>; ///< indices of what is omissible
 
 class Bisector {
 public:
     Bisector(const Trace& run, const Symptom& symptom, const BisectionOptions& options)
-        : run_(run), symptom_(symptom), options_(options) {
-        Places seen;
+        : run_(run), symptom_(symptom), options_(options), trials_(run, symptom, options.replay.stop) {
+        const QStringList labels = passLabels(timeline_);
         for (int step = 0, ordinal = 0; step < timeline_.stepCount(); ++step) {
             const Pass& pass = timeline_.passOf(step);
-            if (pass.isInterlude())
-                continue;
-            if (pass.isOfPipeline() && (!byPasses_ || seen.insert(placeOf(step)).second))
-                candidates_.push_back({.step = step, .ordinal = ordinal});
-            ++ordinal;
+            const std::size_t known = omissible_.size();
+            if (pass.isOfPipeline()) {
+                const int index =
+                    byPlaces_ ? indexOf(pass.key(), pass.occurrence, labels[timeline_.steps()[step].pass])
+                              : indexOf(pass.key(), 0, pass.key());
+                if (!byPlaces_ || omissible_.size() > known)
+                    candidates_.push_back({.step = step, .ordinal = ordinal, .omissible = index});
+            }
+            ordinal += pass.isInterlude() ? 0 : 1;
         }
+        if (byPlaces_)
+            return;
+        // A trial may also meet passes that the run did not, as when a loop is no longer unrolled.
+        const PassPipeline pipeline(expandedPipeline(run.job(), options.replay.stop));
+        for (const QString& pass : pipeline.passes())
+            indexOf(pass.section(u'<', 0, 0), 0, pass.section(u'<', 0, 0));
+        for (const Pass& pass : timeline_.passes())
+            if (pass.isOfPipeline())
+                indexOf(pass.key(), 0, pass.key());
     }
 
     Result<Bisection> run() {
@@ -61,21 +60,19 @@ public:
         if (!TRY(failsWith(all)))
             return answer({}, "There is nothing to find: it is not so that " + symptom_.describe() +
                                   " after the whole run.");
-        // A trial may find more passes to be required, and then what earlier trials said no longer holds.
-        for (std::size_t known = SIZE_MAX; std::exchange(known, required_.size()) != required_.size();) {
-            passing_ = -1;
-            failing_ = all;
-            while (failing_ - passing_ > 1) {
-                const int middle = (passing_ + failing_) / 2;
-                (TRY(failsWith(middle)) ? failing_ : passing_) = middle;
-            }
+        // A trial may have to leave more passes in, and then what earlier trials said no longer holds.
+        for (std::size_t known = SIZE_MAX; std::exchange(known, leftIn_.size()) != leftIn_.size();) {
+            TRY(narrow(-1, all));
+            for (int probe = kProbes - 1; failing_ == 0 && probe > 0; --probe)
+                if (!TRY(failsWith(all * probe / kProbes)))
+                    TRY(narrow(all * probe / kProbes, all));
             if (failing_ == 0 || (TRY(failsWith(failing_)) && !TRY(failsWith(passing_))))
                 break;
         }
         if (failing_ == 0)
-            return answer({}, "No optional step is to blame: " + symptom_.describe() +
-                                  " even with all of them left out.");
-        const int step = culprit(candidates_[failing_ - 1].step);
+            return blamePassThatWasLeftIn();
+        const int step =
+            byPlaces_ ? firstChangeBy(candidates_[failing_ - 1].omissible) : candidates_[failing_ - 1].step;
         return answer(
             step,
             QString("Step %1, %2, is the first after which %3. That was checked with it and without it.")
@@ -86,37 +83,78 @@ private:
     struct Candidate {
         int step;
         int ordinal; ///< among the steps that are passes, as a worker counts them
+        int omissible;
     };
 
-    enum class Verdict : std::uint8_t { Passes, Fails, Unfinished };
-
-    int placeOf(int step) const { return timeline_.steps()[step].pass; }
-
-    /// A whole pass stands for its first run that changed anything.
-    int culprit(int first) const {
-        for (int step = first; byPasses_ && step < timeline_.stepCount(); ++step)
-            if (placeOf(step) == placeOf(first) &&
-                (timeline_.steps()[step].changed() || timeline_.steps()[step].failed()))
-                return step;
-        return first;
+    int indexOf(const QString& pass, int occurrence, const QString& label) {
+        const auto [entry, isNew] = indices_.try_emplace({pass, occurrence}, omissible_.size());
+        if (isNew)
+            omissible_.push_back(
+                {.skip = {.pass = pass.toStdString(), .occurrence = static_cast<std::uint32_t>(occurrence)},
+                 .label = label});
+        return entry->second;
     }
 
-    Bisection answer(std::optional<int> step, const QString& summary) const {
-        Bisection bisection{.step = step, .summary = summary, .trials = trials_};
-        const QStringList labels = passLabels(timeline_);
-        for (const int place : required_)
-            bisection.required << labels[place];
-        return bisection;
+    /// Leaves `passing_` and `failing_` next to each other.
+    Result<> narrow(int passing, int failing) {
+        passing_ = passing;
+        failing_ = failing;
+        while (failing_ - passing_ > 1) {
+            const int middle = (passing_ + failing_) / 2;
+            (TRY(failsWith(middle)) ? failing_ : passing_) = middle;
+        }
+        return {};
+    }
+
+    /// A whole pass stands for its first run that changed anything.
+    int firstChangeBy(int omissible) const {
+        const protocol::Skip& skip = omissible_[omissible].skip;
+        std::optional<int> first;
+        for (int step = 0; step < timeline_.stepCount(); ++step) {
+            const Pass& pass = timeline_.passOf(step);
+            if (pass.key().toStdString() != skip.pass ||
+                (byPlaces_ && std::cmp_not_equal(pass.occurrence, skip.occurrence)))
+                continue;
+            if (timeline_.steps()[step].changed() || timeline_.steps()[step].failed())
+                return step;
+            first = first.value_or(step);
+        }
+        return first.value_or(0);
+    }
+
+    /// No cut has ruled out the passes that were left in. Those that can be left out alone are tried so.
+    Result<Bisection> blamePassThatWasLeftIn() {
+        for (const int pass : leftIn_)
+            if (const int step = firstChangeBy(pass); step > 0 && TRY(attempt(0, {pass})) == Verdict::Passes)
+                return answer(step,
+                              QString("Without %1 alone, it is not so that %2. Its first change is step %3.")
+                                  .arg(omissible_[pass].label, symptom_.describe(), QString::number(step)));
+        return answer({}, "No optional step is to blame: " + symptom_.describe() +
+                              " even with all of them left out.");
+    }
+
+    /// A trial that lacked many passes and did not finish shows nothing about any one of them. So a pass
+    /// counts as required only if the compiler fails without that one alone.
+    Result<Bisection> answer(std::optional<int> step, QString summary) {
+        QStringList required;
+        QStringList others;
+        for (const int pass : leftIn_)
+            (TRY(attempt(0, {pass})) == Verdict::Unfinished ? required : others) << omissible_[pass].label;
+        if (!others.empty())
+            summary += " The trials kept " + others.join(", ") +
+                       ": the compiler can do without each alone, but not together with the rest.";
+        return Bisection{.step = step, .summary = summary, .required = required, .trials = trialCount_};
     }
 
     /// With the first `count` candidates, and whatever else the compiler needs.
     Result<bool> failsWith(int count) {
         std::vector<int> later;
-        for (const Candidate& candidate : std::span(candidates_).subspan(count))
-            if (const int place = placeOf(candidate.step);
-                !required_.contains(place) && std::ranges::find(later, place) == later.end())
-                later.push_back(place);
-        Places leftOut;
+        if (std::cmp_less(count, candidates_.size()))
+            for (int index = byPlaces_ ? candidates_[count].omissible : 0; index < std::ssize(omissible_);
+                 ++index)
+                if (!leftIn_.contains(index))
+                    later.push_back(index);
+        Omitted leftOut;
         std::optional<Verdict> verdict;
         TRY(leaveOutWhatCanBe(count, later, leftOut, verdict));
         if (!verdict)
@@ -127,101 +165,59 @@ private:
         return verdict == Verdict::Fails;
     }
 
-    /// Halves the group until it finds the passes that are required. `verdict` is that of `leftOut`.
-    Result<> leaveOutWhatCanBe(int count, std::span<const int> group, Places& leftOut,
+    /// Halves the group until it finds the passes that have to stay. `verdict` is that of `leftOut`.
+    Result<> leaveOutWhatCanBe(int count, std::span<const int> group, Omitted& leftOut,
                                std::optional<Verdict>& verdict) {
         if (group.empty())
             return {};
-        Places more = leftOut;
+        Omitted more = leftOut;
         more.insert(group.begin(), group.end());
         if (const Verdict own = TRY(attempt(count, more)); own != Verdict::Unfinished) {
             leftOut = std::move(more);
             verdict = own;
         } else if (group.size() == 1) {
-            required_.insert(group.front());
+            leftIn_.insert(group.front());
         } else {
-            TRY(leaveOutWhatCanBe(count, group.subspan(group.size() / 2), leftOut, verdict));
-            TRY(leaveOutWhatCanBe(count, group.first(group.size() / 2), leftOut, verdict));
+            // IGC's passes need what earlier ones do, so the later ones go first. LLVM's code generator needs
+            // some of its own to cope with IR that is not optimised, so there the optimiser's go first.
+            std::array halves{group.first(group.size() / 2), group.subspan(group.size() / 2)};
+            TRY(leaveOutWhatCanBe(count, halves[byPlaces_ ? 1 : 0], leftOut, verdict));
+            TRY(leaveOutWhatCanBe(count, halves[byPlaces_ ? 0 : 1], leftOut, verdict));
         }
         return {};
     }
 
-    Result<Verdict> attempt(int count, const Places& leftOut) {
-        const auto key = std::pair(byPasses_ || leftOut.empty() ? 0 : count, leftOut);
+    Result<Verdict> attempt(int count, const Omitted& leftOut) {
+        protocol::Omission omission;
+        for (const int index : leftOut)
+            omission.passes.push_back(omissible_[index].skip);
+        if (!byPlaces_ && !leftOut.empty())
+            omission.fromStep = candidates_[count].ordinal;
+        const std::pair key(omission.fromStep, leftOut);
         if (const auto known = verdicts_.find(key); known != verdicts_.end())
             return known->second;
-        options_.onActivity(QString("Trial %1: %2 candidates left, %3 passes found to be required")
-                                .arg(++trials_)
+        options_.onActivity(QString("Trial %1: %2 candidates left, %3 passes left in")
+                                .arg(++trialCount_)
                                 .arg(std::max(failing_ - passing_, 1))
-                                .arg(required_.size()));
-
-        protocol::Omission omission;
-        for (const int place : leftOut)
-            omission.passes.push_back(
-                {.pass = timeline_.passes()[place].key().toStdString(),
-                 .occurrence = static_cast<std::uint32_t>(timeline_.passes()[place].occurrence)});
-        if (!byPasses_ && !leftOut.empty())
-            omission.fromStep = candidates_[count].ordinal;
-        // Without some pass, a compiler may also never finish.
-        Job job = run_.job();
-        if (symptom_.kind != Kind::CompilerFails)
-            job.options.timeoutSeconds = 3 + static_cast<int>(3 * run_.run().seconds);
-        const QString file = folder_.filePath("trial.irscope");
-        QFile::remove(file);
-        if (TRY(record(job, file, {.stop = options_.replay.stop, .omission = omission})).outcome ==
-            Outcome::Cancelled)
-            return fail("cancelled");
-        return verdicts_[key] = TRY(judge(TRY(Trace::open(file))));
-    }
-
-    static Result<QString> failureOf(const Trace& trace) {
-        const std::optional<int> step = trace.timeline().failedStep();
-        return step ? trace.timeline().passOf(*step).key() + u'\n' +
-                          patternOf(toQString(TRY(trace.log(*step)).failure))
-                    : QString();
-    }
-
-    Result<Verdict> judge(const Trace& trial) const {
-        const QString failure = TRY(failureOf(trial));
-        if (symptom_.kind == Kind::CompilerFails)
-            return failure.isEmpty()                 ? Verdict::Passes
-                   : failure == TRY(failureOf(run_)) ? Verdict::Fails
-                                                     : Verdict::Unfinished;
-        const auto kernelsOf = [](const Trace& trace) {
-            return trace.artifactNames(toString(ListingKind::Isa)).value_or(QStringList()).size();
-        };
-        if (!failure.isEmpty() || kernelsOf(trial) < kernelsOf(run_))
-            return Verdict::Unfinished;
-        return TRY(shows(trial)) ? Verdict::Fails : Verdict::Passes;
-    }
-
-    Result<bool> shows(const Trace& trial) const {
-        if (symptom_.kind == Kind::SpillsExceed || symptom_.kind == Kind::InstructionsExceed) {
-            int count = 0;
-            for (const KernelStatistics& kernel : TRY(statisticsOf(trial, /*usePtxas=*/false)))
-                count += symptom_.kind == Kind::SpillsExceed ? kernel.spillInstructions : kernel.instructions;
-            return count > symptom_.limit;
-        }
-        const std::string output = TRY(outputOf(trial));
-        if (symptom_.kind != Kind::CommandFails)
-            return contains(output, symptom_.text.toStdString()) == (symptom_.kind == Kind::Contains);
-        const QString file = folder_.filePath(hasAssembly(trial) ? "output.s" : "output.ll");
-        TRY(saveFile(file, output));
-        return commandFails(symptom_.text, file, limitsOf(run_.job().options, options_.replay.stop));
+                                .arg(leftIn_.size()));
+        const Verdict verdict = TRY(trials_.run(omission));
+        return verdicts_[key] = verdict;
     }
 
     const Trace& run_;
     const Symptom& symptom_;
     const BisectionOptions& options_;
     const Timeline& timeline_ = run_.timeline();
-    bool byPasses_ = run_.job().target.usesIgc();
-    ScratchFolder folder_;
+    bool byPlaces_ = run_.job().target.usesIgc();
+    Trials trials_;
+    std::vector<Omissible> omissible_;
+    std::map<std::pair<QString, int>, int> indices_; ///< by name and occurrence
     std::vector<Candidate> candidates_;
-    Places required_;
-    std::map<std::pair<int, Places>, Verdict> verdicts_;
+    Omitted leftIn_; ///< without these, some trial did not finish
+    std::map<std::pair<std::uint32_t, Omitted>, Verdict> verdicts_;
     int passing_ = 0; ///< how many candidates are known to be too few for the symptom
     int failing_ = 0; ///< and how many to be enough
-    int trials_ = 0;
+    int trialCount_ = 0;
 };
 
 } // namespace

@@ -27,7 +27,8 @@ struct Symptom {
 struct Bisection {
     std::optional<int> step; ///< of the run that was given
     QString summary;
-    QStringList required; ///< the passes that were left in, since the compiler cannot finish without them
+    QStringList
+        required; ///< the passes that were left in, since the compiler cannot finish without any one of them
     int trials = 0;
 };
 

@@ -165,15 +165,17 @@ private:
             return {};
         facts.igcOpt = *alone;
         TRY(writeInput(alone->job.input, folder_.path()));
-        if (options_.testCommand.isEmpty())
-            alone_ = TRY(laboratory_.attempt(*alone));
-        facts.igcOptRepeatsIt = alone_.has_value();
+        if (!options_.testCommand.isEmpty()) // a test is about the final output, which one pass does not give
+            return {};
+        alone_ = TRY(laboratory_.attempt(*alone));
+        if (laboratory_.hasTried())
+            facts.igcOptRepeatsIt = alone_.has_value();
         return {};
     }
 
     Result<LitTest> makeTest(const ReportFacts& facts) {
         if (hasFailed() || !options_.testCommand.isEmpty()) {
-            const bool prefersPass = facts.igcOptRepeatsIt && !options_.reduces;
+            const bool prefersPass = facts.igcOptRepeatsIt == true && !options_.reduces;
             Recipe recipe = prefersPass && facts.igcOpt ? *facts.igcOpt : best_.recipe;
             if (!readsIr(recipe))
                 recipe = TRY(laboratory_.firstOf(materials_.recipes, readsIr))

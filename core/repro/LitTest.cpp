@@ -24,8 +24,13 @@ std::string withoutCommentLines(std::string_view module) {
 QString runLine(const Job& job) {
     const bool holdsInput = job.input.format == Format::LlvmText;
     std::vector<ToolCall> calls = stockCallsFor(job, HeadersAt::Copy);
-    for (ToolCall& call : calls)
-        call.arguments.replaceInStrings("%", "%%").replaceInStrings("-I include", "-I %S/include");
+    for (ToolCall& call : calls) {
+        call.arguments.replaceInStrings("%", "%%");
+        if (call.directory.isEmpty())
+            call.arguments.replaceInStrings("-I include", "-I %S/include");
+        else
+            call.directory = "%S/" + call.directory.replace("%", "%%");
+    }
     return "; RUN: " + joinCalls(
                            calls, holdsInput ? "%s" : "%S/" + job.input.path, job.options.environment,
                            [](const ToolCall& call) { return call.tool; }, "%t")

@@ -6,6 +6,7 @@
 #include "core/engine/StockTools.h"
 #include "core/engine/ToolPaths.h"
 #include "core/engine/Worker.h"
+#include "core/input/IrFacts.h"
 #include "core/input/Spirv.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
@@ -20,8 +21,10 @@
 namespace irscope::repro {
 namespace {
 
-/// It keeps each input that still fails, so that nothing depends on the reducer's own orderly end.
+/// It keeps each input that still fails, so that nothing depends on the reducer's own orderly end. An input
+/// has to keep its triple, without which a reader could not tell what it is for.
 const char* const kInterestingness = R"sh(#!/bin/sh
+grep -qF -- "$IRSCOPE_TRIPLE" "$1" || exit 1
 sh "$IRSCOPE_SCRIPT" "$1" >/dev/null 2>&1 || exit 1
 copy=$(mktemp "$IRSCOPE_FOUND/XXXXXX") && cp -- "$1" "$copy" && mv -- "$copy" "$copy.done"
 exit 0
@@ -192,18 +195,20 @@ private:
             return true;
         TRY(saveFile(work_.filePath(job().input.path), job().input.bytes));
         QFile::remove(work_.filePath("said"));
-        const Exit exit = TRY(
-            runProgram({.program = program,
-                        .arguments = arguments,
-                        .directory = work_.path(),
-                        .output = work_.filePath("said"),
-                        .errors = work_.filePath("said"),
-                        .environment = {pathForScripts(), timeLimit(), "KEEP=", "TMPDIR=" + work_.path(),
-                                        "LLVM_DISABLE_SYMBOLIZATION=1",
-                                        "IRSCOPE_SCRIPT=" + QDir(laboratory_.folder()).filePath(kScriptFile),
-                                        "IRSCOPE_FOUND=" + work_.filePath("found")},
-                        .limits = {.stop = options_.stop}, // each trial has the job's limits
-                        .onTick = [this] { return takeBest(); }}));
+        const QString triple = job().input.isSpirv() ? QString() : scanIr(job().input.bytes).triple;
+        const Exit exit = TRY(runProgram(
+            {.program = program,
+             .arguments = arguments,
+             .directory = work_.path(),
+             .output = work_.filePath("said"),
+             .errors = work_.filePath("said"),
+             .environment = {pathForScripts(), timeLimit(), "KEEP=", "TMPDIR=" + work_.path(),
+                             "LLVM_DISABLE_SYMBOLIZATION=1",
+                             "IRSCOPE_SCRIPT=" + QDir(laboratory_.folder()).filePath(kScriptFile),
+                             "IRSCOPE_TRIPLE=" + (triple.isEmpty() ? "" : "target triple = \"" + triple),
+                             "IRSCOPE_FOUND=" + work_.filePath("found")},
+             .limits = {.stop = options_.stop}, // each trial has the job's limits
+             .onTick = [this] { return takeBest(); }}));
         TRY(takeBest());
         return exit.succeeded() || exit.kind == Exit::Kind::Cancelled;
     }

@@ -2,6 +2,8 @@
 
 #include "core/Text.h"
 #include "core/engine/PlainCommand.h"
+#include "core/input/IrFacts.h"
+#include "core/protocol/BuildId.h"
 #include "core/repro/ModuleText.h"
 #include "core/trace/StepNames.h"
 
@@ -43,23 +45,41 @@ QString kindOf(Status status) {
     }
 }
 
+QString tripleAt(const Trace& trace, int step) {
+    const Change* header = trace.timeline().versionAt(PartKind::Header, {}, step);
+    return header != nullptr ? scanIr(trace.text(*header).value_or("")).triple : trace.job().triple;
+}
+
 QStringList factsOf(const Trace& trace, int step) {
     const Job& job = trace.job();
     const Pass& pass = trace.timeline().passOf(step);
     QStringList tools;
-    for (const protocol::Tool& tool : trace.run().tools)
-        tools << code(toQString(tool.name + ' ' + tool.version));
+    QString buildId = "not recorded";
+    for (const protocol::Tool& tool : trace.run().tools) {
+        if (tool.name.starts_with(protocol::kBuildIdOf))
+            buildId = code(toQString(tool.version)) + ", of " +
+                      code(toQString(textAfter(tool.name, protocol::kBuildIdOf)));
+        else
+            tools << code(toQString(tool.name + ' ' + tool.version));
+    }
     QStringList options{"-O" + QString::number(job.options.optLevel), job.options.compilerOptions};
     if (job.options.passes)
         options << "--passes " + shellQuoted(*job.options.passes);
+    for (const QString& macro : job.options.macros)
+        options << shellQuoted("-D" + macro);
     for (const QString& skip : job.options.skips)
         options << "--skip " + shellQuoted(skip);
 
     QStringList facts{"Versions: " + tools.join(", ") + ", recorded with irscope " IRSCOPE_VERSION,
+                      "Build id: " + buildId,
                       "System: " + QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture(),
                       "Device: " + (job.target.vendor != nullptr ? code(job.target.toString())
                                                                  : "none, the optimiser alone"),
                       "Options: " + code(options.join(u' '))};
+    if (job.guessedDevice)
+        facts << "The device is irscope's guess, since nothing named one.";
+    if (const QString triple = tripleAt(trace, step); !triple.isEmpty())
+        facts << "Triple: " + code(triple);
     if (!job.options.environment.empty())
         facts << "Variables: " + code(job.options.environment.join(u' '));
     facts << "Pass: " + code(pass.key()) +
@@ -140,8 +160,10 @@ Result<QString> reportFor(const Trace& trace, const ReportFacts& facts) {
                       block(commandOf(facts.recipe, trace.run()), "sh"),
                       facts.verdict};
     if (facts.igcOpt)
-        parts << (facts.igcOptRepeatsIt ? "The pass alone does the same:"
-                                        : "This runs the pass alone, which did not do the same here:")
+        parts << (!facts.igcOptRepeatsIt ? "This runs the pass alone. That was not tried here:"
+                  : *facts.igcOptRepeatsIt
+                      ? "The pass alone does the same:"
+                      : "This runs the pass alone. That was tried, and did not do the same:")
               << block(commandOf(*facts.igcOpt, trace.run()), "sh");
     parts << facts.notes;
     if (const Input& input = facts.recipe.job.input; input.isText() &&

@@ -11,8 +11,8 @@ struct ReportFacts {
     int step = 0;
     Recipe recipe;
     Expectation expectation;
-    std::optional<Recipe> igcOpt; ///< the one pass, where `recipe` is all of IGC
-    bool igcOptRepeatsIt = false;
+    std::optional<Recipe> igcOpt;        ///< the one pass, where `recipe` is all of IGC
+    std::optional<bool> igcOptRepeatsIt; ///< unset if that was not tried
     QString verdict;
     QStringList notes;
     QStringList files;

@@ -23,6 +23,7 @@ Result<std::optional<Reproduction>> Laboratory::attempt(const Recipe& recipe) {
         expectation.testCommand = testCommand_;
     }
     const Observation seen = TRY(run(recipe, expectation));
+    hasTried_ = seen.verdict != 2;
     if (seen.verdict != 0)
         return std::nullopt;
     Reproduction reproduction{.recipe = recipe, .expectation = expectation, .observation = seen};

@@ -24,7 +24,10 @@ public:
     /// Nothing if the recipe does not repeat the step.
     Result<std::optional<Reproduction>> attempt(const Recipe& recipe);
 
-    /// The first of the recipes that does.
+    /// Whether the last attempt got as far as running its tools, which it does not if one is missing.
+    bool hasTried() const { return hasTried_; }
+
+    /// The first of the recipes that repeats the step.
     Result<std::optional<Reproduction>> firstOf(const std::vector<Recipe>& recipes,
                                                 const std::function<bool(const Recipe&)>& isWanted);
 
@@ -42,6 +45,7 @@ private:
     ReplayOptions options_;
     QString testCommand_;
     ScratchFolder folder_;
+    bool hasTried_ = false;
 };
 
 } // namespace irscope::repro

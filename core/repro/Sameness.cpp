@@ -28,14 +28,15 @@ bool wasStopped(int status) {
     return status == 124 || status == 137; // by `timeout`
 }
 
-/// LLVM's crash notes name the managers first, and the pass last. irscope's stand-in for igc_opt names it
-/// too.
+/// irscope's stand-in for igc_opt names the pass outright. LLVM's crash notes name the managers first, and
+/// the pass last.
 QString runningPassIn(const QString& log) {
-    static const QRegularExpression note(R"re(Running pass ['"](.+?)['"] on|^error in (\S+):)re",
-                                         QRegularExpression::MultilineOption);
-    QString pass;
+    static const QRegularExpression note(R"re(Running pass ['"](.+?)['"] on)re");
+    QString pass = capture(R"(^error in (\S+):)", log);
+    if (!pass.isEmpty())
+        return pass;
     for (const QRegularExpressionMatch& match : note.globalMatch(log))
-        pass = match.captured(match.lastCapturedIndex());
+        pass = match.captured(1);
     return pass;
 }
 

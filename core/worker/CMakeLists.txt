@@ -49,6 +49,7 @@ if(IRSCOPE_IGC_LLVM)
     intel/Interposition.cpp
     intel/Listings.cpp
     intel/Ocloc.cpp
+    intel/ProgramBinary.cpp
     intel/TrueModule.cpp
     intel/WarmUp.cpp)
   target_include_directories(irscope_engine_intel SYSTEM PRIVATE "${OCLOC_INCLUDE_DIR}")

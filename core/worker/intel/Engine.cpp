@@ -1,5 +1,6 @@
 #include "core/worker/intel/Engine.h"
 
+#include "core/protocol/BuildId.h"
 #include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/intel/ChosenPasses.h"
@@ -105,6 +106,8 @@ void serveWithIgc(Channel& channel) {
     protocol::Described description{.tools = loadIgc(channel)};
     if (channel.request().task == protocol::Task::Describe)
         description.backends = {{.architecture = "intel", .devices = listDevices()}};
+    else
+        protocol::addBuildId(description.tools, "libigc.");
     channel.send(std::move(description));
 
     switch (channel.request().task) {

@@ -1,5 +1,7 @@
 #include "core/worker/intel/Listings.h"
 
+#include "core/worker/intel/ProgramBinary.h"
+
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 
@@ -72,6 +74,14 @@ std::vector<Attempt> finalAttempts(const fs::path& folder) {
     return kept;
 }
 
+std::string programBinaryIn(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+        if (entry.path().extension() == ".bin")
+            return readFile(entry.path());
+    return {};
+}
+
 } // namespace
 
 void askForListings(const protocol::Request& request) {
@@ -90,6 +100,7 @@ void askForListings(const protocol::Request& request) {
 }
 
 void sendListings(Channel& channel) {
+    const auto localMemory = localMemoryOfKernels(programBinaryIn(channel.request().scratchFolder));
     for (const Attempt& attempt : finalAttempts(dumpFolder(channel.request()))) {
         const auto send = [&](ListingKind kind, std::string text) {
             if (!text.empty())
@@ -97,8 +108,10 @@ void sendListings(Channel& channel) {
                     protocol::Listing{.kind = kind, .kernel = attempt.kernel, .text = std::move(text)});
         };
         send(ListingKind::Isa, attempt.assembly);
-        send(ListingKind::Figures,
-             attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "");
+        std::string figures = attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "";
+        if (const auto bytes = localMemory.find(attempt.kernel); bytes != localMemory.end())
+            figures += "localMemoryBytes " + std::to_string(bytes->second) + '\n';
+        send(ListingKind::Figures, figures);
         send(ListingKind::Visa, readFile(fs::path(attempt.file).replace_extension(".visaasm")));
         send(ListingKind::VisaIr, readFile(fs::path(attempt.file).replace_extension(".visa.ll")));
     }

@@ -1,5 +1,6 @@
 #include "core/worker/llvm/Engine.h"
 
+#include "core/protocol/BuildId.h"
 #include "core/worker/Debugify.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/llvm/CodeGenerator.h"
@@ -114,6 +115,8 @@ void serveWithLlvm(Channel& channel) {
     protocol::Described description{.tools = {{.name = "LLVM", .version = LLVM_VERSION_STRING}}};
     if (channel.request().task == protocol::Task::Describe)
         description.backends = gpuBackends();
+    else
+        protocol::addBuildId(description.tools, "libLLVM");
     channel.send(std::move(description));
 
     switch (channel.request().task) {

@@ -46,6 +46,10 @@ void Numbering::restartSlots() {
 std::unique_ptr<llvm::ModuleSlotTracker> Numbering::slotsFor(const llvm::Function& function) {
     auto slots = std::make_unique<llvm::ModuleSlotTracker>(*slots_->getMachine(), module_);
     slots->incorporateFunction(function);
+    // The shared tracker would read the function only when it is next asked, perhaps after a pass has deleted
+    // it.
+    if (!function.empty())
+        slots->getLocalSlot(&function.getEntryBlock());
     return slots;
 }
 
