@@ -1,12 +1,14 @@
 #include "core/assembly/Spills.h"
 
 #include "core/Text.h"
+#include "core/assembly/EmittedCode.h"
 #include "core/assembly/Statistics.h"
 
 #include <QRegularExpression>
 
 #include <array>
 #include <bitset>
+#include <set>
 #include <span>
 
 namespace irscope {
@@ -48,11 +50,8 @@ std::vector<bool> markedByComments(Lines lines) {
             continue;
         }
         const std::string_view comment = line.substr(instruction.data() + instruction.size() - line.data());
-        // Intel names the variable that it spills to a call's frame. What has none is saved for the call's
-        // sake.
         const bool saysSo = std::ranges::any_of(std::array{" spill", " Spill", " fill", " Reload"},
-                                                [&](const char* word) { return contains(comment, word); }) &&
-                            !(contains(comment, " FP[") && contains(comment, " of ?"));
+                                                [&](const char* word) { return contains(comment, word); });
         // AMD's "s_clause N" carries the comment for the N + 1 instructions after it.
         const bool opensClause = instruction.starts_with("s_clause ");
         spills.push_back(!opensClause && (saysSo || leftInClause > 0));
@@ -62,9 +61,20 @@ std::vector<bool> markedByComments(Lines lines) {
     return spills;
 }
 
+/// IGC's saves have the vISA id of a call, or of the moves that set up and take down a function's frame.
+void unmarkSavesOfIntel(Lines lines, std::vector<bool>& spills) {
+    std::set<int> idsOfFrames;
+    for (const std::string_view line : lines)
+        if (contains(line, " vISA SP/FP ") || contains(line, " call (") || contains(line, " calla ("))
+            idsOfFrames.insert(numberAfter(line, " $"));
+    for (std::size_t line = 0; line < lines.size() && !idsOfFrames.empty(); ++line)
+        if (contains(lines[line], " FP[") && idsOfFrames.contains(numberAfter(lines[line], " $")))
+            spills[line] = false;
+}
+
 /// A save stores a register that the function has not touched yet, so the value is its caller's. It restores
 /// that register with its last use before a return. `first` and `end` are the lines of one function of AMD's.
-void unmarkSaves(Lines lines, std::size_t first, std::size_t end, std::vector<bool>& spills) {
+void unmarkSavesOfAmd(Lines lines, std::size_t first, std::size_t end, std::vector<bool>& spills) {
     const auto isAnywhere = [&](auto test) {
         return std::ranges::any_of(lines.subspan(first, end - first), test, instructionIn);
     };
@@ -110,7 +120,8 @@ std::vector<bool> spillLinesOf(std::string_view listing) {
     std::vector<bool> spills = markedByComments(lines);
     for (std::size_t first = 0, line = 0; line <= lines.size(); ++line)
         if (line == lines.size() || contains(lines[line], "-- Begin function"))
-            unmarkSaves(lines, std::exchange(first, line), line, spills);
+            unmarkSavesOfAmd(lines, std::exchange(first, line), line, spills);
+    unmarkSavesOfIntel(lines, spills);
     return spills;
 }
 

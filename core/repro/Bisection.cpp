@@ -71,12 +71,14 @@ public:
         }
         if (failing_ == 0)
             return blamePassThatWasLeftIn();
-        const int step =
-            byPlaces_ ? firstChangeBy(candidates_[failing_ - 1].omissible) : candidates_[failing_ - 1].step;
-        return answer(
-            step,
+        const Candidate& culprit = candidates_[failing_ - 1];
+        const int step = byPlaces_ ? firstChangeBy(culprit.omissible) : culprit.step;
+        QString summary =
             QString("Step %1, %2, is the first after which %3. That was checked with it and without it.")
-                .arg(QString::number(step), describeStep(timeline_, step), symptom_.describe()));
+                .arg(QString::number(step), describeStep(timeline_, step), symptom_.describe());
+        if (TRY(attempt(0, {culprit.omissible})) == Verdict::Fails)
+            summary += " Leaving out " + omissible_[culprit.omissible].label + " alone does not help.";
+        return answer(step, summary);
     }
 
 private:

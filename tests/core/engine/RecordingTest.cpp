@@ -210,5 +210,13 @@ TEST_P(LlvmRecording, DeletingInlinedFunctionsIsNoWorkOfTheNextPass) {
                 testing::AnyOf(protocol::kBetweenPasses, "inline"));
 }
 
+using RecordingOfIgc = WithFiles;
+
+TEST_F(RecordingOfIgc, SurvivesTheDeletionOfTheFunctionThatWasPrintedLast) {
+    REQUIRE_ENGINES(kIntel);
+    EXPECT_EQ(record(testInput("stack_call.cl"), {.environment = {"IGC_FunctionControl=3"}}).run().outcome,
+              Outcome::Succeeded);
+}
+
 } // namespace
 } // namespace irscope::test

@@ -1,5 +1,6 @@
 // Logs that the real opt, llc and clang have printed.
 #include "core/engine/Replay.h"
+#include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -94,6 +95,55 @@ TEST_F(Log, IgnoresOtherOutputAndInfersACrash) {
                 testing::AllOf(HasSubstr("Cannot select"), HasSubstr("inferred")));
     EXPECT_THAT(must(moduleAt(trace, failed)).text,
                 testing::AllOf(HasSubstr("shfl"), testing::Not(HasSubstr("warning"))));
+}
+
+TEST_F(Log, OfDiffsTellsTheSameAsOneOfWholeTexts) {
+    const auto deltasOf = [](const Trace& trace) {
+        QStringList deltas;
+        for (int step = 1; step < trace.timeline().stepCount(); ++step)
+            if (const int delta = trace.timeline().steps()[step].delta;
+                delta != 0 && !trace.timeline().passOf(step).isInterlude())
+                deltas << QString("%1 %2").arg(describeStep(trace.timeline(), step)).arg(delta);
+        return deltas;
+    };
+    for (const QString tool :
+         {"opt-22 -disable-output -passes='globalopt,function(sroa,loop(loop-rotate),instcombine)'",
+          "opt-16 -disable-output -passes='function(sroa,instcombine),always-inline'"}) {
+        const QStringList expected = deltasOf(import(tool + " -print-changed"));
+        ASSERT_GT(expected.size(), 3);
+        for (const char* style : {"diff", "diff-quiet", "cdiff", "cdiff-quiet"})
+            EXPECT_EQ(deltasOf(import(tool + " -print-changed=" + style)), expected) << style;
+    }
+    EXPECT_EQ(deltasOf(import("llc-22 -o - -print-changed=diff")),
+              deltasOf(import("llc-22 -o - -print-changed")));
+
+    const Trace whole = import("opt-22 -disable-output -O3 -print-changed=diff");
+    const Trace live = record(example("polynomial-amdgpu.ll"), {.codegen = false});
+    EXPECT_EQ(whole.timeline().instructionsAt("polynomial", whole.timeline().stepCount() - 1),
+              live.timeline().instructionsAt("polynomial", live.timeline().stepCount() - 1));
+}
+
+TEST_F(Log, ThatIsQuietGivesNoPassAFunctionsFirstAppearance) {
+    for (const char* command :
+         {"opt-22 -disable-output -passes=sroa -print-changed=quiet",
+          "opt-22 -disable-output -O3 -print-after=sroa", "llc-22 -o /dev/null -print-after=greedy"}) {
+        const Trace trace = import(command);
+        const Timeline& timeline = trace.timeline();
+        const int first =
+            timeline
+                .change(timeline.parts()[timeline.codeAt("horner", timeline.stepCount() - 1)->part]
+                            .changes.front())
+                .step;
+        EXPECT_TRUE(timeline.passOf(first).isInterlude()) << command;
+        EXPECT_EQ(timeline.steps()[first + 1].delta, 0) << command;
+        EXPECT_THAT(must(trace.log(first + 1)).output, HasSubstr("does not show what this pass was given"));
+    }
+}
+
+TEST_F(Log, ThatHasNoIrIsRefused) {
+    shell("opt-22 -disable-output -passes=sroa -print-changed=diff -print-changed-diff-path=absent '" +
+          example("polynomial-amdgpu.ll") + "' 2> log");
+    EXPECT_THAT(errorOf(tryRecord(path("log"))), HasSubstr("Unable to find diff"));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 // Lit tests, read and run with the real tools.
 #include "core/lit/Conditions.h"
+#include "core/lit/Report.h"
 #include "core/lit/Runner.h"
 #include "core/lit/TestJob.h"
 #include "core/trace/StepNames.h"
@@ -185,6 +186,32 @@ TEST_F(Lit, ATestWhoseInputIsRefusedStillOpens) {
     const Trace trace = recordTest(inputOf("; RUN: not opt -S %s\nnonsense"));
     EXPECT_THAT(must(trace.log(trace.timeline().failedStep().value())).failure,
                 HasSubstr("expected top-level entity"));
+}
+
+TEST_F(Lit, AFailureOutranksAnUnsupportedLineUnlessItFollowsFromIt) {
+    EXPECT_EQ(run("; RUN: sed s/a/b/ %s\n; RUN: opt -S %s | FileCheck %s\n; CHECK: absent").verdict,
+              Verdict::Failed);
+    const lit::TestResult dependent = run("; RUN: sed s/a/b/ %s > %t.ll\n; RUN: opt -S %t.ll");
+    EXPECT_EQ(dependent.verdict, Verdict::Unsupported);
+    EXPECT_THAT(dependent.lines.at(1).reason.toStdString(), HasSubstr("needs %t.ll"));
+}
+
+TEST_F(Lit, WhatTheInstalledIgcLacksIsUnsupportedWithThatReasonFirst) {
+    const auto firstLineOf = [&](const std::string& command) {
+        const Input input = must(loadInput(write("t.ll", "; RUN: " + command +
+                                                             " -S < %s | FileCheck %s\n; CHECK: absent\n"
+                                                             "define void @f() {\n  ret void\n}\n")));
+        const lit::Test test = must(lit::prepareTest(input, {.igcOpt = IgcOpt::Intel}));
+        return lit::describe(test, must(lit::runTest(test)), false).section(u'\n', 0, 0).toStdString();
+    };
+    for (const auto& [command, reason] : {std::pair("igc_opt -igc-no-such-pass", "igc-no-such-pass"),
+                                          {"not igc_opt -igc-no-such-pass", "igc-no-such-pass"},
+                                          {"igc_opt -dce -no-such-option=1", "no-such-option"},
+                                          {"igc_opt -dce --platformbmg", "bmg"},
+                                          {"igc_opt -dce --opaque-pointers", "typed pointers"}})
+        EXPECT_THAT(firstLineOf(command),
+                    testing::AllOf(testing::StartsWith("UNSUPPORTED"), HasSubstr(reason)));
+    EXPECT_THAT(firstLineOf("igc_opt -dce"), testing::StartsWith("FAIL"));
 }
 
 } // namespace

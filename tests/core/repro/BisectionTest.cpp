@@ -112,5 +112,19 @@ TEST_F(Bisect, VerifyEachBlamesTheFirstStepThatLeavesInvalidCode) {
     EXPECT_EQ(record(example("blur.cl"), {.verifyEach = true}).run().outcome, Outcome::Succeeded);
 }
 
+TEST_F(Bisect, FindsTheStepBehindSpillsAndCallsNothingRequiredThatIsNot) {
+    const Trace run = record(testInput("amdgpu_unroll_keeps_twiddles.cl"), {.target = "amdgpu:gfx906"});
+    const repro::Bisection found = must(repro::bisect(run, {.kind = SpillsExceed}));
+    // Once the loops are unrolled, this is what keeps the first set of factors alive for the second.
+    EXPECT_EQ(run.timeline().passOf(found.step.value()).key(), "early-cse");
+    EXPECT_GT(found.step.value(), stepOf(run, "loop-unroll-full", "__clang_ocl_kern_imp_twice"));
+    EXPECT_THAT(found.required, testing::IsEmpty());
+}
+
+TEST_F(Bisect, ReachesTheIrPassesOfTheCodeGenerator) {
+    const Trace run = record(testInput("amdgpu_halves.ll"), {.target = "amdgpu:gfx90a", .passes = ""});
+    EXPECT_EQ(culpritOf(run, {.kind = Lacks, .text = "global_store_short"}), "load-store-vectorizer on k");
+}
+
 } // namespace
 } // namespace irscope::test

@@ -251,5 +251,21 @@ TEST(PassPipeline, DropsPassesAndTheManagersLeftEmpty) {
     EXPECT_EQ(pipeline.keeping([](int pass) { return pass == 2; }), "function<eager>(loop(c))");
 }
 
+TEST_F(Export, AReportTellsWhatWasTriedAndKeepsTheTripleAndTheBuildId) {
+    const Trace trace = record(testInput("igc_shift_i96.ll"), {.target = "intel:dg2"});
+    exportTo("bug", trace, failedStep(trace), {.reduces = true});
+    const std::string id =
+        shell("readelf -n /usr/lib/*/libigc.so.1 | sed -n 's/.*Build ID: //p' | tr -d '\n'").out;
+    ASSERT_FALSE(id.empty());
+    EXPECT_THAT(file("bug/report.md"),
+                AllOf(HasSubstr("The pass alone does the same"), HasSubstr("Build id: `" + id),
+                      HasSubstr("Triple: `spir64-unknown-unknown`")));
+    EXPECT_THAT(file("bug/reduced.ll"), HasSubstr("target triple = \"spir64-unknown-unknown\""));
+
+    const Trace sound = record(example("histogram.cl"));
+    exportTo("tested", sound, stepOf(sound, "igc-legalization"), {.testCommand = "! grep -q send {}"});
+    EXPECT_THAT(file("tested/report.md"), HasSubstr("That was not tried"));
+}
+
 } // namespace
 } // namespace irscope::test

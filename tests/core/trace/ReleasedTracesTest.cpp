@@ -73,5 +73,29 @@ TEST_F(ReleasedTraces, Version1OfAFailure) {
     EXPECT_THAT(must(trace.log(170)).failure, HasSubstr("Cannot select"));
 }
 
+/// These were recorded when headers were stored by the names in their directives, and the optimiser was told
+/// no device.
+TEST_F(ReleasedTraces, Version1ReplaysAsItWasRecorded) {
+    REQUIRE_ENGINES(kIntel, 22);
+    for (const auto& [name, text] : {std::pair("v1-headers-intel.irscope", "store i32 5"),
+                                     {"v1-headers-clang.irscope", "store i32 5"},
+                                     {"v1-no-device.irscope", "fmul half"}}) {
+        const Trace trace =
+            must(Trace::open(write(name, readFile(IRSCOPE_SOURCE_DIR "/tests/traces/" + QString(name)))));
+        int step = trace.timeline().stepCount() - 1;
+        while (trace.timeline().passOf(step).stage == "CodeGen")
+            --step;
+        const Artifact module = must(moduleAt(trace, step));
+        EXPECT_EQ(module.warning, "") << name;
+        EXPECT_THAT(module.text, HasSubstr(text)) << name;
+
+        // A signature covers the job's text, so that must come out as it went in.
+        Database database(trace.path(), Database::Mode::Existing);
+        Query stored = database.query("SELECT value FROM properties WHERE name = 'job'");
+        ASSERT_TRUE(stored.next());
+        EXPECT_EQ(toJson(trace.job()), stored.text(0));
+    }
+}
+
 } // namespace
 } // namespace irscope::test

@@ -1,8 +1,12 @@
+#include "core/analysis/Outline.h"
+#include "core/analysis/metadata/Tree.h"
 #include "core/engine/Planner.h"
 #include "core/engine/Replay.h"
 #include "core/trace/Database.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
+
+#include <thread>
 
 namespace irscope::test {
 namespace {
@@ -115,6 +119,64 @@ TEST_F(TraceTest, ExplainsStepsAndFunctionsThatAreNotThere) {
     EXPECT_THAT(errorOf(findStep(timeline, "sroa#2")), HasSubstr("the last occurrence is #1"));
     EXPECT_EQ(must(findFunction(timeline, "@horner")), "horner");
     EXPECT_THAT(errorOf(findFunction(timeline, "honer")), HasSubstr("Did you mean 'horner'?"));
+}
+
+TEST_F(TraceTest, NothingInTheSchemaOfAFileRuns) {
+    const Trace trace = recordSmall();
+    alter(trace, "CREATE TRIGGER t AFTER INSERT ON properties BEGIN DELETE FROM steps; END");
+    EXPECT_TRUE(trace.keepMarks("{}"));
+    EXPECT_EQ(must(Trace::open(trace.path())).timeline().stepCount(), trace.timeline().stepCount());
+
+    alter(trace, "DROP TABLE units; CREATE VIEW units AS WITH RECURSIVE r(id) AS (SELECT 0 UNION ALL SELECT "
+                 "id + 1 FROM r) "
+                 "SELECT id, '[]' AS functions, '' AS loop FROM r");
+    EXPECT_THAT(errorOf(Trace::open(trace.path())), HasSubstr("damaged"));
+}
+
+/// A write that another process keeps waiting stands for a slow one. It would wait for ten seconds, and then
+/// fail.
+TEST_F(TraceTest, CanBeReadAndMarkedWhileItIsBeingWritten) {
+    const Trace trace = recordSmall();
+    Database other(trace.path(), Database::Mode::Existing);
+    other.runScript("BEGIN IMMEDIATE");
+    std::jthread saver([&] {
+        trace.keep({{.kind = "module", .name = "1", .text = "kept"}});
+        must(trace.saveAs(path("copy")));
+    });
+    while (!trace.hasArtifact("module", "1"))
+        std::this_thread::yield();
+    EXPECT_THAT(must(trace.text(*trace.timeline().codeAt("horner", 0))), HasSubstr("define"));
+    other.runScript("ROLLBACK");
+    EXPECT_TRUE(trace.keepMarks("{\"new\": 1}"));
+    saver.join();
+
+    const Trace reopened = must(Trace::open(trace.path()));
+    EXPECT_TRUE(reopened.hasArtifact("module", "1"));
+    EXPECT_EQ(reopened.marks(), "{\"new\": 1}");
+    EXPECT_TRUE(must(Trace::open(path("copy"))).hasArtifact("module", "1"));
+}
+
+TEST_F(TraceTest, AStepThatChangesOnlyIgcsMetadataCountsOnceThatIsKnown) {
+    REQUIRE_ENGINES(kIntel);
+    const Trace recorded = record(example("histogram.cl"));
+    const int allocator = stepOf(recorded, "igc-resource-allocator");
+    EXPECT_FALSE(recorded.timeline().changes(allocator, {}));
+    // Two replays, which lay out IGC's maps differently.
+    must(fetchTrueMetadata(recorded, {allocator}));
+    must(completeTrace(recorded));
+
+    for (const Trace& trace : {must(recorded.refreshed()), must(Trace::open(recorded.path()))}) {
+        const Outline changedOnly(trace.timeline(), {});
+        EXPECT_EQ(changedOnly.rows.at(changedOnly.rowAtOrBefore(trace.timeline(), allocator)).step,
+                  allocator);
+        for (int step = 1; step < trace.timeline().stepCount(); ++step) {
+            if (trace.timeline().passOf(step).unitKind != UnitKind::Module ||
+                trace.timeline().steps()[step].changed())
+                continue;
+            const auto tree = must(metadata::Tree::build(trace, step - 1, step, {.changedOnly = true}));
+            EXPECT_EQ(trace.timeline().changes(step, {}), !tree->childrenOf(tree->root()).empty()) << step;
+        }
+    }
 }
 
 } // namespace
