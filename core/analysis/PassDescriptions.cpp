@@ -1,10 +1,8 @@
 #include "core/analysis/PassDescriptions.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
-
 #include <QDir>
 #include <QRegularExpression>
+#include <QResource>
 
 namespace irscope {
 namespace {
@@ -21,11 +19,13 @@ QString lookupKey(const QString& name) {
 /// Each line of a table has a pass's names, separated by `|`, then a tab and the sentence.
 QHash<QString, QString> readTables() {
     QHash<QString, QString> sentences;
-    for (const QFileInfo& table : QDir(":/passes").entryInfoList(QDir::Files, QDir::Name))
-        for (const QString& line : toQString(contentOf(table.filePath())).split(u'\n', Qt::SkipEmptyParts))
+    for (const QFileInfo& table : QDir(":/passes").entryInfoList(QDir::Files, QDir::Name)) {
+        const QString text = QString::fromUtf8(QResource(table.filePath()).uncompressedData());
+        for (const QString& line : text.split(u'\n', Qt::SkipEmptyParts))
             if (!line.startsWith(u'#'))
                 for (const QString& name : line.section(u'\t', 0, 0).split(u'|'))
                     sentences.insert(lookupKey(name), line.section(u'\t', 1));
+    }
     return sentences;
 }
 
