@@ -1,7 +1,6 @@
 // irscope entries
 #include "app/cli/Output.h"
 #include "core/analysis/CallGraph.h"
-#include "core/analysis/Demangling.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>
@@ -11,7 +10,7 @@ namespace irscope::cli {
 namespace {
 
 void printFunction(const CallGraph& graph, int function) {
-    printLine(demangled(graph.functions()[function].name));
+    printLine(graph.functions()[function].title);
     const CallGraph::Chains found = graph.chainsOf(function);
     for (const CallGraph::Chain& chain : found.chains)
         printLine("  " + graph.describe(chain));
@@ -19,6 +18,31 @@ void printFunction(const CallGraph& graph, int function) {
         printLine("  and by further chains");
     for (const QString& remark : graph.remarksOn(function))
         printLine("  " + remark);
+}
+
+/// Kernels come first. Twins and library helpers are folded away, unless one is asked for.
+void printText(const CallGraph& whole, const Functions& functions, const QString& only) {
+    const CallGraph graph = functions.roleOf(only) == Functions::Role::Twin ? whole : whole.folded(only);
+    QStringList names;
+    for (const CallGraph::Function& function : graph.functions())
+        if (only.isEmpty() ? !function.isDeclaration : function.name == only)
+            names << function.name;
+    for (const QString& name : functions.sorted(names))
+        if (const std::optional<int> function = graph.find(name))
+            printFunction(graph, *function);
+}
+
+void printJson(const CallGraph& graph, const QString& only) {
+    QJsonObject json;
+    for (const CallGraph::Function& function : graph.functions()) {
+        if (only.isEmpty() ? function.isDeclaration : function.name != only)
+            continue;
+        QJsonArray entries;
+        for (const int entry : function.entries)
+            entries.append(graph.functions()[entry].name);
+        json.insert(function.name, entries);
+    }
+    print(QJsonDocument(json));
 }
 
 class EntriesCommand final : public Command {
@@ -39,26 +63,17 @@ public:
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
         const QString only = TRY(findFunction(trace.timeline(), function_));
-        const CallGraph graph = TRY(CallGraph::after(trace, TRY(findStep(trace.timeline(), step_))));
+        const Functions functions(trace);
+        const CallGraph graph =
+            TRY(CallGraph::after(trace, TRY(findStep(trace.timeline(), step_)), functions));
         if (graph.functions().empty())
             printWarning(
                 "there are no functions after this step; for SPIR-V and OpenCL C, the IR begins at step 1");
 
-        QJsonObject json;
-        for (int index = 0; index < std::ssize(graph.functions()); ++index) {
-            const CallGraph::Function& function = graph.functions()[index];
-            if (only.isEmpty() ? function.isDeclaration : function.name != only)
-                continue;
-            QJsonArray entries;
-            for (const int entry : function.entries)
-                entries.append(graph.functions()[entry].name);
-            if (json_)
-                json.insert(function.name, entries);
-            else
-                printFunction(graph, index);
-        }
         if (json_)
-            print(QJsonDocument(json));
+            printJson(graph, only);
+        else
+            printText(graph, functions, only);
         return Success;
     }
 

@@ -1,7 +1,6 @@
 #include "core/analysis/CallGraph.h"
 
 #include "core/Text.h"
-#include "core/analysis/Demangling.h"
 #include "core/analysis/metadata/Nodes.h"
 
 #include <QSet>
@@ -38,7 +37,7 @@ void forEachRequiredSize(const Module& module, auto visit) {
 
 } // namespace
 
-Result<CallGraph> CallGraph::after(const Trace& trace, int step) {
+Result<CallGraph> CallGraph::after(const Trace& trace, int step, const Functions& functions) {
     const Timeline& timeline = trace.timeline();
     CallGraph graph;
     std::vector<protocol::Calls> calls;
@@ -53,6 +52,8 @@ Result<CallGraph> CallGraph::after(const Trace& trace, int step) {
             continue;
         graph.indices_.insert(part.name, static_cast<int>(graph.functions_.size()));
         graph.functions_.push_back({.name = part.name,
+                                    .title = functions.nameOf(part.name),
+                                    .role = functions.roleOf(part.name),
                                     .isDeclaration = own.isDeclaration,
                                     .callsIndirectly = own.callsIndirectly,
                                     .entryEvidence = own.isDeclaration ? "" : toQString(own.convention)});
@@ -72,18 +73,26 @@ Result<CallGraph> CallGraph::after(const Trace& trace, int step) {
             graph.functions_[*function].addressTaken = true;
 
     TRY(graph.findEntries(trace, step));
-    for (int index = 0; index < std::ssize(calls); ++index) {
-        Function& function = graph.functions_[index];
-        const std::vector<int> reached = graph.reachedFrom(index);
+    graph.findReach();
+    return graph;
+}
+
+void CallGraph::findReach() {
+    for (int index = 0; index < std::ssize(functions_); ++index) {
+        Function& function = functions_[index];
+        const std::vector<int> reached = reachedFrom(index);
         function.recursive = std::ranges::count(reached, index) > 0;
         if (!function.isEntry())
             continue;
         if (!function.recursive)
             function.entries.push_back(index);
         for (const int callee : reached)
-            graph.functions_[callee].entries.push_back(index);
+            functions_[callee].entries.push_back(index);
     }
-    return graph;
+}
+
+int CallGraph::bodyCount() const {
+    return static_cast<int>(std::ranges::count(functions_, false, &Function::isDeclaration));
 }
 
 /// Each source outranks those before it, and all outrank the calling convention.
@@ -180,13 +189,16 @@ CallGraph::Chains CallGraph::chainsOf(int function) const {
     return result;
 }
 
+QString CallGraph::Function::describeEntry() const {
+    return "entry by " + entryEvidence +
+           (subGroupSize ? ", sub-group size " + QString::number(*subGroupSize) : "");
+}
+
 QString CallGraph::describe(const Chain& chain) const {
     QStringList names;
     for (const int function : chain)
-        names << demangled(functions_[function].name);
-    const Function& entry = functions_[chain.back()];
-    return names.join(" ← ") + " (entry by " + entry.entryEvidence +
-           (entry.subGroupSize ? ", sub-group size " + QString::number(*entry.subGroupSize) : "") + u')';
+        names << functions_[function].title;
+    return names.join(" ← ") + " (" + functions_[chain.back()].describeEntry() + u')';
 }
 
 QStringList CallGraph::subGroupSizesOf(int function) const {
@@ -201,7 +213,8 @@ QStringList CallGraph::subGroupSizesOf(int function) const {
 QStringList CallGraph::warningsOn(int function) const {
     const Function& self = functions_[function];
     QStringList warnings;
-    if (self.entries.empty() && !self.isDeclaration)
+    // Clang leaves a twin behind when its kernel inlines it, and a library brings more than is used.
+    if (self.entries.empty() && !self.isDeclaration && self.role < Functions::Role::Twin)
         warnings << (self.addressTaken ? "no entry reaches it by direct calls" : "no entry reaches it");
     if (const QStringList sizes = subGroupSizesOf(function); sizes.size() > 1 && !self.isDeclaration)
         warnings << "reached with different sub-group sizes: " + sizes.join(" and ");

@@ -6,7 +6,7 @@
 #include "views/text/Editor.h"
 
 #include <QComboBox>
-#include <QListWidget>
+#include <QTreeWidget>
 
 namespace irscope::test {
 namespace {
@@ -77,12 +77,13 @@ TEST_F(Checks, TheUserPicksTheLineTheStandInOrAWholePipeline) {
 TEST_F(Checks, TheCallGraphListsTheJointMatrixPassesOwnSearch) {
     open(QString(IRSCOPE_SOURCE_DIR) + "/tests/passes/joint-matrix/entry-search.ll", {},
          "igc-joint-matrix-resolution");
-    auto& events = find<QListWidget>("Entries");
-    ASSERT_GE(events.count(), 4);
-    EXPECT_EQ(events.item(1)->text(), "leaf: checks main, which calls middle");
-    EXPECT_EQ(events.item(3)->text(), "middle: cache hit: main");
+    auto& entries = find<QTreeWidget>("Entries");
+    const QTreeWidgetItem& events = *entries.topLevelItem(0);
+    ASSERT_GE(events.childCount(), 4);
+    EXPECT_EQ(events.child(1)->text(0), "leaf: checks main, which calls middle");
+    EXPECT_EQ(events.child(3)->text(0), "middle: cache hit: main");
 
-    events.setCurrentRow(0);
+    entries.setCurrentItem(events.child(0));
     const GraphView& graph = find<GraphView>("Call graph");
     EXPECT_EQ(graph.selected(), "middle");
     EXPECT_THAT(graph.litEdges(), testing::ElementsAre(std::pair<QString, QString>("middle", "leaf")));

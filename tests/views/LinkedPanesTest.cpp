@@ -6,7 +6,6 @@
 #include <QComboBox>
 #include <QHelpEvent>
 #include <QLabel>
-#include <QListWidget>
 #include <QTextDocument>
 #include <QToolTip>
 #include <QTreeWidget>
@@ -78,11 +77,11 @@ TEST_F(LinkedPanes, AClickInTheCallGraphSelectsTheFunctionEverywhereByItsOwnName
     EXPECT_THAT(graph.toSvg().toStdString(), HasSubstr("a&quot;b&lt;i&gt;c"));
     EXPECT_FALSE(QImage::fromData(graph.toPng()).isNull());
 
-    auto& entries = find<QListWidget>("Entries");
+    auto& entries = find<QTreeWidget>("Entries");
     QTextDocument tip;
-    tip.setHtml(entries.item(0)->toolTip());
-    EXPECT_TRUE(tip.toPlainText().startsWith(kOddName + " ← shared"));
-    entries.setCurrentRow(2);
+    tip.setHtml(entries.topLevelItem(0)->toolTip(0));
+    EXPECT_EQ(tip.toPlainText(), kOddName);
+    entries.setCurrentItem(entries.topLevelItem(0)->child(1));
     EXPECT_EQ(graph.litEdges(), (QSet<std::pair<QString, QString>>{{"wide", kOddName}}));
     for (const QLabel* label : window().findChildren<QLabel*>())
         EXPECT_TRUE(!label->text().contains("<i>") || label->textFormat() == Qt::PlainText);
@@ -101,6 +100,7 @@ TEST_F(LinkedPanes, AnIsaLineLeadsToVisaIrAndSourceAndBack) {
     open(example("blur.cl"), {.debugify = true});
     choose("Kernel", "edges");
     toggle("show-source");
+    toggle("assembly/links");
     clickOn(find<CodeView>("Assembly"), "send.smpl");
     EXPECT_THAT(linkedLines(find<CodeView>("vISA")), HasSubstr("sample_l"));
     EXPECT_THAT(linkedLines(find<CodeView>("Final IR")), HasSubstr("GenISA.sampleLptr"));
@@ -121,7 +121,7 @@ TEST_F(LinkedPanes, ADroppedVariableLeadsToTheDiffAndThatToTheSource) {
 
     toggle("show-source");
     clickOn(before, "%again = load");
-    EXPECT_EQ(linkedLines(find<CodeView>("Source")), "    *p = twice(value);\n");
+    EXPECT_EQ(linkedLines(find<CodeView>("Other source")), "    *p = twice(value);\n");
 }
 
 TEST_F(LinkedPanes, HoveringExplainsAndTheLogHasRemarks) {

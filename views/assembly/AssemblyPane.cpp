@@ -1,27 +1,39 @@
 #include "views/assembly/AssemblyPane.h"
 
+#include "core/assembly/Holder.h"
 #include "core/engine/Replay.h"
-#include "views/assembly/ListingEditor.h"
-#include "views/session/LineFollower.h"
+#include "views/assembly/FigureStrip.h"
+#include "views/assembly/LinkedListings.h"
 #include "views/session/Notice.h"
-#include "views/text/FindBar.h"
+#include "views/session/OptionsMenu.h"
+#include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
-#include <QLabel>
 #include <QMenu>
-#include <QSplitter>
-#include <QTimer>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace irscope {
 
 AssemblyPane::AssemblyPane(Session& session)
-    : Pane(session), kinds_(new QComboBox), kernels_(new QComboBox), figures_(new QLabel),
-      editors_{new ListingEditor(tr("Assembly")), new ListingEditor(tr("vISA")),
-               new ListingEditor(tr("Final IR"))} {
+    : Pane(session), kinds_(new QComboBox), kernels_(new QComboBox), figures_(new FigureStrip),
+      listings_(new LinkedListings(session)) {
+    addControls();
+    column().addWidget(figures_);
+    column().addWidget(listings_, 1);
+    setFocusProxy(listings_);
+
+    connect(kinds_, &QComboBox::currentIndexChanged, this, &AssemblyPane::invalidate);
+    connect(kernels_, &QComboBox::activated, this,
+            [this] { chooseKernel(kernels_->currentData().toString()); });
+    connect(helpers_, &QAction::toggled, this, [this] { listKernels(kernels_->currentData().toString()); });
+    connect(listings_, &LinkedListings::linksWanted, this, &AssemblyPane::invalidate);
+    connect(&session, &Session::currentFunctionChanged, this, &AssemblyPane::invalidate);
+}
+
+void AssemblyPane::addControls() {
     kinds_->setAccessibleName(tr("Kind of assembly"));
     kinds_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     kernels_->setAccessibleName(tr("Kernel"));
@@ -30,105 +42,61 @@ AssemblyPane::AssemblyPane(Session& session)
     kernels_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     kindsAction_ = controls().addWidget(kinds_);
     controls().addWidget(kernels_);
-    compact_ = addSwitch("assembly/compact", tr("Compact"),
-                         tr("Only instructions and labels, without padding"), true);
-    linked_ = addSwitch("assembly/links", tr("Links"),
-                        tr("Show what each line was made from; a click on a line does that too"), false);
-    figures_->setAccessibleName(tr("Kernel figures"));
-    figures_->setTextFormat(Qt::PlainText);
-    figures_->setWordWrap(true);
-    figures_->setContentsMargins(6, 1, 6, 3);
-    column().addWidget(figures_);
 
-    auto* splitter = new QSplitter(Qt::Vertical);
-    for (const Links::Level level : {Links::Assembly, Links::Visa, Links::Ir}) {
-        panels_[level] = new QWidget;
-        findBars_[level] = new FindBar({editors_[level]});
-        auto* layout = new QVBoxLayout(panels_[level]);
-        layout->setContentsMargins({});
-        layout->setSpacing(0);
-        if (level != Links::Assembly)
-            layout->addWidget(new QLabel("  " + editors_[level]->accessibleName()));
-        layout->addWidget(editors_[level], 1);
-        layout->addWidget(findBars_[level]);
-        splitter->addWidget(panels_[level]);
-        connect(editors_[level], &ListingEditor::linePicked, this, [this, level](int line) {
-            follow(level, line);
-            followHistory(level, line);
-        });
-    }
-    splitter->setSizes({5000, 2500, 2500});
-    column().addWidget(splitter, 1);
-    setFocusProxy(editors_[Links::Assembly]);
-
-    connect(kinds_, &QComboBox::currentIndexChanged, this, &AssemblyPane::invalidate);
-    connect(kernels_, &QComboBox::currentIndexChanged, this, [this] {
-        picked_.reset();
-        invalidate();
-    });
-    connect(editors_[Links::Assembly], &CodeView::clicked, this, [this] { linked_->setChecked(true); });
-    QAction* history = editors_[Links::Assembly]->addAction(
-        tr("&History of This Line"), Qt::CTRL | Qt::Key_H, this, [this, &session] {
-            followHistory(Links::Assembly, editors_[Links::Assembly]->currentLine());
-            Q_EMIT session.paneRequested("history");
-        });
-    history->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    connect(editors_[Links::Assembly], &CodeView::menuRequested, this,
-            [history](QMenu& menu) { menu.addAction(history); });
-
-    nextSpill_ =
-        controls().addAction(theme::icon("spill", &theme::Colors::changed), tr("Next Spill"), this, [this] {
-            linked_->setChecked(true);
-            editors_[Links::Assembly]->setFocus();
-            editors_[Links::Assembly]->pickNextSpill();
-        });
+    nextSpill_ = controls().addAction(theme::icon("spill", &theme::Colors::changed), tr("Next Spills"), this,
+                                      [this] { listings_->goToSpills(1); });
     nextSpill_->setObjectName("next-spill");
     nextSpill_->setShortcut(Qt::Key_F4);
-    nextSpill_->setToolTip(tr("Go to the next spill or reload, and show what it belongs to (F4)"));
+    nextSpill_->setToolTip(tr("Go to the next group of spills and reloads, and show its source line (F4)"));
     nextSpill_->setVisible(false);
-    controls().insertAction(compact_, nextSpill_);
-}
+    addAction(tr("Previous Spills"), Qt::SHIFT | Qt::Key_F4, this, [this] { listings_->goToSpills(-1); });
+    linked_ = addSwitch("assembly/links", tr("Links"),
+                        tr("Show the vISA and the final IR that the lines were made from"), false);
 
-void AssemblyPane::followHistory(Links::Level level, int line) {
-    if (level == Links::Assembly)
-        session().follower().followAssembly(kernels_->currentText(), line);
-    else if (level == Links::Ir && links_)
-        session().follower().follow(
-            {.function = kernels_->currentText(), .step = links_->irStep, .line = line});
+    compact_ = addSwitch("assembly/compact", tr("Compact"),
+                         tr("Only instructions and labels, without padding"), true);
+    helpers_ = addSwitch("assembly/helpers", tr("Twins and Library Helpers"),
+                         tr("List clang's twins of kernels, and the functions of libraries, too"), false);
+    auto* menu = new QMenu;
+    for (QAction* option : {compact_, helpers_}) {
+        controls().removeAction(option);
+        menu->addAction(option);
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Copy the Symbol"), this,
+                    [this] { copyToClipboard(this, kernels_->currentData().toString()); });
+    addOptionsButton(controls(), menu);
 }
 
 void AssemblyPane::startFind() {
-    Links::Level level = kinds_->currentIndex() == 1 ? Links::Visa : Links::Assembly;
-    for (const Links::Level each : {Links::Visa, Links::Ir})
-        level = editors_[each]->hasFocus() ? each : level;
-    findBars_[level]->open();
+    listings_->startFind();
 }
 
 void AssemblyPane::reset() {
     loading_.cancel();
+    reading_.cancel();
     linking_.cancel();
     requested_ = false;
-    content_ = {};
-    links_.reset();
+    content_.reset();
+    chosen_.clear();
+    wanted_.reset();
     shown_.reset();
-    followed_.clear();
+    linkWarning_.clear();
     kinds_->clear();
     kernels_->clear();
     kernels_->setEnabled(false);
     nextSpill_->setVisible(false);
-    figures_->hide();
-    for (const Links::Level level : {Links::Assembly, Links::Visa, Links::Ir}) {
-        editors_[level]->setListing("", Syntax::None, false);
-        panels_[level]->setVisible(level == Links::Assembly);
-    }
+    figures_->setPhrases({});
+    listings_->setAssembly({}, nullptr);
+    listings_->arrange(/*visaFirst=*/false, /*showsLevels=*/false);
 }
 
-void AssemblyPane::refresh(const Trace& trace, const Selection& selection) {
+void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (kinds_->count() == 0)
         for (const ListingKind kind : listingKindsOf(trace.job()))
             kinds_->addItem(titleOf(kind, trace.job()));
     kindsAction_->setVisible(kinds_->count() > 1);
-    if (content_.listings.empty()) {
+    if (!content_) {
         if (trace.run().outcome == Outcome::Unfinished && session().isRecording() &&
             (trace.job().origin == Origin::Worker || !hasAssembly(trace)))
             notice().inform(tr("The assembly comes when the compiler has finished."));
@@ -138,16 +106,34 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& selection) {
             load(trace);
         return;
     }
-    const QString focus = focusOf(trace.timeline(), selection);
-    if (const int index = kernels_->findText(focus); std::exchange(followed_, focus) != focus && index >= 0)
-        kernels_->setCurrentIndex(index);
-    const Shown wanted{.kernel = kernels_->currentIndex(),
-                       .visa = kinds_->currentIndex() == 1,
-                       .compact = compact_->isChecked(),
-                       .linked = linked_->isChecked(),
-                       .mayReplay = session().mayReplay()};
-    if (shown_ != wanted)
-        showKernel(trace, wanted);
+
+    const Functions& functions = *session().functions();
+    const QString& function = session().currentFunction();
+    const QString previous = wanted_ ? wanted_->first : functions.sorted(content_->symbols).front();
+    Holder holder = function == chosen_ || function.isEmpty()
+                        ? Holder{.listing = chosen_}
+                        : holderOf(function, content_->symbols, content_->called, functions, previous);
+    if (holder.listing.isEmpty() && !holder.reason.isEmpty())
+        holder.reason += tr(" This is %1.").arg(functions.nameOf(previous));
+    const Shown wanted(holder.listing.isEmpty() ? previous : holder.listing, compact_->isChecked());
+    if (std::exchange(wanted_, wanted) != wanted)
+        showListing(trace, wanted);
+
+    const bool visaFirst = kinds_->currentIndex() == 1;
+    listings_->arrange(visaFirst, linked_->isChecked());
+    const bool wantsLinks =
+        shown_ == wanted && (visaFirst || linked_->isChecked() || listings_->wantsLinks());
+    if (wantsLinks && lacksLinks(trace) && !session().mayReplay()) {
+        offerReplay(tr("This trace has nothing that links its assembly to the IR. Running the compiler again "
+                       "gives that."));
+        return;
+    }
+    if (wantsLinks && !std::exchange(linksRequested_, true))
+        loadLinks(trace, wanted);
+    if (linkWarning_.isEmpty())
+        notice().inform(holder.reason);
+    else
+        notice().warn((holder.reason + u' ' + linkWarning_).trimmed());
 }
 
 void AssemblyPane::explainAbsence(const Trace& trace) {
@@ -172,92 +158,115 @@ void AssemblyPane::load(const Trace& trace) {
             Content content;
             content.listings = TRY(listingsByKernel(trace, listingKindsOf(trace.job()).front()));
             content.statistics = TRY(statisticsOf(trace, usePtxas, stop));
+            content.called = TRY(finallyCalledFunctions(trace));
+            for (const Artifact& listing : content.listings)
+                content.symbols << listing.name;
+            if (content.symbols.empty())
+                return fail(
+                    "the compiler left no function in the assembly",
+                    "A kernel, or a function that is visible outside the module, would be shown here.");
             return content;
         },
         [this](Result<Content> content) {
-            if (!content || content->listings.empty()) {
-                notice().warn(content ? Error{.cause = tr("the assembly has no function")} : content.error());
+            if (!content) {
+                notice().warn(content.error());
                 return;
             }
-            content_ = *std::move(content);
+            content_ = std::make_shared<const Content>(*std::move(content));
             kernels_->setEnabled(true);
-            for (const KernelStatistics& kernel : content_.statistics)
-                kernels_->addItem(kernel.spills() ? theme::icon("spill", &theme::Colors::changed) : QIcon(),
-                                  kernel.kernel);
-            kernels_->view()->setMinimumWidth(std::min(kernels_->view()->sizeHintForColumn(0) + 30, 600));
+            invalidate();
         });
 }
 
-void AssemblyPane::showKernel(const Trace& trace, const Shown& wanted) {
-    const Artifact& listing = content_.listings[wanted.kernel];
-    const KernelStatistics& statistics = content_.statistics[wanted.kernel];
-    // Lines break between the phrases, not in them.
-    figures_->setText(statistics.phrases().replaceInStrings(" ", "\u00a0").join(" · "));
-    figures_->setToolTip(theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
-    figures_->show();
-    nextSpill_->setVisible(statistics.spillInstructions > 0);
-    const bool slashes = trace.job().target.usesIgc() || listing.kind == toString(ListingKind::Ptx);
-    if (!shown_ || shown_->kernel != wanted.kernel || shown_->compact != wanted.compact)
-        editors_[Links::Assembly]->setListing(
-            listing.text, slashes ? Syntax::SlashAssembly : Syntax::SemicolonAssembly, wanted.compact);
-    shown_ = wanted;
-
-    linking_.cancel();
-    showLinks(wanted, {});
-    links_.reset();
-    if (!wanted.linked && !wanted.visa)
+void AssemblyPane::listKernels(const QString& shown) {
+    if (!content_)
         return;
-    if (lacksLinks(trace) && !wanted.mayReplay) {
-        offerReplay(tr("This trace has nothing that links its assembly to the IR. Running the compiler again "
-                       "gives that."));
-        return;
+    const Functions& functions = *session().functions();
+    kernels_->clear();
+    for (const QString& symbol : functions.sorted(content_->symbols)) {
+        if (functions.isFolded(symbol) && symbol != shown && !helpers_->isChecked())
+            continue;
+        const bool spills = content_->statistics[content_->symbols.indexOf(symbol)].spills();
+        kernels_->addItem(spills ? theme::icon("spill", &theme::Colors::changed) : QIcon(),
+                          functions.nameOf(symbol), symbol);
+        kernels_->setItemData(kernels_->count() - 1, theme::plainToolTip(fullNameOf(symbol)),
+                              Qt::ToolTipRole);
     }
-    if (lacksLinks(trace))
-        notice().inform(tr("Running the compiler again, for the links…"));
-    linking_.start(
-        [trace, listing](const std::stop_token& stop) -> Result<Links> {
-            TRY(fetchLinks(trace, {.trusted = true, .stop = stop}));
-            return linksOf(trace, listing);
+    kernels_->setCurrentIndex(kernels_->findData(shown));
+    kernels_->view()->setMinimumWidth(std::min(kernels_->view()->sizeHintForColumn(0) + 30, 600));
+}
+
+/// The diff goes to the function if it shows it. If not, the function is selected, so that it does.
+void AssemblyPane::chooseKernel(const QString& symbol) {
+    const std::optional<Trace>& trace = session().trace();
+    if (!trace)
+        return;
+    chosen_ = symbol;
+    const Timeline& timeline = trace->timeline();
+    const bool isInDiff =
+        std::ranges::any_of(subjectsOf(timeline, session().selection()), [&](const Subject& subject) {
+            return timeline.parts()[subject.part].name == symbol;
+        });
+    if (isInDiff || !timeline.findPart(PartKind::Function, symbol))
+        session().setCurrentFunction(symbol);
+    else
+        session().selectFunction(symbol);
+    invalidate();
+}
+
+void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
+    linking_.cancel();
+    shown_.reset();
+    const qsizetype index = content_->symbols.indexOf(wanted.first);
+    reading_.start(
+        [content = content_, index, trace, compact = wanted.second](const std::stop_token&) {
+            const Artifact& listing = content->listings[index];
+            return std::make_shared<const ReadableListing>(
+                ReadableListing::of(listing.text, instructionSetOf(listing, trace.job()), compact));
         },
-        [this, wanted](Result<Links> links) {
-            if (!links) {
-                notice().warn(links.error());
-                return;
-            }
-            const bool linksToIr = !links->ir.empty();
-            showLinks(wanted, *std::move(links));
-            if (wanted.linked && !linksToIr)
-                notice().inform(tr("This compiler does not say which IR its instructions were made from."));
+        [this, index, wanted](std::shared_ptr<const ReadableListing> listing) {
+            if (const int row = kernels_->findData(wanted.first); row >= 0)
+                kernels_->setCurrentIndex(row);
+            else
+                listKernels(wanted.first);
+            kernels_->setToolTip(theme::plainToolTip(fullNameOf(wanted.first)));
+            const KernelStatistics& statistics = content_->statistics[index];
+            figures_->setPhrases(statistics.phrases());
+            figures_->setToolTip(
+                theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
+            listings_->setAssembly(wanted.first, std::move(listing));
+            nextSpill_->setVisible(listings_->hasSpills());
+            shown_ = wanted;
+            linksRequested_ = false;
+            linkWarning_.clear();
+            invalidate();
         });
 }
 
-void AssemblyPane::showLinks(const Shown& wanted, Links links) {
-    notice().warn(links.warning);
-    editors_[Links::Visa]->setListing(links.visa, Syntax::SlashAssembly, wanted.compact);
-    editors_[Links::Ir]->setListing(links.ir, Syntax::Ir, false);
-    panels_[Links::Assembly]->setVisible(!wanted.visa);
-    panels_[Links::Visa]->setVisible(wanted.visa || (wanted.linked && !links.visa.empty()));
-    panels_[Links::Ir]->setVisible(wanted.linked && !links.ir.empty());
-    links_ = std::move(links);
-    // The editors have their new heights only after the next turn of the event loop.
-    QTimer::singleShot(0, this, [this] {
-        if (const auto picked = picked_)
-            follow(picked->first, picked->second, /*scrollOwn=*/true);
-    });
-}
-
-void AssemblyPane::follow(Links::Level level, int line, bool scrollOwn) {
-    picked_ = {level, line};
-    const std::optional<Trace>& trace = session().trace();
-    if (!links_ || !trace)
-        return;
-    const auto related = links_->relatedTo(level, line);
-    for (const Links::Level each : {Links::Assembly, Links::Visa, Links::Ir})
-        editors_[each]->setLinked(related[each], /*scroll=*/each != level || scrollOwn);
-    const int irLine = level == Links::Ir           ? line
-                       : related[Links::Ir].empty() ? -1
-                                                    : related[Links::Ir].front();
-    session().pointAtSourceOf(irLine < 0 ? "" : editors_[Links::Ir]->lineText(irLine), links_->irStep);
+void AssemblyPane::loadLinks(const Trace& trace, const Shown& wanted) {
+    using Linked = LinkedListings::Linked;
+    if (lacksLinks(trace))
+        listings_->setLinkStatus(tr("Running the compiler again, for the links…"));
+    linking_.start(
+        [trace, content = content_,
+         wanted](const std::stop_token& stop) -> Result<std::shared_ptr<const Linked>> {
+            TRY(fetchLinks(trace, {.trusted = true, .stop = stop}));
+            Linked linked{.links =
+                              TRY(linksOf(trace, content->listings[content->symbols.indexOf(wanted.first)]))};
+            linked.visa = std::make_shared<ReadableListing>(
+                ReadableListing::of(linked.links.visa, InstructionSet::Visa, wanted.second));
+            linked.ir =
+                std::make_shared<ReadableListing>(ReadableListing::of(linked.links.ir, std::nullopt, false));
+            return std::make_shared<const Linked>(std::move(linked));
+        },
+        [this](const Result<std::shared_ptr<const Linked>>& linked) {
+            const Error problem = linked ? Error{.cause = (*linked)->links.warning} : linked.error();
+            linkWarning_ = problem.cause.isEmpty() ? QString() : toSentences(problem);
+            listings_->setLinkStatus({});
+            if (linked)
+                listings_->setLinks(*linked);
+            invalidate();
+        });
 }
 
 } // namespace irscope

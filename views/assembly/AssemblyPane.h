@@ -1,17 +1,17 @@
-// The assembly of one kernel at a time, its figures, and the vISA and IR that each line was made from.
+// The assembly that holds the current function, under its figures.
 #pragma once
 
-#include "core/assembly/Links.h"
 #include "core/assembly/Statistics.h"
 #include "views/session/Pane.h"
 
+#include <QSet>
+
 class QComboBox;
-class QLabel;
 
 namespace irscope {
 
-class FindBar;
-class ListingEditor;
+class FigureStrip;
+class LinkedListings;
 
 class AssemblyPane : public Pane {
     Q_OBJECT
@@ -27,46 +27,42 @@ protected:
 
 private:
     struct Content {
+        QStringList symbols; ///< of the listings and the statistics, in their order
         std::vector<Artifact> listings;
         std::vector<KernelStatistics> statistics;
+        QSet<QString> called;
     };
 
-    /// All that decides what the editors show.
-    struct Shown {
-        int kernel;
-        bool visa;
-        bool compact;
-        bool linked;
-        bool mayReplay;
+    /// A listing, and whether it is compact.
+    using Shown = std::pair<QString, bool>;
 
-        bool operator==(const Shown&) const = default;
-    };
-
+    void addControls();
     void explainAbsence(const Trace& trace);
     void load(const Trace& trace);
-    void showKernel(const Trace& trace, const Shown& wanted);
-    void showLinks(const Shown& wanted, Links links);
-    void follow(Links::Level level, int line, bool scrollOwn = false);
-    void followHistory(Links::Level level, int line);
+    void listKernels(const QString& shown);
+    void chooseKernel(const QString& symbol);
+    void showListing(const Trace& trace, const Shown& wanted);
+    void loadLinks(const Trace& trace, const Shown& wanted);
 
     QComboBox* kinds_;
     QComboBox* kernels_;
+    FigureStrip* figures_;
+    LinkedListings* listings_;
     QAction* kindsAction_ = nullptr;
     QAction* nextSpill_ = nullptr;
     QAction* compact_ = nullptr;
     QAction* linked_ = nullptr;
-    QLabel* figures_;
-    std::array<ListingEditor*, Links::LevelCount> editors_;
-    std::array<QWidget*, Links::LevelCount> panels_{};
-    std::array<FindBar*, Links::LevelCount> findBars_{};
+    QAction* helpers_ = nullptr;
 
     bool requested_ = false;
-    Content content_;
-    std::optional<Links> links_;
-    std::optional<std::pair<Links::Level, int>> picked_;
-    QString followed_; ///< the function that the kernel list last followed
+    std::shared_ptr<const Content> content_;
+    QString chosen_; ///< in the list, by the user; it is shown even if kernels hold its code too
+    std::optional<Shown> wanted_;
     std::optional<Shown> shown_;
+    bool linksRequested_ = false;
+    QString linkWarning_;
     LatestJob loading_{LatestJob::Pace::Later};
+    LatestJob reading_{LatestJob::Pace::Later};
     LatestJob linking_{LatestJob::Pace::Later};
 };
 

@@ -1,6 +1,10 @@
 // An editor for one listing, which may hide some of its lines. Its callers speak of the listing's own lines.
+//
+// It brackets loops in the margin, lights the accesses to a register that is clicked, and follows branches.
 #pragma once
 
+#include "core/assembly/ReadableListing.h"
+#include "views/session/LatestJob.h"
 #include "views/text/CodeView.h"
 
 namespace irscope {
@@ -11,22 +15,39 @@ class ListingEditor : public CodeView {
 public:
     explicit ListingEditor(const QString& name);
 
-    void setListing(std::string_view listing, Syntax syntax, bool compact);
+    /// Null empties it.
+    void setListing(std::shared_ptr<const ReadableListing> listing);
 
     /// Shades these lines and no others, and brings the first into sight if `scroll`.
     void setLinked(const std::vector<int>& lines, bool scroll);
 
-    /// After the last comes the first.
-    void pickNextSpill();
+    bool hasSpills() const { return !listing_->spillGroups.empty(); }
 
-    int currentLine() const { return caret().line < std::ssize(origins_) ? origins_[caret().line] : 0; }
+    /// Goes to the first line of the next or the previous group of spills, round the ends, and gives its
+    /// lines.
+    std::vector<int> goToSpills(int direction);
+
+    int currentLine() const { return originOf(caret().line); }
 
 Q_SIGNALS:
     /// By mouse or keys.
     void linePicked(int line);
+    /// A line on the register, the branch or the spills that the user has just gone to; empty when they
+    /// leave.
+    void explained(const QString& text);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    std::vector<int> origins_;
+    int originOf(int shown) const;
+    void pick(int shown);
+    void activate(Position position);
+    void lightRegisterAt(Position position);
+
+    std::shared_ptr<const ReadableListing> listing_ = std::make_shared<ReadableListing>();
+    std::vector<int> jumpedFrom_;
+    LatestJob searching_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

@@ -1,155 +1,140 @@
 #include "views/callgraph/CallGraphPane.h"
 
-#include "core/analysis/Demangling.h"
 #include "core/analysis/graph/StepGraphs.h"
+#include "views/callgraph/CallerList.h"
 #include "views/session/Notice.h"
-#include "views/theme/Theme.h"
 
-#include <QListWidget>
 #include <QSplitter>
 #include <QVBoxLayout>
 
 namespace irscope {
 namespace {
 
-/// A graph of more nodes cannot be read at one look.
-constexpr std::size_t kSmallGraph = 24;
 constexpr std::size_t kMaxRelatives = 150;
-constexpr int kMaxFindings = 300;
-constexpr int kFunctionRole = Qt::UserRole;
+constexpr int kWidthForTwoColumns = 620;
 
 } // namespace
 
 CallGraphPane::CallGraphPane(Session& session)
     : GraphPane(session, tr("Call graph")),
-      declarations_(addSwitch("callGraph/declarations", tr("Declarations"),
+      declarations_(addOption("callGraph/declarations", tr("Declarations"),
                               tr("Show functions that have no body"), false)),
+      helpers_(addOption(
+          "callGraph/helpers", tr("Twins and Library Helpers"),
+          tr("Show clang's __clang_ocl_kern_imp_ twins of kernels, and the functions of libraries"), false)),
       nearby_(addSwitch("callGraph/nearby", tr("Relatives"),
-                        tr("In a large graph, show only the callers and callees of the selected function"),
+                        tr("Where the whole graph does not fit, show only the callers and callees of the "
+                           "current function, and what the step changed"),
                         true)),
-      findings_(new QListWidget) {
-    findings_->setAccessibleName(tr("Entries"));
-    findings_->setFrameShape(QFrame::NoFrame);
-    findings_->setWordWrap(true);
-    findings_->setTextElideMode(Qt::ElideNone);
-    findings_->setResizeMode(QListView::Adjust);
-    findings_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    findings_->setAlternatingRowColors(true);
-    auto* splitter = new QSplitter;
-    splitter->addWidget(&view());
-    splitter->addWidget(findings_);
-    splitter->setSizes({6400, 3600});
-    column().addWidget(splitter, 1);
+      callers_(new CallerList), splitter_(new QSplitter) {
+    addMenuButton();
+    splitter_->addWidget(&view());
+    splitter_->addWidget(callers_);
+    column().addWidget(splitter_, 1);
 
-    connect(findings_, &QListWidget::currentRowChanged, this, &CallGraphPane::lightRow);
-    const auto follow = [&session](const QListWidgetItem* item) {
-        if (const QString function = item->data(kFunctionRole).toString(); !function.isEmpty())
-            session.selectFunction(function);
-    };
-    connect(findings_, &QListWidget::itemClicked, this, follow);
-    connect(findings_, &QListWidget::itemActivated, this, follow);
+    connect(splitter_, &QSplitter::splitterMoved, this, [this] { dividedByUser_ = true; });
+    connect(callers_, &CallerList::functionChosen, &session, &Session::selectFunction);
+    connect(callers_, &CallerList::rowLit, this, [this](const QString& function, const CallSet& calls) {
+        view().setHighlight(function.isEmpty() ? selected_ : function, calls);
+    });
 }
 
 void CallGraphPane::reset() {
     GraphPane::reset();
     loading_.cancel();
     shown_.reset();
+    callers_->clear();
 }
 
 void CallGraphPane::choose(const Graph::Node& node) {
     session().selectFunction(node.key);
 }
 
-void CallGraphPane::refresh(const Trace& trace, const Selection& selection) {
-    const StepRange steps = rangeOf(trace.timeline(), selection);
-    const QString focus = focusOf(trace.timeline(), selection);
-    const bool declarations = declarations_->isChecked();
-    const std::tuple wanted(steps, focus, declarations, nearby_->isChecked());
-    if (std::exchange(shown_, wanted) == wanted)
+void CallGraphPane::resizeEvent(QResizeEvent* event) {
+    GraphPane::resizeEvent(event);
+    divideRoom();
+}
+
+/// The tree stands beside the graph in a wide pane. In a narrow one it is below, and only as high as its
+/// rows.
+void CallGraphPane::divideRoom() {
+    const Qt::Orientation orientation = width() >= kWidthForTwoColumns ? Qt::Horizontal : Qt::Vertical;
+    if (splitter_->orientation() == orientation && dividedByUser_)
         return;
-    loading_.start(
-        [=](const std::stop_token&) -> Result<Content> {
-            Content content;
-            content.calls = TRY(CallGraph::after(trace, steps.to));
-            content.graph =
-                callGraphOf(TRY(CallGraph::after(trace, steps.from)), content.calls, declarations);
-            content.search = TRY(entrySearchAt(trace, selection.step));
-            return content;
-        },
-        [this, focus](Result<Content> content) {
-            if (content)
-                present(*std::move(content), focus);
-            else
-                notice().warn(content.error());
-        });
+    dividedByUser_ = false;
+    splitter_->setOrientation(orientation);
+    const int room = orientation == Qt::Horizontal ? splitter_->width() : splitter_->height();
+    const int forTree = orientation == Qt::Horizontal
+                            ? std::min(room * 2 / 5, 460)
+                            : std::clamp(callers_->heightOfRows() + 4, 1, std::max(room * 45 / 100, 1));
+    splitter_->setSizes({room - forTree, forTree});
 }
 
-void CallGraphPane::present(Content content, const QString& focus) {
-    calls_ = std::move(content.calls);
-    search_ = std::move(content.search);
-    listFindings(calls_.find(focus));
-    light(chains_, focus);
-
-    const int centre = content.graph.indexOf(focus);
-    const bool narrows = nearby_->isChecked() && centre >= 0 && content.graph.nodes.size() > kSmallGraph;
-    Graph shown = narrows ? content.graph.around(centre, kMaxRelatives, /*alongEdges=*/true) : content.graph;
-    const QString message = shown.nodes.empty() ? tr("There are no functions at this step.") : QString();
-    setGraph(std::move(content.graph), std::move(shown), focus, message);
+void CallGraphPane::refresh(const Trace& trace, const Selection& selection) {
+    // The tree's height follows from the content, and so must not decide it.
+    const int height = splitter_->height() * (splitter_->orientation() == Qt::Vertical ? 7 : 10) / 10;
+    const Request request{.steps = rangeOf(trace.timeline(), selection),
+                          .step = selection.step,
+                          .function = session().currentFunction(),
+                          .declarations = declarations_->isChecked(),
+                          .folds = !helpers_->isChecked(),
+                          .rows = nearby_->isChecked() ? std::max(GraphView::readableRowsIn(height), 1) : 0};
+    if (std::exchange(shown_, request) == request)
+        return;
+    loading_.start([trace, functions = session().functions(),
+                    request](const std::stop_token&) { return load(trace, *functions, request); },
+                   [this](Result<Content> content) {
+                       if (content)
+                           present(*std::move(content));
+                       else
+                           notice().warn(content.error());
+                   });
 }
 
-/// A pass's own search for entries first, and the chains, one a row; then what is odd about this function and
-/// about all others.
-void CallGraphPane::listFindings(std::optional<int> function) {
-    chains_.clear();
-    findings_->clear();
-    const auto add = [this](const QString& text, const QString& link = {}) {
-        if (findings_->count() >= std::ssize(search_) + kMaxFindings)
-            return;
-        // A word joiner keeps a line from breaking inside a name such as !igc.functions.
-        auto* item = new QListWidgetItem(QString(text).replace(" !", " !\u2060"), findings_);
-        item->setData(kFunctionRole, link);
-        item->setToolTip(theme::plainToolTip(text));
-    };
-    for (const SearchEvent& event : search_)
-        add(event.text);
-    if (function) {
-        const CallGraph::Chains found = calls_.chainsOf(*function);
-        chains_ = found.chains;
-        for (const CallGraph::Chain& chain : chains_)
-            add(calls_.describe(chain));
-        if (!found.complete)
-            add(tr("…and by further chains"));
-        for (const QString& remark : calls_.remarksOn(*function))
-            add(demangled(calls_.functions()[*function].name) + ": " + remark);
+Result<CallGraphPane::Content> CallGraphPane::load(const Trace& trace, const Functions& functions,
+                                                   const Request& request) {
+    CallGraph before = TRY(CallGraph::after(trace, request.steps.from, functions));
+    CallGraph after = TRY(CallGraph::after(trace, request.steps.to, functions));
+    Content content{.selected = request.function, .search = TRY(entrySearchAt(trace, request.step))};
+    const int bodies = after.bodyCount();
+    if (request.folds) {
+        before = before.folded(request.function);
+        after = after.folded(request.function);
     }
-    for (int other = 0; other < std::ssize(calls_.functions()); ++other) {
-        const CallGraph::Function& each = calls_.functions()[other];
-        if (!function && each.isEntry())
-            add(calls_.describe({other}), each.name);
-        if (const QStringList warnings = calls_.warningsOn(other); other != function && !warnings.empty())
-            add("⚠ " + demangled(each.name) + ": " + warnings.join("; "), each.name);
+    content.whole = callGraphOf(before, after, request.declarations);
+
+    const QString holder = functions.kernelsHolding(request.function).value(0);
+    if (content.whole.indexOf(request.function) < 0 && content.whole.indexOf(holder) >= 0) {
+        content.selected = holder;
+        if (functions.roleOf(request.function) != Functions::Role::Twin)
+            content.captions << tr("%1 has no body at this step").arg(functions.nameOf(request.function));
     }
+    if (const std::optional<int> function = after.find(content.selected))
+        content.callers = callerTreeOf(after, *function);
+    content.odd = oddFunctionsOf(after, content.selected);
+
+    const int centre = content.whole.indexOf(content.selected);
+    const bool narrows =
+        request.rows > 0 && centre >= 0 && content.search.empty() && content.whole.breadth() > request.rows;
+    content.shown =
+        narrows ? content.whole.around(centre, kMaxRelatives, /*alongEdges=*/true) : content.whole;
+    if (content.shown.nodes.size() < content.whole.nodes.size())
+        content.captions
+            << tr("%L1 of %L2 functions").arg(content.shown.nodes.size()).arg(content.whole.nodes.size());
+    if (const int folded = bodies - after.bodyCount(); folded > 0)
+        content.captions << tr("%L1 folded").arg(folded);
+    return content;
 }
 
-void CallGraphPane::lightRow(int row) {
-    if (row >= 0 && row < std::ssize(search_)) {
-        const QStringList& path = search_[row].path;
-        QSet<std::pair<QString, QString>> edges;
-        for (qsizetype link = 1; link < path.size(); ++link)
-            edges.insert({path[link], path[link - 1]});
-        view().setHighlight(path.back(), edges);
-        view().centreOn(path.back());
-    } else if (const auto chain = row - std::ssize(search_); chain >= 0 && chain < std::ssize(chains_)) {
-        light({&chains_[chain], 1}, view().selected());
-    }
-}
-
-void CallGraphPane::light(std::span<const CallGraph::Chain> chains, const QString& focus) {
-    QSet<std::pair<QString, QString>> edges;
-    for (const CallGraph::Chain& chain : chains)
-        for (std::size_t link = 1; link < chain.size(); ++link)
-            edges.insert({calls_.functions()[chain[link]].name, calls_.functions()[chain[link - 1]].name});
-    view().setHighlight(QString(focus), edges);
+void CallGraphPane::present(Content content) {
+    selected_ = content.selected;
+    callers_->setRows(content.search, content.callers, content.odd);
+    callers_->setVisible(callers_->topLevelItemCount() > 0);
+    divideRoom();
+    view().setHighlight(selected_, content.callers ? content.callers->calls : CallSet());
+    view().setCaption(content.captions.join(" · "));
+    const QString message = content.shown.nodes.empty() ? explainMissingCode() : QString();
+    setGraph(std::move(content.whole), std::move(content.shown), selected_, message);
 }
 
 } // namespace irscope

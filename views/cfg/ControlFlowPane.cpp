@@ -7,7 +7,11 @@
 
 namespace irscope {
 
-ControlFlowPane::ControlFlowPane(Session& session) : GraphPane(session, tr("Control flow")) {
+ControlFlowPane::ControlFlowPane(Session& session)
+    : GraphPane(session, tr("Control flow")),
+      code_(addSwitch("cfg/code", tr("Always code"),
+                      tr("Show the blocks' instructions even where the graph then does not fit"), false)) {
+    addMenuButton();
     column().addWidget(&view(), 1);
 }
 
@@ -18,21 +22,27 @@ void ControlFlowPane::reset() {
 }
 
 void ControlFlowPane::refresh(const Trace& trace, const Selection& selection) {
-    const QString function = focusOf(trace.timeline(), selection);
     // Between the first and the last run of a pass, other passes have had this function too.
-    const StepRange steps = rangeOf(trace.timeline(), {.step = selection.step, .base = selection.base});
-    if (std::exchange(shown_, {{steps, function}}) == std::pair(steps, function))
+    const QString function = session().currentFunction();
+    const int step = stepOnFunction(trace.timeline(), selection, function);
+    const Request request{.steps = rangeOf(trace.timeline(), {.step = step, .base = selection.base}),
+                          .function = function,
+                          .rows = code_->isChecked() ? 0 : std::max(GraphView::readableRowsIn(height()), 1)};
+    if (std::exchange(shown_, request) == request)
         return;
     loading_.start(
-        [=](const std::stop_token&) { return controlFlowOf(trace, function, steps.from, steps.to); },
-        [this, function](Result<Graph> graph) {
+        [=](const std::stop_token&) {
+            return controlFlowOf(trace, function, request.steps.from, request.steps.to);
+        },
+        [this, request](Result<Graph> graph) {
             if (!graph) {
                 notice().warn(graph.error());
                 return;
             }
             graph_ = *std::move(graph);
-            const bool keepsBlock = std::exchange(function_, function) == function && chosenByUser_ &&
-                                    graph_.indexOf(view().selected()) >= 0;
+            showsCode_ = request.rows == 0 || GraphView::fitsWithBodies(graph_, request.rows);
+            const bool keepsBlock = std::exchange(function_, request.function) == request.function &&
+                                    chosenByUser_ && graph_.indexOf(view().selected()) >= 0;
             const auto changed = std::ranges::find_if(
                 graph_.nodes, [](const Graph::Node& node) { return node.mark != Graph::Mark::Same; });
             chosenByUser_ = keepsBlock;
@@ -43,12 +53,13 @@ void ControlFlowPane::refresh(const Trace& trace, const Selection& selection) {
 }
 
 void ControlFlowPane::present(const QString& block) {
+    const QString name = session().functions()->nameOf(function_);
     view().setHighlight(QString(block), {});
-    const QString message = function_.isEmpty()    ? tr("Pick a function, or a step that ran on one.")
-                            : graph_.nodes.empty() ? tr("%1 has no body at this step.").arg(function_)
-                            : session().selection().function.isEmpty() ? tr("Of %1").arg(function_)
-                                                                       : QString();
-    setGraph(graph_, graph_, view().selected(), message);
+    view().setCaption(graph_.nodes.empty() ? QString()
+                      : showsCode_         ? name
+                                           : tr("%1 · rest the mouse on a block for its code").arg(name));
+    setGraph(graph_, showsCode_ ? graph_ : graph_.withoutBodies(), view().selected(),
+             graph_.nodes.empty() ? explainMissingCode() : QString());
 }
 
 void ControlFlowPane::choose(const Graph::Node& node) {

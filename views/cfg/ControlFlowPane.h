@@ -1,4 +1,4 @@
-// The selected function's blocks, of IR or machine code, with what the step did to them.
+// The current function's blocks, of IR or machine code, with what the step did to them.
 #pragma once
 
 #include "views/graph/GraphPane.h"
@@ -17,12 +17,22 @@ protected:
     void choose(const Graph::Node& node) override;
 
 private:
+    struct Request {
+        StepRange steps;
+        QString function;
+        int rows; ///< how many one-line nodes fit above one another; 0 to show the code whatever its size
+
+        bool operator==(const Request&) const = default;
+    };
+
     void present(const QString& block);
 
+    QAction* code_;
+    bool showsCode_ = true;
     Graph graph_;
     QString function_;
     bool chosenByUser_ = false;
-    std::optional<std::pair<StepRange, QString>> shown_;
+    std::optional<Request> shown_;
     LatestJob loading_;
 };
 

@@ -1,6 +1,7 @@
 #include "views/debuginfo/DebugInfoPane.h"
 
 #include "views/session/Notice.h"
+#include "views/theme/Theme.h"
 
 #include <QToolBar>
 #include <QTreeWidget>
@@ -48,7 +49,13 @@ void DebugInfoPane::refresh(const Trace& trace, const Selection& selection) {
     }
     loading_.cancel();
     present({});
-    notice().inform(tr("The module has no debug info at this step."));
+    notice().inform(trace.job().options.debugify ||
+                            hasDebugInfo(trace.timeline(), trace.timeline().stepCount() - 1)
+                        ? tr("The module has no debug info at this step. Select a step at which it has some, "
+                             "to see what that loses.")
+                        : tr("%1 was compiled without debug info, so its steps have none to lose. With debug "
+                             "info, this lists the locations and variables that each step drops.")
+                              .arg(trace.job().input.fileName()));
     JobOptions options = trace.job().options;
     if (!std::exchange(options.debugify, true) && !trace.job().input.isSpirv())
         notice().addButton(tr("Run again with debug info"), [this, options] {
@@ -67,8 +74,12 @@ void DebugInfoPane::present(std::vector<DebugLoss> losses) {
             ? tr("The first %L1 of %L2. Pick a function to see fewer.").arg(kMaxRows).arg(losses_.size())
             : QString());
     losses_.resize(std::min(losses_.size(), kMaxRows));
-    for (const DebugLoss& loss : losses_)
-        new QTreeWidgetItem(list_, {toString(loss.kind), loss.what, loss.pointer.function, loss.instruction});
+    for (const DebugLoss& loss : losses_) {
+        const QString& function = loss.pointer.function;
+        auto* item = new QTreeWidgetItem(list_, {toString(loss.kind), loss.what,
+                                                 session().functions()->nameOf(function), loss.instruction});
+        item->setToolTip(2, theme::plainToolTip(fullNameOf(function)));
+    }
 }
 
 } // namespace irscope

@@ -1,39 +1,71 @@
 #include "views/graph/GraphPane.h"
 
 #include "views/session/Notice.h"
+#include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
 
 #include <QLayout>
 #include <QLineEdit>
 #include <QMenu>
 #include <QToolBar>
-#include <QToolButton>
 
 namespace irscope {
 
 GraphPane::GraphPane(Session& session, const QString& name)
-    : Pane(session), view_(new GraphView(name)), search_(new QLineEdit) {
+    : Pane(session), view_(new GraphView(name)), search_(new QLineEdit), menu_(new QMenu(this)) {
     search_->setPlaceholderText(tr("Search, then Enter"));
     search_->setAccessibleName(tr("Search %1").arg(name));
     controls().addWidget(search_);
     controls()
         .addAction(tr("Fit"), view_, &GraphView::fit)
         ->setToolTip(tr("Show the whole graph (0); + and − zoom"));
-
-    auto* button = new QToolButton;
-    button->setText(tr("Export"));
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setMenu(new QMenu(button));
-    for (const QString suffix : {"svg", "png", "dot"})
-        button->menu()->addAction(suffix.toUpper() + "…", this, [this, suffix] { save(suffix); });
-    controls().addWidget(button);
     setFocusProxy(view_);
 
+    connect(&session, &Session::currentFunctionChanged, this, &GraphPane::invalidate);
     connect(search_, &QLineEdit::returnPressed, this, &GraphPane::findNext);
     connect(view_, &GraphView::nodeClicked, this, [this](const QString& key) {
         if (const int node = whole_.indexOf(key); node >= 0)
             choose(Graph::Node(whole_.nodes[node]));
     });
+}
+
+QAction* GraphPane::addOption(const QString& key, const QString& text, const QString& tip, bool initially) {
+    QAction* option = addSwitch(key, text, tip, initially);
+    controls().removeAction(option);
+    menu_->addAction(option);
+    return option;
+}
+
+void GraphPane::addMenuButton() {
+    menu_->addSeparator();
+    for (const QString suffix : {"svg", "png", "dot"})
+        menu_->addAction(tr("Export as %1…").arg(suffix.toUpper()), this, [this, suffix] { save(suffix); });
+    addOptionsButton(controls(), menu_);
+}
+
+/// How much is shown depends on the room.
+void GraphPane::resizeEvent(QResizeEvent* event) {
+    Pane::resizeEvent(event);
+    invalidate();
+}
+
+QString GraphPane::explainMissingCode() const {
+    const std::optional<Trace>& trace = session().trace();
+    const QString& function = session().currentFunction();
+    if (!trace || function.isEmpty())
+        return tr("This input defines no function. A function with a body would be drawn here.");
+    const Timeline& timeline = trace->timeline();
+    const QString name = session().functions()->nameOf(function);
+    const int selected = session().selection().step;
+    for (int step = selected + 1; step < timeline.stepCount(); ++step)
+        if (timeline.instructionsAt(function, step) > 0)
+            return tr("%1 has no code yet at this step. Select %2 or a later step.")
+                .arg(name, timeline.passOf(step).key());
+    for (int step = selected; step > 0; --step)
+        if (timeline.instructionsAt(function, step - 1) > 0)
+            return tr("%1 is gone at this step. Select a step before %2, or another function.")
+                .arg(name, timeline.passOf(step).key());
+    return tr("%1 is only declared in this module. Pick a function that has a body.").arg(name);
 }
 
 void GraphPane::startFind() {
@@ -45,6 +77,7 @@ void GraphPane::reset() {
     drawing_.cancel();
     whole_ = {};
     view_->setDrawing({});
+    view_->setCaption({});
 }
 
 void GraphPane::setGraph(Graph whole, Graph shown, const QString& centre, const QString& message) {

@@ -5,6 +5,7 @@
 #include "views/session/Pane.h"
 
 class QLineEdit;
+class QMenu;
 
 namespace irscope {
 
@@ -18,6 +19,14 @@ public:
 
 protected:
     void reset() override;
+    void resizeEvent(QResizeEvent* event) override;
+
+    /// A switch in the pane's menu. `addMenuButton` ends the controls with that menu.
+    QAction* addOption(const QString& key, const QString& text, const QString& tip, bool initially);
+    void addMenuButton();
+
+    /// Why the current function has no code at this step, and where to find some.
+    QString explainMissingCode() const;
 
     /// Draws `shown`, which may be a part of `whole`. A search covers all of `whole`.
     void setGraph(Graph whole, Graph shown, const QString& centre, const QString& message);
@@ -33,6 +42,7 @@ private:
 
     GraphView* view_;
     QLineEdit* search_;
+    QMenu* menu_;
     Graph whole_;
     LatestJob drawing_{LatestJob::Pace::Later};
 };

@@ -1,11 +1,14 @@
 #include "views/graph/GraphView.h"
 
+#include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
 #include <QApplication>
 #include <QBuffer>
+#include <QMenu>
 #include <QPainterPath>
 #include <QSvgGenerator>
+#include <QToolTip>
 #include <QWheelEvent>
 
 #include <cmath>
@@ -15,10 +18,14 @@ namespace {
 
 using Mark = Graph::Mark;
 
-constexpr double kMargin = 8;
+constexpr double kMargin = 6;
 constexpr double kMinZoom = 0.02;
 constexpr double kMaxZoom = 4;
-constexpr double kReadableZoom = 0.8;
+constexpr double kReadableZoom = 0.75;
+constexpr double kPadding = 3;
+constexpr double kGapBetweenRows = 6;
+constexpr double kGapBetweenRanks = 18;
+constexpr int kOverviewSize = 130;
 constexpr double kMaxPngPixels = 60e6;
 
 /// In pixels, so that it is the same on the screen and in an export.
@@ -45,12 +52,26 @@ GraphView::GraphView(const QString& name) {
     setResizeAnchor(AnchorViewCenter);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setViewportUpdateMode(FullViewportUpdate); // the caption and the overview do not scroll
     setAcceptDrops(false);
+    setMinimumSize(1, 1);
 }
 
 Lettering GraphView::lettering() {
     const QFontMetricsF metrics(nodeFont());
-    return {.character = {metrics.horizontalAdvance(u'x'), metrics.height()}, .padding = 4};
+    return {.character = {metrics.horizontalAdvance(u'x'), metrics.height()}, .padding = kPadding};
+}
+
+int GraphView::readableRowsIn(int height) {
+    const double row = lettering().character.height() + 2 * kPadding + kGapBetweenRows;
+    return static_cast<int>(height / (row * kReadableZoom));
+}
+
+bool GraphView::fitsWithBodies(const Graph& graph, int rows) {
+    const double line = lettering().character.height();
+    const auto [lines, nodes] = graph.longestPath();
+    return nodes <= 1 || lines * line + nodes * (2 * kPadding + kGapBetweenRanks) <=
+                             rows * (line + 2 * kPadding + kGapBetweenRows);
 }
 
 QRectF GraphView::bounds() const {
@@ -68,15 +89,27 @@ void GraphView::setDrawing(Drawing drawing) {
     const bool moved = drawing.placement.nodes != drawing_.placement.nodes;
     drawing_ = std::move(drawing);
     viewport()->update();
-    if (!moved)
-        return;
     // With room around it, so that any node can be dragged to the middle.
-    setSceneRect(bounds().adjusted(-2000, -2000, 2000, 2000));
-    fit();
-    if (transform().m11() < kReadableZoom) {
-        zoom(kReadableZoom / transform().m11());
-        centreOn(selected_);
-    }
+    setSceneRect(bounds().adjusted(-4000, -4000, 4000, 4000));
+    if (moved || !movedByUser_)
+        frame();
+}
+
+void GraphView::frame() {
+    movedByUser_ = false;
+    scaleTo(std::max(scaleThatFits(), kReadableZoom));
+    centreOn(selected_);
+}
+
+void GraphView::resizeEvent(QResizeEvent* event) {
+    QGraphicsView::resizeEvent(event);
+    if (!movedByUser_)
+        frame();
+}
+
+void GraphView::setCaption(const QString& caption) {
+    caption_ = caption;
+    viewport()->update();
 }
 
 void GraphView::setHighlight(const QString& selected, const QSet<std::pair<QString, QString>>& litEdges) {
@@ -88,27 +121,37 @@ void GraphView::setHighlight(const QString& selected, const QSet<std::pair<QStri
     viewport()->update();
 }
 
-void GraphView::fit() {
+double GraphView::scaleThatFits() const {
     const QRectF all = bounds();
-    zoom(std::min({viewport()->width() / all.width(), viewport()->height() / all.height(), 1.0}) /
-         transform().m11());
-    centerOn(all.center());
+    return std::min({viewport()->width() / all.width(), viewport()->height() / all.height(), 1.0});
+}
+
+void GraphView::fit() {
+    zoom(scaleThatFits() / transform().m11());
+    centerOn(bounds().center());
 }
 
 void GraphView::zoom(double factor) {
-    const double allowed = std::clamp(transform().m11() * factor, kMinZoom, kMaxZoom) / transform().m11();
-    scale(allowed, allowed);
+    movedByUser_ = true;
+    scaleTo(transform().m11() * factor);
+}
+
+void GraphView::scaleTo(double wanted) {
+    const double factor = std::clamp(wanted, kMinZoom, kMaxZoom) / transform().m11();
+    scale(factor, factor);
 }
 
 /// Without leaving more empty room at the graph's edges than it must.
 void GraphView::centreOn(const QString& key) {
     if (drawing_.graph.nodes.empty())
         return;
-    const QPointF node =
-        drawing_.placement.nodes.value(drawing_.graph.nodes[std::max(drawing_.graph.indexOf(key), 0)].key)
-            .center();
+    const QRectF box =
+        drawing_.placement.nodes.value(drawing_.graph.nodes[std::max(drawing_.graph.indexOf(key), 0)].key);
     const QRectF all = bounds();
     const QSizeF half = QSizeF(viewport()->size()) / transform().m11() / 2;
+    // Of a node that is larger than the view, the start of the text is what must be in sight.
+    const QPointF node(std::min(box.center().x(), box.left() - kMargin + half.width()),
+                       std::min(box.center().y(), box.top() - kMargin + half.height()));
     const auto within = [](double wanted, double low, double high) {
         return low < high ? std::clamp(wanted, low, high) : (low + high) / 2;
     };
@@ -118,6 +161,47 @@ void GraphView::centreOn(const QString& key) {
 
 void GraphView::drawBackground(QPainter* painter, const QRectF& area) {
     paintGraph(*painter, area);
+}
+
+void GraphView::drawForeground(QPainter* painter, const QRectF& /*area*/) {
+    painter->save();
+    painter->resetTransform();
+    paintOverview(*painter);
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.85);
+    painter->setFont(small);
+    const QFontMetrics metrics(small);
+    const QString text = metrics.elidedText(caption_, Qt::ElideRight, viewport()->width() - 8);
+    const QRect box(0, viewport()->height() - metrics.height(), metrics.horizontalAdvance(text) + 8,
+                    metrics.height());
+    if (!text.isEmpty())
+        painter->fillRect(box, theme::colors().paper);
+    painter->setPen(theme::colors().faint);
+    painter->drawText(box, Qt::AlignCenter | Qt::TextSingleLine, text);
+    painter->restore();
+}
+
+/// The whole graph in a corner, with a frame around the part that is in sight.
+void GraphView::paintOverview(QPainter& painter) const {
+    const QRectF all = bounds();
+    const QRectF inSight = mapToScene(viewport()->rect()).boundingRect();
+    if (drawing_.graph.nodes.empty() || viewport()->height() < 2 * kOverviewSize ||
+        inSight.adjusted(-kMargin, -kMargin, kMargin, kMargin).contains(all))
+        return;
+    const theme::Colors& colors = theme::colors();
+    const double factor = std::min(kOverviewSize / all.width(), 2 * kOverviewSize / all.height());
+    const QTransform toCorner = QTransform::fromTranslate(-all.right(), -all.top()) *
+                                QTransform::fromScale(factor, factor) *
+                                QTransform::fromTranslate(viewport()->width() - kMargin, kMargin);
+    painter.setPen(colors.border);
+    painter.setBrush(colors.window);
+    painter.drawRect(toCorner.mapRect(all));
+    for (const Graph::Node& node : drawing_.graph.nodes)
+        painter.fillRect(toCorner.mapRect(drawing_.placement.nodes.value(node.key)),
+                         inkOf(node.mark, colors.handle));
+    painter.setPen(colors.accent);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRect(toCorner.mapRect(inSight & all));
 }
 
 void GraphView::paintGraph(QPainter& painter, const QRectF& area) const {
@@ -227,6 +311,7 @@ void GraphView::keyPressEvent(QKeyEvent* event) {
         fit();
     else
         QGraphicsView::keyPressEvent(event);
+    movedByUser_ |= event->key() >= Qt::Key_Left && event->key() <= Qt::Key_PageDown;
 }
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
@@ -236,14 +321,40 @@ void GraphView::mousePressEvent(QMouseEvent* event) {
 
 void GraphView::mouseReleaseEvent(QMouseEvent* event) {
     QGraphicsView::mouseReleaseEvent(event);
-    if (event->button() != Qt::LeftButton ||
-        (event->pos() - pressed_).manhattanLength() >= QApplication::startDragDistance())
+    if (event->button() != Qt::LeftButton)
         return;
-    const auto node = std::ranges::find_if(drawing_.graph.nodes, [&](const Graph::Node& each) {
-        return drawing_.placement.nodes.value(each.key).contains(mapToScene(event->pos()));
-    });
-    if (node != drawing_.graph.nodes.end())
+    if ((event->pos() - pressed_).manhattanLength() >= QApplication::startDragDistance())
+        movedByUser_ = true;
+    else if (const Graph::Node* node = nodeAt(event->pos()))
         Q_EMIT nodeClicked(QString(node->key));
+}
+
+const Graph::Node* GraphView::nodeAt(QPoint position) const {
+    const auto node = std::ranges::find_if(drawing_.graph.nodes, [&](const Graph::Node& each) {
+        return drawing_.placement.nodes.value(each.key).contains(mapToScene(position));
+    });
+    return node != drawing_.graph.nodes.end() ? &*node : nullptr;
+}
+
+bool GraphView::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip)
+        return QGraphicsView::viewportEvent(event);
+    const auto& help = *static_cast<QHelpEvent*>(event);
+    const Graph::Node* node = nodeAt(help.pos());
+    QToolTip::showText(help.globalPos(), node != nullptr ? theme::plainToolTip(node->tip) : QString(), this);
+    return true;
+}
+
+/// Only a call graph runs from left to right, and its keys are the symbols.
+void GraphView::contextMenuEvent(QContextMenuEvent* event) {
+    const Graph::Node* node = nodeAt(event->pos());
+    if (node == nullptr)
+        return;
+    QMenu menu;
+    menu.addAction(tr("&Copy Name"), [this, name = drawing_.graph.horizontal ? node->key : node->title] {
+        copyToClipboard(this, name);
+    });
+    menu.exec(event->globalPos());
 }
 
 } // namespace irscope

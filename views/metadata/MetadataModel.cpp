@@ -2,6 +2,8 @@
 
 #include "views/theme/Theme.h"
 
+#include <QRegularExpression>
+
 namespace irscope {
 namespace {
 
@@ -17,8 +19,10 @@ QString shortened(const QString& text) {
 
 } // namespace
 
-void MetadataModel::setTree(std::shared_ptr<metadata::Tree> tree) {
+void MetadataModel::setTree(std::shared_ptr<metadata::Tree> tree,
+                            std::shared_ptr<const Functions> functions) {
     beginResetModel();
+    functions_ = std::move(functions);
     tree_ = std::move(tree);
     endResetModel();
 }
@@ -42,16 +46,34 @@ int MetadataModel::rowCount(const QModelIndex& parent) const {
     return tree_ && parent.column() <= 0 ? static_cast<int>(tree_->childrenOf(itemAt(parent)).size()) : 0;
 }
 
+QString MetadataModel::withShortNames(const QString& text) const {
+    if (!functions_ || !text.contains("@_"))
+        return text;
+    static const QRegularExpression symbol(R"((?<=@)_[\w.$]+)");
+    QString result;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : symbol.globalMatch(text)) {
+        result += text.sliced(copied, match.capturedStart() - copied) + functions_->nameOf(match.captured());
+        copied = match.capturedEnd();
+    }
+    return result + text.sliced(copied);
+}
+
 QString MetadataModel::textOf(const Item& item, int column) const {
     if (column == Key)
-        return QStringList{"", "+ ", "− ", "~ ", ""}.at(static_cast<int>(item.mark)) + item.key();
+        return (item.movedFrom >= 0 ? "↕ " : "") +
+               QStringList{"", "+ ", "− ", "~ ", ""}.at(static_cast<int>(item.mark)) + item.key();
     if (column == Raw)
         return item.raw();
     if (item.isCycle)
         return tr("↻ %1 (see above)").arg(item.value());
     if (item.key() == "!IGCMetadata" && !tree_->caveat().isEmpty())
         return tr("stale");
-    return item.mark == Mark::Changed ? item.oldValue() + " → " + item.value() : item.value();
+    const QString value = item.mark == Mark::Changed ? item.oldValue() + " → " + item.value() : item.value();
+    if (item.movedFrom < 0)
+        return value;
+    const QString move = tr("moved from place %1 to %2").arg(item.movedFrom + 1).arg(item.place + 1);
+    return value.isEmpty() ? move : value + " (" + move + u')';
 }
 
 QVariant MetadataModel::data(const QModelIndex& index, int role) const {
@@ -59,25 +81,27 @@ QVariant MetadataModel::data(const QModelIndex& index, int role) const {
         return {};
     const Item& item = itemAt(index);
     const theme::Colors& colors = theme::colors();
+    const bool leadsToNews = (item.mark == Mark::ChangedInside || item.hasMoves) && index.column() == Key;
     switch (role) {
-    case Qt::DisplayRole: return shortened(textOf(item, index.column()));
+    case Qt::DisplayRole: {
+        const QString text = shortened(textOf(item, index.column()));
+        return index.column() == Raw ? text : withShortNames(text);
+    }
     case Qt::ToolTipRole:
         return theme::plainToolTip(shortened(item.path() + u'\n' + textOf(item, Value)).trimmed() + u'\n' +
                                    shortened(item.definition()));
     case Qt::ForegroundRole:
-        return index.column() == Raw                                       ? colors.faint
-               : item.mark == Mark::ChangedInside && index.column() == Key ? colors.changed
-                                                                           : colors.text;
+        return index.column() == Raw ? colors.faint : leadsToNews ? colors.changed : colors.text;
     case Qt::FontRole: {
         QFont font;
-        font.setBold(item.mark == Mark::ChangedInside && index.column() == Key);
+        font.setBold(leadsToNews);
         return font;
     }
     case Qt::BackgroundRole:
         if (item.matches)
             return colors.match;
         if (item.mark == Mark::Same || item.mark == Mark::ChangedInside)
-            return {};
+            return item.movedFrom >= 0 ? colors.heading : QVariant();
         return item.mark == Mark::Added     ? colors.addedLine
                : item.mark == Mark::Removed ? colors.removedLine
                                             : colors.changedLine;

@@ -15,7 +15,8 @@ public:
 
     using QAbstractItemModel::QAbstractItemModel;
 
-    void setTree(std::shared_ptr<metadata::Tree> tree);
+    /// With `functions`, symbols are shown by their short names.
+    void setTree(std::shared_ptr<metadata::Tree> tree, std::shared_ptr<const Functions> functions = {});
 
     /// The tree's root for an invalid index.
     metadata::Item& itemAt(const QModelIndex& index) const;
@@ -29,8 +30,10 @@ public:
 
 private:
     QString textOf(const metadata::Item& item, int column) const;
+    QString withShortNames(const QString& text) const;
 
     std::shared_ptr<metadata::Tree> tree_;
+    std::shared_ptr<const Functions> functions_;
 };
 
 } // namespace irscope

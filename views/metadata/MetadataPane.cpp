@@ -5,6 +5,7 @@
 #include "views/metadata/MetadataModel.h"
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
+#include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
@@ -27,6 +28,15 @@ using metadata::Mark;
 /// How many rows are opened unasked, to show changes or what a search has found.
 constexpr int kMaxRowsToOpen = 300;
 
+/// Raw nodes can lead on and on, so the search for a change ends at this depth.
+constexpr int kMaxDepthToOpen = 12;
+
+/// A longer list of functions is not opened for the current one, since that would slow every step down.
+constexpr int kMaxFunctionsToOpen = 100;
+
+/// A narrower pane has no room for the raw values, which the tool tips have too.
+constexpr int kWidthForRawColumn = 560;
+
 /// A replay also fetches the module passes that are this many steps away, or fewer.
 constexpr int kLookAhead = 500;
 
@@ -34,7 +44,8 @@ constexpr int kLookAhead = 500;
 void makeFirstRows(metadata::Tree& tree) {
     for (const auto& root : tree.childrenOf(tree.root()))
         for (const auto& row : tree.childrenOf(*root))
-            if (root->row == 0)
+            if (root->row == 0 ||
+                (root == tree.childrenOf(tree.root()).back() && row->row < kMaxFunctionsToOpen))
                 tree.childrenOf(*row);
 }
 
@@ -48,7 +59,7 @@ MetadataPane::MetadataPane(Session& session)
     search_->setClearButtonEnabled(true);
     ids_->setAccessibleName(tr("Implicit-argument ids"));
     ids_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    ids_->setMinimumContentsLength(10);
+    ids_->setMinimumContentsLength(7);
     ids_->addItem({});
     for (const schema::IdTable& table : schema::kIdTables)
         ids_->addItem(tr("Ids %1: IGC %2").arg(QString(QChar(table.name)), table.releases));
@@ -57,8 +68,14 @@ MetadataPane::MetadataPane(Session& session)
     controls().addWidget(search_);
     changedOnly_ = addSwitch("metadata/changedOnly", tr("Changed only"),
                              tr("Only what the step added, removed or changed"), false);
-    hideEmpty_ = addSwitch("metadata/hideEmpty", tr("Hide empty"), tr("Hide empty and zero fields"), true);
+    hideEmpty_ =
+        addSwitch("metadata/hideEmpty", tr("Hide Empty Fields"), tr("Hide empty and zero fields"), true);
     idsAction_ = controls().addWidget(ids_);
+    auto* menu = new QMenu;
+    controls().removeAction(hideEmpty_);
+    menu->addAction(hideEmpty_);
+    addOptionsButton(controls(), menu);
+    connect(&session, &Session::currentFunctionChanged, this, &MetadataPane::invalidate);
     connect(search_, &QLineEdit::textChanged, this, &MetadataPane::invalidate);
     connect(ids_, &QComboBox::currentIndexChanged, this, &MetadataPane::invalidate);
     setUpTree();
@@ -74,7 +91,7 @@ void MetadataPane::setUpTree() {
     tree_->setIndentation(11);
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setSectionResizeMode(MetadataModel::Value, QHeaderView::Stretch);
-    tree_->setColumnWidth(MetadataModel::Key, fontMetrics().averageCharWidth() * 42);
+    tree_->setMinimumSize(1, 1);
     tree_->setColumnWidth(MetadataModel::Raw, fontMetrics().averageCharWidth() * 10);
     tree_->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(tree_, &QTreeView::customContextMenuRequested, this, &MetadataPane::showMenu);
@@ -85,6 +102,15 @@ void MetadataPane::setUpTree() {
             expandedByUser_[model_->itemAt(index).path()] = tree_->isExpanded(index);
             invalidate();
         });
+}
+
+void MetadataPane::resizeEvent(QResizeEvent* event) {
+    Pane::resizeEvent(event);
+    const bool isNarrow = width() < kWidthForRawColumn;
+    tree_->setColumnHidden(MetadataModel::Raw, isNarrow);
+    tree_->setHeaderHidden(isNarrow);
+    tree_->setColumnWidth(MetadataModel::Key,
+                          std::min(fontMetrics().averageCharWidth() * 46, width() * 58 / 100));
 }
 
 void MetadataPane::startFind() {
@@ -99,6 +125,8 @@ void MetadataPane::reset() {
     failures_.clear();
     memo_ = std::make_shared<metadata::TreeMemo>();
     shown_.reset();
+    scrolledFor_.reset();
+    scrolledTo_.clear();
     model_->setTree(nullptr);
 }
 
@@ -111,8 +139,14 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
         .idTable = ids_->currentIndex() > 0
                        ? std::optional(schema::kIdTables.at(ids_->currentIndex() - 1).name)
                        : std::nullopt,
-        .defersIgcMetadata = !expandedByUser_.value("!IGCMetadata")};
-    focus_ = selection.function;
+        .defersIgcMetadata = !expandedByUser_.value("!IGCMetadata"),
+        .marksMoves = true,
+        .functions = session().functions()};
+    // Only kernels have much metadata, so for any other function it is its kernel's that is of interest.
+    focus_ = session()
+                 .functions()
+                 ->kernelsHolding(session().currentFunction())
+                 .value(0, session().currentFunction());
     const std::tuple wanted(steps, focus_, options, session().mayReplay() && !session().isRecording());
     if (std::exchange(shown_, wanted) == wanted)
         return;
@@ -134,18 +168,11 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
 void MetadataPane::present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree) {
     const QScopedValueRollback guard(restoring_, true);
     const int scrolled = tree_->verticalScrollBar()->value();
-    model_->setTree(tree);
+    model_->setTree(tree, session().functions());
     int budget = kMaxRowsToOpen;
     expand({}, budget);
     tree_->doItemsLayout();
     tree_->verticalScrollBar()->setValue(scrolled);
-    const QModelIndexList ofFocus = model_->match(model_->index(0, 0, model_->index(0, 0)), Qt::DisplayRole,
-                                                  u'@' + focus_, 1, Qt::MatchExactly);
-    const bool isOtherStep = std::exchange(scrolledFor_, steps) != steps;
-    if (const QModelIndex change = firstChange({}); change.isValid() && (isOtherStep || !tree_->hasFocus()))
-        tree_->scrollTo(change, QAbstractItemView::PositionAtCenter);
-    else if (!ofFocus.empty() && std::exchange(scrolledTo_, focus_) != focus_)
-        tree_->scrollTo(ofFocus.front(), QAbstractItemView::PositionAtTop);
 
     const std::optional<metadata::IdChoice>& ids = tree->ids();
     idsAction_->setVisible(ids.has_value());
@@ -155,19 +182,74 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     ids_->setToolTip(ids ? tr("Implicit-argument ids: %1").arg(ids->describe()) : QString());
 
     const QString caveat = toSentences({.cause = tree->caveat()});
-    const QString absence = !search_->text().isEmpty()  ? tr("The search finds nothing at this step.")
-                            : changedOnly_->isChecked() ? tr("This step changed no metadata.")
-                                                        : tr("There is no metadata at this step.");
     if (const auto failure = failures_.find(steps); failure != failures_.end()) {
         notice().warn(caveat + u' ' + toSentences(failure->second));
     } else if (stepsLackingMetadata(trace, {steps.from, steps.to}).value_or(std::vector<int>()).empty()) {
-        notice().inform(!tree->caveat().isEmpty() ? caveat : model_->rowCount() == 0 ? absence : QString());
+        notice().inform(!tree->caveat().isEmpty() ? caveat : summary(trace, steps));
     } else if (!session().mayReplay()) {
         offerReplay(caveat);
     } else {
         notice().inform(session().isRecording() ? caveat : tr("%1 Fetching the true state…").arg(caveat));
         fetchTruth(trace, steps);
     }
+    layout()->activate(); // the notice takes room that scrolling must know of
+    scrollToNews(steps);
+}
+
+QString MetadataPane::summary(const Trace& trace, StepRange steps) const {
+    if (!search_->text().isEmpty())
+        return model_->rowCount() == 0 ? tr("The search finds nothing at this step.") : QString();
+    if (model_->rowCount() == 0 && trace.timeline().passOf(steps.to).unitKind == UnitKind::None &&
+        steps.to == 0)
+        return tr("The input is not LLVM IR yet. Select a later step to see its metadata.");
+    if (model_->rowCount() == 0 && !changedOnly_->isChecked())
+        return tr("The module has no metadata at this step. Named metadata and the attachments of functions "
+                  "would be listed here.");
+    QStringList changed;
+    for (int row = 0; row < model_->rowCount(); ++row)
+        if (const metadata::Item& item = model_->itemAt(model_->index(row, 0)); item.isNews())
+            changed << item.key();
+    if (steps.to == 0)
+        return tr("This is the input's metadata.");
+    return changed.empty() ? tr("This step changed no metadata in this tree.")
+           : changed.size() > 2
+               ? tr("This step changed %1 and %2 more.").arg(changed.front()).arg(changed.size() - 1)
+               : tr("This step changed %1.").arg(changed.join(tr(" and ")));
+}
+
+/// A new step opens at its first change. If it has none, a new function opens at its entry.
+void MetadataPane::scrollToNews(StepRange steps) {
+    const bool isOtherStep = std::exchange(scrolledFor_, steps) != steps;
+    QModelIndex target = isOtherStep || !tree_->hasFocus() ? firstChange() : QModelIndex();
+    const bool showsChange = target.isValid();
+    if (!showsChange && search_->text().isEmpty())
+        target = rowOfFocus();
+    if (!target.isValid())
+        return;
+    const bool isNew = std::exchange(scrolledTo_, showsChange ? QString() : focus_) != focus_;
+    for (QModelIndex row = target; row.isValid(); row = row.parent())
+        if (expandedByUser_.value(model_->itemAt(row).path(), true) ||
+            (showsChange && isOtherStep && row != target))
+            tree_->expand(row);
+    if (!showsChange && !isNew)
+        return;
+    // The rows above it say what it is a part of, so they are shown too as far as there is room.
+    tree_->scrollTo(showsChange && target.parent().isValid() ? target.parent() : target,
+                    QAbstractItemView::PositionAtTop);
+    tree_->scrollTo(target);
+}
+
+/// In the first list, which is about kernels, or else among the attachments of functions.
+QModelIndex MetadataPane::rowOfFocus() const {
+    for (const int root : {0, model_->rowCount() - 1}) {
+        const QModelIndex list = model_->index(root, 0);
+        const int rows = list.isValid() ? model_->rowCount(list) : 0;
+        for (int row = 0; row < rows && (root == 0 || rows <= kMaxFunctionsToOpen); ++row)
+            if (const QModelIndex index = model_->index(row, 0, list);
+                model_->itemAt(index).key() == u'@' + focus_)
+                return index;
+    }
+    return {};
 }
 
 /// A replay takes as long as the compiler does. Starting it anew at each step would never let one finish, so
@@ -199,9 +281,9 @@ void MetadataPane::expand(const QModelIndex& parent, int& budget) {
         const metadata::Item& item = model_->itemAt(index);
         const bool leadsToMatch = !search_->text().isEmpty() && !item.matches;
         // Raw nodes lead on without end, so only the first of them is opened.
-        const bool isNews =
-            (item.mark == Mark::ChangedInside || (item.mark == Mark::Added && item.value().isEmpty())) &&
-            (item.parent->parent == nullptr || !item.parent->rawNode());
+        const bool isNews = (item.mark == Mark::ChangedInside || item.hasMoves ||
+                             (item.mark == Mark::Added && item.value().isEmpty())) &&
+                            (item.parent->parent == nullptr || !item.parent->rawNode());
         const bool isFirstRoot = row == 0 && !parent.isValid();
         const bool isFocus = item.key() == u'@' + focus_;
         if (!leadsToMatch &&
@@ -214,17 +296,25 @@ void MetadataPane::expand(const QModelIndex& parent, int& budget) {
     }
 }
 
-QModelIndex MetadataPane::firstChange(const QModelIndex& parent) const {
-    for (int row = 0; row < model_->rowCount(parent); ++row) {
-        const QModelIndex index = model_->index(row, 0, parent);
-        const Mark mark = model_->itemAt(index).mark;
-        if (mark == Mark::Same)
-            continue;
-        const QModelIndex inner =
-            mark == Mark::ChangedInside && tree_->isExpanded(index) ? firstChange(index) : QModelIndex();
-        return inner.isValid() ? inner : index;
+/// Where several functions have changes, the current one's comes first.
+QModelIndex MetadataPane::firstChange() const {
+    QModelIndex change;
+    for (int depth = 0; depth < kMaxDepthToOpen; ++depth) {
+        QModelIndex inner;
+        for (int row = 0; row < model_->rowCount(change); ++row) {
+            const QModelIndex index = model_->index(row, 0, change);
+            if (const metadata::Item& item = model_->itemAt(index);
+                item.isNews() && (!inner.isValid() || item.key() == u'@' + focus_))
+                inner = index;
+        }
+        if (!inner.isValid())
+            break;
+        change = inner;
+        if (const metadata::Item& item = model_->itemAt(change);
+            item.movedFrom >= 0 || (item.mark != Mark::ChangedInside && !item.hasMoves))
+            break;
     }
-    return {};
+    return change;
 }
 
 void MetadataPane::showMenu(const QPoint& position) {

@@ -23,13 +23,17 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
     void reset() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void setUpTree();
     void present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree);
     void fetchTruth(const Trace& trace, StepRange steps);
     void expand(const QModelIndex& parent, int& budget);
-    QModelIndex firstChange(const QModelIndex& parent) const;
+    QModelIndex firstChange() const;
+    QModelIndex rowOfFocus() const;
+    void scrollToNews(StepRange steps);
+    QString summary(const Trace& trace, StepRange steps) const;
     void showMenu(const QPoint& position);
 
     MetadataModel* model_;
@@ -41,9 +45,9 @@ private:
     QAction* hideEmpty_ = nullptr;
 
     std::optional<std::tuple<StepRange, QString, metadata::TreeOptions, bool>> shown_;
-    QString focus_; ///< the selected function, whose entries are opened
+    QString focus_; ///< the current function, or the kernel that stands for it, whose entries are opened
     QString scrolledTo_;
-    StepRange scrolledFor_;
+    std::optional<StepRange> scrolledFor_;
     QHash<QString, bool> expandedByUser_;
     bool restoring_ = false;
     bool replaying_ = false;

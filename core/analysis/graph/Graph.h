@@ -14,6 +14,7 @@ struct Graph {
         QString key; ///< the same from step to step
         QString title;
         QStringList body;
+        QString tip; ///< a function's whole name, or the code of a block whose body is not drawn
         Mark mark = Mark::Same;
         bool strong = false; ///< an entry
         bool faint = false;  ///< a declaration
@@ -43,7 +44,17 @@ struct Graph {
     /// -1 if there is none.
     int indexOf(const QString& key) const;
 
-    /// The nodes nearest to one, and the edges among them. `alongEdges` leaves out mere siblings.
+    /// About how many nodes a layout has to put side by side.
+    int breadth() const;
+
+    /// The lines of text, and the nodes, on the path without back edges that has the most lines.
+    std::pair<int, int> longestPath() const;
+
+    /// Each body becomes its node's tip.
+    Graph withoutBodies() const;
+
+    /// The nodes nearest to one, and the edges among them. `alongEdges` leaves out mere siblings, but keeps
+    /// the first few nodes that the step added or removed.
     Graph around(int centre, std::size_t limit, bool alongEdges) const;
 
     QString toDot() const;

@@ -26,7 +26,10 @@ QSizeF sizeOf(const Graph::Node& node, const Lettering& lettering) {
 bool fits(const Placement& placement, const Graph& graph, const Lettering& lettering) {
     const auto hasRoom = [&](const Graph::Node& node) {
         const QSizeF room = placement.nodes.value(node.key).size() + QSizeF(1, 1);
-        return room.expandedTo(sizeOf(node, lettering)) == room;
+        const QSizeF needed = sizeOf(node, lettering);
+        // A node that has lost its body must not keep the room for it.
+        return room.expandedTo(needed) == room &&
+               (!node.body.empty() || room.height() < 1.5 * needed.height());
     };
     const auto isRouted = [&](const Graph::Edge& edge) {
         return placement.edges.contains({graph.nodes[edge.from].key, graph.nodes[edge.to].key});
@@ -40,8 +43,8 @@ bool fits(const Placement& placement, const Graph& graph, const Lettering& lette
 QByteArray toBareDot(const Graph& graph, const Lettering& lettering) {
     QString dot =
         QString(
-            R"(digraph { rankdir=%1; nodesep=0.14; ranksep=0.4; node [shape=box, fixedsize=true, label=""]; edge [arrowhead=none];)")
-            .arg(graph.horizontal ? "LR" : "TB");
+            R"(digraph { rankdir=%1; nodesep=0.08; ranksep=%2; node [shape=box, fixedsize=true, label=""]; edge [arrowhead=none];)")
+            .arg(graph.horizontal ? "LR" : "TB", graph.horizontal ? "0.4" : "0.25");
     for (std::size_t index = 0; index < graph.nodes.size(); ++index) {
         const QSizeF inches = sizeOf(graph.nodes[index], lettering) / kPointsPerInch;
         dot += QString("%1 [width=%2, height=%3];\n").arg(index).arg(inches.width()).arg(inches.height());

@@ -1,7 +1,6 @@
 #include "core/analysis/graph/StepGraphs.h"
 
 #include "core/Text.h"
-#include "core/analysis/Demangling.h"
 
 #include <map>
 #include <set>
@@ -112,14 +111,18 @@ Graph callGraphOf(const CallGraph& before, const CallGraph& after, bool withDecl
     Merger merger;
     for (const Side side : {After, Before}) {
         const CallGraph& calls = side == After ? after : before;
-        for (int index = 0; const CallGraph::Function& function : calls.functions()) {
-            const bool warns = !calls.warningsOn(index++).empty();
-            if (!function.isDeclaration || withDeclarations)
-                merger.addNode(side, {.key = function.name,
-                                      .title = shortened(demangled(function.name)),
-                                      .strong = function.isEntry(),
-                                      .faint = function.isDeclaration,
-                                      .warns = warns});
+        // Graphviz keeps the order of the nodes where it can, so this puts the kernels first.
+        for (const bool entries : {true, false}) {
+            for (int index = 0; index < std::ssize(calls.functions()); ++index) {
+                const CallGraph::Function& function = calls.functions()[index];
+                if (function.isEntry() == entries && (!function.isDeclaration || withDeclarations))
+                    merger.addNode(side, {.key = function.name,
+                                          .title = function.title,
+                                          .tip = fullNameOf(function.name),
+                                          .strong = function.isEntry(),
+                                          .faint = function.isDeclaration,
+                                          .warns = !calls.warningsOn(index).empty()});
+            }
         }
         for (const CallGraph::Function& function : calls.functions())
             for (const int callee : function.callees)
@@ -128,6 +131,14 @@ Graph callGraphOf(const CallGraph& before, const CallGraph& after, bool withDecl
     Graph graph = merger.take();
     graph.horizontal = true;
     return graph;
+}
+
+int stepOnFunction(const Timeline& timeline, const Selection& selection, const QString& function) {
+    int found = selection.step;
+    for (const int step : selection.wholePass ? stepsOf(timeline, selection) : std::vector<int>())
+        if (timeline.changes(step, function))
+            found = step;
+    return found;
 }
 
 Result<Graph> controlFlowOf(const Trace& trace, const QString& function, int from, int to) {

@@ -1,9 +1,12 @@
 #include "core/analysis/metadata/Tree.h"
 
+#include "core/diff/LineMatcher.h"
 #include "core/engine/Replay.h"
 
 namespace irscope::metadata {
 namespace {
+
+constexpr const char* kAttachments = "function attachments";
 
 bool isEmpty(const Entry& entry) {
     static const QStringList nothing{"", "0", "false", "null", "0.000000e+00"};
@@ -12,6 +15,12 @@ bool isEmpty(const Entry& entry) {
         entry.isRaw ? entry.value.isEmpty() || !nothing.contains(entry.value)
                     : !nothing.contains(entry.value) || (entry.value.isEmpty() && entry.raw.startsWith(u'i'));
     return !speaks && std::ranges::all_of(entry.children, isEmpty);
+}
+
+/// For two entries that are the same apart from the order of what is below them.
+bool hasSameOrder(const Entry& before, const Entry& after) {
+    return before.key == after.key && (before.children.isSharedWith(after.children) ||
+                                       std::ranges::equal(before.children, after.children, hasSameOrder));
 }
 
 /// The true metadata of the step, or else of the nearest step before it that has any.
@@ -24,7 +33,7 @@ Result<std::optional<Artifact>> latestTruth(const Trace& trace, int step) {
 }
 
 Entry decode(const Module& module, char idTable, bool defersIgcMetadata, TreeMemo& memo) {
-    Entry attachments{.key = "function attachments"};
+    Entry attachments{.key = kAttachments};
     std::size_t argumentNames = 0; // which the schemas show
     for (const auto& entry : module.functions) {
         const auto& [name, header] = entry;
@@ -129,12 +138,14 @@ std::vector<std::unique_ptr<Item>> Tree::matchChildren(Item& item) const {
             continue;
         if (entry->isRaw)
             item.rawEntries_[side] = rawChildren(*item.nodes_[side], (*item.nodes_[side])[entry->source]);
-        for (const Entry& child : entry->isRaw ? std::as_const(item.rawEntries_[side]) : entry->children) {
+        for (int place = 0;
+             const Entry& child : entry->isRaw ? std::as_const(item.rawEntries_[side]) : entry->children) {
             std::vector<Item*>& namesakes = unmatched[child.key];
             if (side == 1 || namesakes.empty())
                 namesakes.insert(namesakes.begin(), children.emplace_back(std::make_unique<Item>()).get());
             Item& target = side == 1 ? *namesakes.front() : *namesakes.back();
             const Module::Root* root = &item == &root_ ? modules_[side].root(child.key.mid(1)) : nullptr;
+            (side == 1 ? target.place : target.placeBefore_) = place++;
             target.entries_[side] = &child;
             target.nodes_[side] = root != nullptr ? root->nodes.get() : item.nodes_[side];
             if (side == 0)
@@ -156,19 +167,55 @@ std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
                       : isSame(*before, *after, child->nodes_) ? Mark::Same
                       : before->value != after->value          ? Mark::Changed
                                                                : Mark::ChangedInside;
+        child->hasMoves = options_.marksMoves && child->mark == Mark::Same && !hasSameOrder(*before, *after);
         for (const Item* above = &item; above->parent != nullptr && child->rawNode(); above = above->parent)
             child->isCycle |= above->rawNode() == child->rawNode();
     }
+    // The order of the roots is irscope's own.
+    if (options_.marksMoves && &item != &root_ && (item.mark != Mark::Same || item.hasMoves))
+        markMoves(children);
+    if (options_.functions && item.parent == &root_ && item.key() == kAttachments)
+        foldFunctions(children);
     std::erase_if(children, [this](const std::unique_ptr<Item>& child) { return isHidden(*child); });
     for (int row = 0; const std::unique_ptr<Item>& child : children)
         child->row = row++;
     return children;
 }
 
+/// Entries that were only pushed along, by others that came or went or moved, have not moved themselves.
+void Tree::markMoves(const std::vector<std::unique_ptr<Item>>& children) {
+    std::vector<Item*> kept;
+    std::vector<Hash> after;
+    for (const std::unique_ptr<Item>& child : children) {
+        if (child->place < 0 || child->placeBefore_ < 0)
+            continue;
+        kept.push_back(child.get());
+        after.push_back(child->placeBefore_);
+    }
+    if (std::ranges::is_sorted(after))
+        return;
+    std::vector<Hash> before = after;
+    std::ranges::sort(before);
+    for (Item* child : kept)
+        child->movedFrom = child->placeBefore_;
+    for (const Match& match : matchInOrder(before, after))
+        kept[match.after]->movedFrom = -1;
+}
+
+void Tree::foldFunctions(std::vector<std::unique_ptr<Item>>& children) const {
+    const Functions& functions = *options_.functions;
+    std::erase_if(children, [&](const std::unique_ptr<Item>& child) {
+        return !child->isNews() && options_.search.isEmpty() && functions.isFolded(child->key().mid(1));
+    });
+    std::ranges::stable_sort(children, {}, [&](const std::unique_ptr<Item>& child) {
+        return functions.roleOf(child->key().mid(1));
+    });
+}
+
 bool Tree::isHidden(const Item& item) const {
     const bool cameOrWent = item.mark == Mark::Added || item.mark == Mark::Removed;
-    return (options_.changedOnly && item.mark == Mark::Same) ||
-           (options_.hideEmpty && (item.mark == Mark::Same || cameOrWent) && isEmpty(item.shown()));
+    return (options_.changedOnly && !item.isNews()) ||
+           (options_.hideEmpty && (!item.isNews() || cameOrWent) && isEmpty(item.shown()));
 }
 
 bool Tree::isSame(const Entry& before, const Entry& after, std::array<const Nodes*, 2> nodes) {

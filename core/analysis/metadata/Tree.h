@@ -1,6 +1,7 @@
 // The metadata after a step as one tree, with what was added, removed and changed since an earlier step.
 #pragma once
 
+#include "core/analysis/Functions.h"
 #include "core/analysis/metadata/Decoding.h"
 #include "core/analysis/metadata/IdTable.h"
 
@@ -16,6 +17,11 @@ struct TreeOptions {
     /// Most of the work goes into `!IGCMetadata`. This leaves a stand-in for its fields, unless it has
     /// changed, is searched, or comes first.
     bool defersIgcMetadata = false;
+    /// Fills in `Item::movedFrom` and `Item::hasMoves`, and counts such entries as changed for `changedOnly`.
+    bool marksMoves = false;
+    /// If given, the functions' attachments list kernels first, and twins and library helpers only if
+    /// changed.
+    std::shared_ptr<const Functions> functions;
 
     bool operator==(const TreeOptions&) const = default;
 };
@@ -36,6 +42,8 @@ public:
     /// The text of the node behind it, or of its operand.
     QString definition() const;
 
+    bool isNews() const { return mark != Mark::Same || movedFrom >= 0 || hasMoves; }
+
     /// The raw node that it stands for, if its children are that node's operands.
     std::optional<std::uint32_t> rawNode() const {
         return shown().isRaw ? shown().source.node : std::nullopt;
@@ -44,14 +52,18 @@ public:
     Item* parent = nullptr;
     int row = 0;
     Mark mark = Mark::Same;
-    bool isCycle = false; ///< it is one of its own ancestors, and so has no children
-    bool matches = false; ///< the search text is in it
+    int place = -1;        ///< among its siblings after the step, hidden ones included; -1 if it was removed
+    int movedFrom = -1;    ///< its place before the step, if it has changed places with a sibling
+    bool hasMoves = false; ///< it is the same, but for entries below it that changed places
+    bool isCycle = false;  ///< it is one of its own ancestors, and so has no children
+    bool matches = false;  ///< the search text is in it
 
 private:
     friend class Tree;
 
     const Entry& shown() const { return entries_[1] != nullptr ? *entries_[1] : *entries_[0]; }
 
+    int placeBefore_ = -1;
     std::array<const Entry*, 2> entries_{};
     std::array<const Nodes*, 2> nodes_{};
     std::array<QList<Entry>, 2> rawEntries_;
@@ -84,6 +96,8 @@ public:
 private:
     Result<> load(const Trace& trace, std::array<int, 2> steps, TreeMemo& memo);
     std::vector<std::unique_ptr<Item>> matchChildren(Item& item) const;
+    static void markMoves(const std::vector<std::unique_ptr<Item>>& children);
+    void foldFunctions(std::vector<std::unique_ptr<Item>>& children) const;
     bool isSame(const Entry& before, const Entry& after, std::array<const Nodes*, 2> nodes);
     bool isSameNode(const Operand& before, const Operand& after, std::array<const Nodes*, 2> nodes);
     bool prune(Item& item, std::set<std::uint32_t>& searched);

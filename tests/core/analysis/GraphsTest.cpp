@@ -1,4 +1,5 @@
 #include "core/analysis/DebugInfo.h"
+#include "core/analysis/graph/CallerTree.h"
 #include "core/analysis/graph/Placement.h"
 #include "core/analysis/graph/StepGraphs.h"
 #include "core/trace/StepNames.h"
@@ -48,6 +49,37 @@ TEST_F(Graphs, ResolvesEntriesAndPointsOutWhatIsOdd) {
                 ElementsAre("no entry reaches it by direct calls", "its address is taken"));
     EXPECT_THAT(remarksOn("narrow"), ElementsAre("makes indirect calls"));
     EXPECT_THAT(remarksOn("demoted"), ElementsAre("no entry reaches it"));
+}
+
+TEST_F(Graphs, ChainsThatStartAlikeShareTheirRowsInTheTree) {
+    const CallGraph graph = must(CallGraph::after(record(testInput("calls.ll"), {.passes = ""}), 0));
+    const CallerRow root = callerTreeOf(graph, graph.find("a\"b<i>c").value());
+    ASSERT_EQ(root.callers.size(), 2U);
+    EXPECT_EQ(root.calls.size(), 4);
+    const CallerRow& shared = root.callers[0];
+    EXPECT_EQ(shared.title, "shared");
+    ASSERT_EQ(shared.callers.size(), 2U);
+    EXPECT_EQ(shared.callers[1].note, "entry by spir_kernel, sub-group size 8");
+    EXPECT_EQ(shared.callers[1].calls, (CallSet{{"narrow", "shared"}, {"shared", root.function}}));
+}
+
+TEST_F(Graphs, TwinsAndLibraryHelpersAreFoldedAndRaiseNoWarning) {
+    const Trace trace =
+        record(write("a.cl", "static float wave(float x) { return sin(x); }\n"
+                             "kernel void k(global float* p) { p[get_global_id(0)] = wave(*p); }"),
+               {.target = "amdgpu"});
+    const Functions functions(trace);
+    const CallGraph linked = must(CallGraph::after(trace, stepOf(trace, "link-libclc"), functions));
+    EXPECT_GT(linked.bodyCount(), 4);
+    EXPECT_THAT(headingsOf(callGraphOf(linked.folded(), linked.folded(), false)), ElementsAre("k", "wave"));
+    EXPECT_THAT(chainsOf(linked.folded(), "wave"), ElementsAre("wave ← k (entry by amdgpu_kernel)"));
+    EXPECT_THAT(chainsOf(linked.folded("_Z3sinf"), "_Z3sinf").join("|").toStdString(),
+                HasSubstr("← wave ← k ("));
+
+    const CallGraph last = must(CallGraph::after(trace, trace.timeline().stepCount() - 1, functions));
+    const int twin = last.find("__clang_ocl_kern_imp_k").value();
+    EXPECT_THAT(last.functions()[twin].entries, testing::IsEmpty());
+    EXPECT_THAT(last.warningsOn(twin), testing::IsEmpty());
 }
 
 TEST_F(Graphs, KnowsTheOtherKindsOfEntry) {

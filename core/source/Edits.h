@@ -1,0 +1,17 @@
+// What follows from editing a source: where its lines have gone, and how a kernel's figures have moved.
+#pragma once
+
+#include "core/assembly/Statistics.h"
+
+namespace irscope {
+
+/// The line of `to` that is this line of `from`, both counted from 0. Nothing if it was changed or removed.
+std::optional<int> sameLineIn(std::string_view to, std::string_view from, int line);
+
+/// Whether `later` compiles another text of the same input, in the same way.
+bool isEditOf(const Job& later, const Job& earlier);
+
+/// "351 → 362 instructions", "0 → 96 B spilled", ...; empty if no figure has moved.
+QStringList movedFigures(const KernelStatistics& before, const KernelStatistics& after);
+
+} // namespace irscope

@@ -1,0 +1,69 @@
+#include "core/source/InstructionPairs.h"
+
+#include "core/Text.h"
+
+#include <unordered_map>
+
+namespace irscope {
+namespace {
+
+struct Keys {
+    std::vector<int> lines;
+    std::vector<Hash> exact; ///< each value is named by the order in which it first appears
+    std::vector<Hash> loose; ///< values without a name are all alike
+};
+
+bool isNumbered(std::string_view name) {
+    return name.size() > 1 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+Keys keysOf(Excerpt code) {
+    hideDebugInfo(code);
+    hideAttachments(code);
+    Keys keys;
+    std::unordered_map<std::string_view, std::size_t> ordinals;
+    std::vector<Token> tokens;
+    for (const Excerpt::Line& line : code.lines) {
+        if (line.id == 0 || !isRealInstruction(line.text))
+            continue;
+        std::string exact;
+        std::string loose;
+        tokenize(line.text, code.dialect, tokens);
+        for (const Token& token : tokens) {
+            const std::string_view word = token.in(line.text);
+            const bool isValue = token.kind == TokenKind::Local;
+            const bool isReference = token.kind == TokenKind::Group || token.kind == TokenKind::Metadata;
+            if (token.kind == TokenKind::Comment || (isReference && isNumbered(word)))
+                continue;
+            exact.append(isValue ? '%' + std::to_string(ordinals.try_emplace(word, ordinals.size()).first->second)
+                                 : std::string(word)).push_back(' ');
+            loose.append(isValue && isNumbered(word) ? "%" : word).push_back(' ');
+        }
+        keys.lines.push_back(line.origin);
+        keys.exact.push_back(hashOfText(exact));
+        keys.loose.push_back(hashOfText(loose));
+    }
+    return keys;
+}
+
+} // namespace
+
+bool isRealInstruction(std::string_view line) {
+    constexpr std::array kForDebugger{"#dbg_", "@llvm.dbg.", " DBG_", "CFI_INSTRUCTION", "GenISA.CatchAllDebugLine"};
+    return line.starts_with(' ') && std::ranges::none_of(kForDebugger, [line](const char* mark) { return contains(line, mark); });
+}
+
+InstructionPairs pairInstructions(Excerpt plain, Excerpt located) {
+    const Keys first = keysOf(std::move(plain));
+    const Keys second = keysOf(std::move(located));
+    InstructionPairs pairs{.identical = first.exact == second.exact};
+    if (pairs.identical)
+        for (std::size_t index = 0; index < first.lines.size(); ++index)
+            pairs.lines.push_back({.before = first.lines[index], .after = second.lines[index]});
+    else
+        for (const Match& match : matchInOrder(first.loose, second.loose))
+            pairs.lines.push_back({.before = first.lines[match.before], .after = second.lines[match.after]});
+    return pairs;
+}
+
+} // namespace irscope
