@@ -1,8 +1,8 @@
 #include "core/analysis/Explanation.h"
 
 #include "core/Text.h"
-#include "core/analysis/Demangling.h"
 #include "core/diff/Names.h"
+#include "core/names/ShortNames.h"
 #include "passes/schema/Enumerations.h"
 
 #include <QRegularExpression>
@@ -86,7 +86,7 @@ QString explain(std::string_view line, std::size_t column, const DefinitionLooku
     if (name.starts_with('!') || name.starts_with('#'))
         return explainReference(name, definitions);
     if (name.starts_with("@_Z"))
-        return demangled(unescapedName(name));
+        return fullNameOf(unescapedName(name));
 
     static const QRegularExpression construct(
         R"re(addrspace[ (](?<space>\d+)|%"?spirv\.(?<named>\w+)\._(?<suffix>\w+)|target\("spirv\.(?<target>\w+)", (?<list>[^)]*)\))re"

@@ -28,6 +28,7 @@ public:
     QStringList sorted(QStringList symbols) const;
 
     const ShortNames& names() const { return *names_; }
+    const std::shared_ptr<const ShortNames>& sharedNames() const { return names_; }
     QString nameOf(const QString& symbol) const { return (*names_)(symbol); }
 
     Role roleOf(const QString& symbol) const;

@@ -13,19 +13,29 @@ QString paragraph(const QString& title, const std::string& text) {
     return body.isEmpty() ? QString() : u'\n' + title + ":\n  " + QString(body).replace(u'\n', "\n  ");
 }
 
-QString describeRemarks(const std::vector<protocol::Remark>& remarks) {
-    QString text;
-    for (const protocol::Remark& remark : remarks) {
-        const char* kind = remark.kind == protocol::RemarkKind::Passed   ? "done"
-                           : remark.kind == protocol::RemarkKind::Missed ? "missed"
-                                                                         : "analysis";
-        text += toQString("\n  " + (remark.location.empty() ? remark.function : remark.location) + ": " +
-                          kind + ": " + remark.message);
-    }
-    return text.isEmpty() ? text : "\nRemarks:" + text;
+QString describeRemarks(const std::vector<protocol::Remark>& remarks, const Timeline& timeline) {
+    if (remarks.empty())
+        return {};
+    const std::shared_ptr<const ShortNames> names = shortNamesOf(timeline);
+    QString text = "\nRemarks:";
+    for (const protocol::Remark& remark : remarks)
+        text += "\n  " + describeRemark(remark, *names);
+    return text;
 }
 
 } // namespace
+
+QString describeRemark(const protocol::Remark& remark, const ShortNames& names) {
+    const char* kind = remark.kind == protocol::RemarkKind::Passed   ? "done"
+                       : remark.kind == protocol::RemarkKind::Missed ? "missed"
+                                                                     : "analysis";
+    QString message = toQString(remark.message);
+    for (const std::string* symbol : {&remark.callee, &remark.caller})
+        if (!symbol->empty())
+            message.replace(u'\'' + toQString(*symbol) + u'\'', u'\'' + names(toQString(*symbol)) + u'\'');
+    return (remark.location.empty() ? names(toQString(remark.function)) : toQString(remark.location)) + ": " +
+           kind + ": " + message;
+}
 
 QString formatDuration(std::int64_t nanoseconds) {
     if (nanoseconds == 0)
@@ -85,8 +95,9 @@ Result<QString> describeFailure(const Trace& trace, int step) {
 Result<QString> describeLog(const Trace& trace, int step) {
     const protocol::StepLog log = TRY(trace.log(step));
     if (trace.timeline().steps()[step].failed())
-        return TRY(describeFailure(trace, step)) + describeRemarks(log.remarks);
-    const QString said = paragraph("Compiler output", log.output) + describeRemarks(log.remarks);
+        return TRY(describeFailure(trace, step)) + describeRemarks(log.remarks, trace.timeline());
+    const QString said =
+        paragraph("Compiler output", log.output) + describeRemarks(log.remarks, trace.timeline());
     return said.isEmpty()
                ? said
                : "Step " + QString::number(step) + ": " + describeStep(trace.timeline(), step) + said;

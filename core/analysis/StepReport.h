@@ -1,6 +1,7 @@
 // Runs and steps in words, the same for the window and the command line.
 #pragma once
 
+#include "core/names/ShortNames.h"
 #include "core/trace/Trace.h"
 
 namespace irscope {
@@ -19,6 +20,9 @@ QString describeOutcome(const RunInfo& run);
 
 /// What the user should know about the run as a whole: what was stripped from its input, and the like.
 QStringList notesOn(const Trace& trace);
+
+/// "blur: missed: 'weight' not inlined", with short names in place of mangled ones.
+QString describeRemark(const protocol::Remark& remark, const ShortNames& names);
 
 /// What failed and why, with the compiler's output and the backtrace.
 Result<QString> describeFailure(const Trace& trace, int step);

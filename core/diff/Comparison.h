@@ -27,6 +27,10 @@ struct Section {
     Subject subject;
     QString title; ///< "@blur", "!igc.functions"
     Diff diff;
+    bool isFolded = false; ///< it shows only its title until the user asks for more
+
+    /// That of a function or a global; empty for any other part.
+    QString symbol() const { return title.startsWith(u'@') ? title.sliced(1) : QString(); }
 };
 
 /// The parts that differ between the two steps. `function`, if given, leaves only that one.

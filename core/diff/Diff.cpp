@@ -1,9 +1,11 @@
 #include "core/diff/Diff.h"
 
+#include "core/diff/Renumbering.h"
 #include "core/diff/Resemblance.h"
 
 #include <algorithm>
 #include <future>
+#include <unordered_map>
 
 namespace irscope {
 namespace {
@@ -13,41 +15,93 @@ constexpr std::size_t kLinesWorthAThread = 700;
 class RowBuilder {
 public:
     RowBuilder(const Document& before, const Document& after)
-        : renaming_(before, after), resemblance_(before, after, renaming_) {
-        for (const Match& match : matchInOrder(renaming_.lineKeys(Before), renaming_.lineKeys(After))) {
+        : renaming_(before, after), moves_(before, after, renaming_),
+          resemblance_(before, after, renaming_, moves_) {
+        for (const Match& match : moves_.fixedLines()) {
             addGapUpTo(match);
-            rows_.push_back({.line = {next_.before++, next_.after++}});
+            addPair(match, !moves_.areEqual(match));
         }
         addGapUpTo({.before = before.lineCount(), .after = after.lineCount()});
+        linkMoves();
+        renumberRemovedLines(rows_, before, after, renaming_);
     }
 
     std::vector<Diff::Row> take() { return std::move(rows_); }
 
 private:
+    void addPair(Match lines, bool changed) {
+        rows_.push_back({.line = {next_.before++, next_.after++}, .changed = changed});
+        if (changed)
+            rows_.back().marks = resemblance_.differingWords(lines);
+    }
+
     void addGapUpTo(Match end) {
         for (const Match& alike : resemblance_.matchWithin(next_, end)) {
             addUnrelatedUpTo(alike);
-            rows_.push_back({.line = {next_.before++, next_.after++},
-                             .changed = true,
-                             .marks = resemblance_.differingWords(alike)});
+            addPair(alike, /*changed=*/true);
         }
         addUnrelatedUpTo(end);
     }
 
+    /// To save room, a line that went stands beside one that came. A line that moved stands alone.
     void addUnrelatedUpTo(Match end) {
-        while (next_.before < end.before || next_.after < end.after)
-            rows_.push_back({.line = {next_.before < end.before ? next_.before++ : kNone,
-                                      next_.after < end.after ? next_.after++ : kNone},
-                             .changed = true});
+        while (next_.before < end.before || next_.after < end.after) {
+            const bool movesAway =
+                next_.before < end.before && moves_.otherEndOf(Before, next_.before) != kNone;
+            const bool movesHere = next_.after < end.after && moves_.otherEndOf(After, next_.after) != kNone;
+            const bool takesBefore = next_.before < end.before && (movesAway || !movesHere);
+            const bool takesAfter = next_.after < end.after && !movesAway;
+            if (movesAway)
+                departures_.push_back(static_cast<int>(rows_.size()));
+            else if (movesHere)
+                arrivals_[next_.after] = static_cast<int>(rows_.size());
+            rows_.push_back(
+                {.line = {takesBefore ? next_.before++ : kNone, takesAfter ? next_.after++ : kNone},
+                 .changed = true});
+        }
+    }
+
+    void linkMoves() {
+        for (const int departure : departures_) {
+            const int line = rows_[departure].line[Before];
+            const Match lines{.before = line, .after = moves_.otherEndOf(Before, line)};
+            const int arrival = rows_[departure].otherEnd = arrivals_[lines.after];
+            rows_[arrival].otherEnd = departure;
+            std::array<std::vector<Span>, 2> marks = resemblance_.differingWords(lines);
+            rows_[departure].marks[Before] = std::move(marks[Before]);
+            rows_[arrival].marks[After] = std::move(marks[After]);
+        }
     }
 
     Renaming renaming_;
+    Moves moves_;
     Resemblance resemblance_;
     Match next_{.before = 0, .after = 0};
     std::vector<Diff::Row> rows_;
+    std::vector<int> departures_;           ///< the rows that lines move away from
+    std::unordered_map<int, int> arrivals_; ///< the rows that they move to, by line
 };
 
 } // namespace
+
+LineCounts& LineCounts::operator+=(const LineCounts& other) {
+    added += other.added;
+    removed += other.removed;
+    moved += other.moved;
+    return *this;
+}
+
+std::string LineCounts::toString() const {
+    const std::string changes = "−" + std::to_string(removed) + " +" + std::to_string(added);
+    if (moved == 0)
+        return changes;
+    return (added + removed > 0 ? changes + ", " : "") + std::to_string(moved) + " moved";
+}
+
+LineCounts Diff::counts() const {
+    const int moved = static_cast<int>(std::ranges::count_if(rows, &Row::isMove)) / 2;
+    return {.added = countChanged(After) - moved, .removed = countChanged(Before) - moved, .moved = moved};
+}
 
 bool Diff::empty() const {
     return std::ranges::none_of(rows, &Row::changed);

@@ -1,16 +1,21 @@
 // Two texts, aligned line by line, with the changed words marked.
 #pragma once
 
+#include "core/diff/Edits.h"
 #include "core/diff/Renaming.h"
 
 namespace irscope {
 
-/// Bytes of a line.
-struct Span {
-    std::uint32_t begin = 0;
-    std::uint32_t end = 0;
+/// A line that was changed counts as removed and as added. One that has moved counts only as that.
+struct LineCounts {
+    int added = 0;
+    int removed = 0;
+    int moved = 0;
 
-    bool operator==(const Span&) const = default;
+    LineCounts& operator+=(const LineCounts& other);
+
+    /// "−20 +2, 3 moved"
+    std::string toString() const;
 };
 
 struct Diff {
@@ -19,13 +24,21 @@ struct Diff {
         std::array<int, 2> line{kNone, kNone}; ///< by `Side`; none where only the other side has one
         bool changed = false;
         std::array<std::vector<Span>, 2> marks; ///< only where the two lines resemble each other
+
+        /// A line that has moved takes two changed rows, which have one side each and name each other here.
+        int otherEnd = kNone;
+        Edits renumbering; ///< gives a changed line of the side before the numbers of the side after
+
+        bool isMove() const { return otherEnd != kNone; }
+        bool hasMarks() const { return !marks[Before].empty() || !marks[After].empty(); }
     };
 
     std::array<Excerpt, 2> sides;
     std::vector<Row> rows;
 
     bool empty() const;
-    int countChanged(Side side) const;
+    int countChanged(Side side) const; ///< moved lines included
+    LineCounts counts() const;
 
     /// Empty where that side has no line.
     std::string_view textAt(int row, Side side) const;

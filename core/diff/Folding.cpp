@@ -28,11 +28,19 @@ std::vector<ShownLine> Folding::layOut(const std::vector<Section>& sections) con
             lines.push_back({.kind = ShownLine::Kind::Title, .section = section});
 
         const int count = static_cast<int>(diff.rows.size());
+        const auto rowsAmong = [section](const std::set<RowAddress>& rows) {
+            return std::ranges::subrange(rows.lower_bound({section, kWholeSection}),
+                                         rows.lower_bound({section + 1, kWholeSection}));
+        };
+        if (folded && sections[section].isFolded && rowsAmong(opened).empty() && rowsAmong(kept).empty()) {
+            lines.push_back({.kind = ShownLine::Kind::Fold, .section = section, .rowCount = count});
+            continue;
+        }
         std::vector<RowRange> hunks = hunksOf(diff, kContext);
         const bool folds = folded && !hunks.empty();
-        if (kept && kept->first == section) {
-            const RowRange around{.begin = std::max(kept->second - kContext, 0),
-                                  .end = std::min(kept->second + kContext + 1, count)};
+        for (const auto& [own, row] : rowsAmong(kept)) {
+            const RowRange around{.begin = std::max(row - kContext, 0),
+                                  .end = std::min(row + kContext + 1, count)};
             hunks.insert(std::ranges::upper_bound(hunks, around.begin, {}, &RowRange::begin), around);
         }
         hunks.push_back({.begin = count, .end = count});

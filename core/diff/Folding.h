@@ -7,6 +7,12 @@
 
 namespace irscope {
 
+/// A section, and a row of its diff.
+using RowAddress = std::pair<int, int>;
+
+/// Among the rows that are opened, this opens a section that is folded as a whole, but none of its folds.
+inline constexpr int kWholeSection = -1;
+
 struct ShownLine {
     enum class Kind : std::uint8_t { Title, Fold, Row };
 
@@ -21,9 +27,8 @@ struct Folding {
     bool unified = false;
     bool folded = true;
     bool titles = true;
-    std::set<std::pair<int, int>> opened; ///< section and row; a fold that holds one of these is not made
-
-    std::optional<std::pair<int, int>> kept; ///< a row that is shown as if it had changed
+    std::set<RowAddress> opened; ///< a fold that holds one of these is not made
+    std::set<RowAddress> kept;   ///< these are shown as if they had changed
 
     /// A section without changes is not folded: it is there to be read.
     std::vector<ShownLine> layOut(const std::vector<Section>& sections) const;

@@ -1,5 +1,6 @@
 #include "core/diff/LineMatcher.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <git2.h>
@@ -54,6 +55,24 @@ std::vector<Match> matchInOrder(std::span<const Hash> before, std::span<const Ha
         return {};
     collector.matchUpTo(static_cast<int>(before.size()));
     return std::move(collector.matches);
+}
+
+std::vector<Match> matchUnique(const std::vector<Hash>& before, const std::vector<Hash>& after) {
+    std::vector<std::tuple<Hash, Side, int>> all;
+    for (const Side side : {Before, After})
+        for (int line = 0; const Hash key : side == Before ? before : after)
+            all.emplace_back(key, side, line++);
+    std::ranges::sort(all);
+
+    std::vector<Match> matches;
+    const auto keyAt = [&](std::size_t index) { return index < all.size() ? std::get<Hash>(all[index]) : 0; };
+    for (std::size_t index = 0; index + 1 < all.size(); ++index) {
+        const auto& [key, side, line] = all[index];
+        if (key != 0 && keyAt(index - 1) != key && keyAt(index + 1) == key && keyAt(index + 2) != key &&
+            side != std::get<Side>(all[index + 1]))
+            matches.push_back({.before = line, .after = std::get<int>(all[index + 1])});
+    }
+    return matches;
 }
 
 } // namespace irscope

@@ -5,6 +5,8 @@
 
 namespace irscope {
 
+enum Side : std::uint8_t { Before, After };
+
 struct Match {
     int before;
     int after;
@@ -12,5 +14,8 @@ struct Match {
 
 /// Ascending on both sides.
 std::vector<Match> matchInOrder(std::span<const Hash> before, std::span<const Hash> after);
+
+/// The lines whose key occurs once on each side, wherever they stand. A key of 0 matches nothing.
+std::vector<Match> matchUnique(const std::vector<Hash>& before, const std::vector<Hash>& after);
 
 } // namespace irscope

@@ -42,25 +42,6 @@ std::vector<Hash> withUsers(const Document& document, std::vector<Hash> keys) {
     return keys;
 }
 
-/// The lines whose key occurs once on each side, wherever they stand. A key of 0 matches nothing.
-std::vector<Match> matchUnique(const std::vector<Hash>& before, const std::vector<Hash>& after) {
-    std::vector<std::tuple<Hash, Side, int>> all;
-    for (const Side side : {Before, After})
-        for (int line = 0; const Hash key : side == Before ? before : after)
-            all.emplace_back(key, side, line++);
-    std::ranges::sort(all);
-
-    std::vector<Match> matches;
-    const auto keyAt = [&](std::size_t index) { return index < all.size() ? std::get<Hash>(all[index]) : 0; };
-    for (std::size_t index = 0; index + 1 < all.size(); ++index) {
-        const auto& [key, side, line] = all[index];
-        if (key != 0 && keyAt(index - 1) != key && keyAt(index + 1) == key && keyAt(index + 2) != key &&
-            side != std::get<Side>(all[index + 1]))
-            matches.push_back({.before = line, .after = std::get<int>(all[index + 1])});
-    }
-    return matches;
-}
-
 } // namespace
 
 Renaming::Renaming(const Document& before, const Document& after)

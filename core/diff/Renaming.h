@@ -10,8 +10,6 @@
 
 namespace irscope {
 
-enum Side : std::uint8_t { Before, After };
-
 class Renaming {
 public:
     Renaming(const Document& before, const Document& after);
@@ -21,6 +19,9 @@ public:
         return key(side, term, /*hideUnpaired=*/false);
     }
     std::vector<Hash> lineKeys(Side side) const { return keys(side, /*hideUnpaired=*/false); }
+
+    /// The same symbol on the other side; `kNone` if that has none.
+    int partnerOf(Side side, int symbol) const { return partners_[side][symbol]; }
 
 private:
     Hash key(Side side, const Document::Term& term, bool hideUnpaired) const;

@@ -62,7 +62,9 @@ std::vector<Resemblance::Signature> Resemblance::signatures(Side side, int begin
     const Document& document = *documents_[side];
     std::vector<Signature> result;
     for (int line = begin; line < end; ++line) {
-        Signature& signature = result.emplace_back(Signature{.id = document.excerpt.lines[line].id});
+        Signature& signature = result.emplace_back();
+        if (moves_.otherEndOf(side, line) != kNone)
+            continue;
         const std::span<const Document::Term> terms = document.termsOf(line);
         for (const Document::Term& term : terms)
             if (term.token.kind != TokenKind::Punctuation)
@@ -76,7 +78,7 @@ std::vector<Resemblance::Signature> Resemblance::signatures(Side side, int begin
 int Resemblance::score(const Signature& before, const Signature& after) {
     const int percent = 100 * std::popcount(before.words & after.words) /
                         std::max(std::popcount(before.words | after.words), 1);
-    if ((before.id != 0 && before.id == after.id) || (before.result != 0 && before.result == after.result))
+    if (before.result != 0 && before.result == after.result)
         return 200 + percent;
     return percent >= kMinPercentAlike ? percent : 0;
 }

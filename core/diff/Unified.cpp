@@ -6,7 +6,10 @@ namespace {
 void writeLines(std::string& out, const Diff& diff, RowRange rows, Side side, char sign) {
     for (int row = rows.begin; row < rows.end; ++row)
         if (diff.rows[row].line[side] != kNone)
-            out.append(1, sign).append(diff.textAt(row, side)).push_back('\n');
+            out.append(1, sign)
+                .append(edited(diff.textAt(row, side),
+                               side == Before ? diff.rows[row].renumbering : std::span<const Edit>()))
+                .push_back('\n');
 }
 
 /// "12,7": where the rows start on one side, and how many lines they have there.
@@ -24,7 +27,7 @@ std::string rangeOf(const Diff& diff, RowRange rows, Side side) {
 
 std::string toUnified(const std::vector<Section>& sections, int context) {
     std::string out;
-    for (const auto& [subject, title, diff] : sections) {
+    for (const auto& [subject, title, diff, isFolded] : sections) {
         if (diff.empty())
             continue;
         const std::string name = QString(title).replace(u'\n', "\\0A").toStdString();

@@ -5,7 +5,8 @@
 
 namespace irscope {
 
-/// As `diff -u` writes it, with the sections' titles for file names.
+/// As `diff -u` writes it, with the sections' titles for file names. Values and blocks have the numbers of
+/// the side after throughout; see `renumberRemovedLines`.
 std::string toUnified(const std::vector<Section>& sections, int context = 3);
 
 } // namespace irscope

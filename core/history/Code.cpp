@@ -1,6 +1,7 @@
 #include "core/history/Code.h"
 
 #include "core/Text.h"
+#include "core/diff/Instructions.h"
 #include "core/diff/LineMatcher.h"
 
 #include <algorithm>
@@ -10,28 +11,6 @@ namespace {
 
 constexpr Id kFirstArgument = 0xffff'ffff;
 constexpr Id kMaxArguments = 1 << 16;
-
-/// What the code generator notes about liveness as it goes, which is no change of the instruction.
-bool isLivenessFlag(std::string_view word) {
-    return word == "killed" || word == "dead" || word == "renamable" || word == "undef";
-}
-
-bool isOpcode(std::string_view word, Dialect dialect) {
-    if (dialect == Dialect::Mir)
-        return word.front() >= 'A' && word.front() <= 'Z';
-    return word != "tail" && word != "musttail" && word != "notail";
-}
-
-std::string_view opcodeIn(std::string_view line, const std::vector<Token>& tokens, Dialect dialect) {
-    const std::size_t start = contains(line, " = ") ? line.find(" = ") : 0;
-    const auto opcode = std::ranges::find_if(tokens, [&](const Token& token) {
-        return token.begin >= start && token.kind == TokenKind::Word && isOpcode(token.in(line), dialect);
-    });
-    if (opcode == tokens.end())
-        return {};
-    const auto callee = std::ranges::find(opcode, tokens.end(), TokenKind::Global, &Token::kind);
-    return (opcode->in(line) == "call" && callee != tokens.end() ? callee : opcode)->in(line);
-}
 
 /// Drops the comment and the debug location, and returns the latter.
 std::string_view trimEnd(std::string_view line, std::vector<Token>& tokens) {

@@ -108,7 +108,9 @@ Signature Signature::of(const QString& symbol) {
     Phrase terms = Parser(text.remove("(anonymous namespace)::").replace(vector, "\\1")).readPhrase(0);
     Signature signature{.suffix = symbol.sliced(mangled.size())};
     const auto list = std::ranges::find(terms.rbegin(), terms.rend(), QString("("), &Term::bracket);
-    if (list != terms.rend()) {
+    // In the name of a function's static variable, the parameters are those of a scope.
+    const auto isInner = [](const Term& term) { return term.text.contains("::"); };
+    if (list != terms.rend() && std::none_of(terms.rbegin(), list, isInner)) {
         signature.parameters.assign(list.base() - 1, terms.end());
         terms.erase(list.base(), terms.end());
         terms.back() = {.text = std::exchange(signature.parameters.front().text, {})};

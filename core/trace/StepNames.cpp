@@ -53,7 +53,7 @@ std::shared_ptr<const ShortNames> shortNamesOf(const Timeline& timeline) {
     static Memo<QStringList, std::shared_ptr<const ShortNames>> known(4);
     QStringList symbols;
     for (const Part& part : timeline.parts())
-        if (part.isCode())
+        if (part.isCode() || part.kind == PartKind::Global)
             symbols << part.name;
     return known.get(symbols, [&] { return std::make_shared<const ShortNames>(symbols); });
 }

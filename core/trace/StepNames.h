@@ -10,7 +10,7 @@ namespace irscope {
 /// the pass's steps that concern it count.
 Result<int> findStep(const Timeline& timeline, const QString& name, const QString& function = {});
 
-/// The names by which people read the run's functions. The last few answers are remembered.
+/// The names by which people read the run's functions and globals. The last few answers are remembered.
 std::shared_ptr<const ShortNames> shortNamesOf(const Timeline& timeline);
 
 /// Takes a symbol, with or without its `@`, or any unambiguous part of it or of its demangled name, and

@@ -2,6 +2,7 @@
 
 #include "views/diff/DiffView.h"
 #include "views/session/Notice.h"
+#include "views/theme/Theme.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -34,9 +35,7 @@ KernelsPage::KernelsPage()
     connect(renames_, &QCheckBox::toggled, this, &KernelsPage::load);
     connect(table_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         const int row = table_->indexOfTopLevelItem(item);
-        diff_->setSections(std::make_shared<const std::vector<Section>>(
-                               row < 0 ? std::vector<Section>() : std::vector{kernels_[row].section}),
-                           false);
+        diff_->show(row < 0 ? std::vector<Section>() : std::vector{kernels_[row].section}, /*titles=*/false);
     });
 }
 
@@ -62,15 +61,19 @@ void KernelsPage::list(std::vector<KernelPair> kernels) {
     const int current = table_->indexOfTopLevelItem(table_->currentItem());
     table_->clear();
     kernels_ = std::move(kernels);
-    for (const auto& pair : kernels_) {
-        QStringList cells{pair.kernel};
+    QStringList symbols;
+    for (const KernelPair& pair : kernels_)
+        symbols << pair.kernel;
+    const ShortNames names(symbols);
+    for (const KernelPair& pair : kernels_) {
+        QStringList cells{names(pair.kernel)};
         for (const KernelPair::Figure& figure : pair.figures())
             cells << figure.toString();
         const Diff& diff = pair.section.diff;
         cells << (diff.empty()
                       ? tr("none")
                       : QString("−%1 +%2").arg(diff.countChanged(Before)).arg(diff.countChanged(After)));
-        new QTreeWidgetItem(table_, cells);
+        (new QTreeWidgetItem(table_, cells))->setToolTip(0, theme::plainToolTip(fullNameOf(pair.kernel)));
     }
     const auto differing =
         std::ranges::find_if(kernels_, [](const KernelPair& pair) { return !pair.section.diff.empty(); });

@@ -1,6 +1,6 @@
 #include "views/compare/PipelinesPage.h"
 
-#include "core/trace/StepNames.h"
+#include "core/analysis/Functions.h"
 #include "views/diff/DiffView.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
@@ -28,7 +28,7 @@ PipelinesPage::PipelinesPage()
     rows_->setToolTip(tr("The change in instructions in each run. A dash means that a run lacks the pass."));
     rows_->setRootIsDecorated(false);
     rows_->setUniformRowHeights(true);
-    rows_->setTextElideMode(Qt::ElideMiddle);
+    rows_->setTextElideMode(Qt::ElideRight);
     rows_->header()->setStretchLastSection(false);
     rows_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     rows_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -65,31 +65,39 @@ void PipelinesPage::setRuns(const Trace& first, const Trace& second) {
     diffing_.cancel();
     rows_->clear();
     functions_->clear();
-    diff_->setSections(std::make_shared<std::vector<Section>>(), false);
+    diff_->show({}, /*titles=*/false);
     notice_->inform(tr("Comparing…"));
     aligning_.start(
         [=](const std::stop_token& stop) -> Result<std::shared_ptr<const Findings>> {
             Alignment alignment(first, second);
             comparison::Partings partings = TRY(comparison::findPartings(alignment, {}, stop));
+            const Functions functions(second);
+            QStringList symbols = functions.sorted(functions.all() + first.timeline().definedFunctions());
+            symbols.removeDuplicates();
             return std::make_shared<const Findings>(
-                Findings{.alignment = std::move(alignment), .partings = std::move(partings)});
+                Findings{.alignment = std::move(alignment),
+                         .partings = std::move(partings),
+                         .functions = symbols,
+                         .names = std::make_shared<const ShortNames>(symbols)});
         },
-        [=, this](const Result<std::shared_ptr<const Findings>>& findings) {
+        [this](const Result<std::shared_ptr<const Findings>>& findings) {
             if (!findings) {
                 notice_->warn(findings.error());
                 return;
             }
             findings_ = *findings;
-            QStringList names = first.timeline().definedFunctions() + second.timeline().definedFunctions();
-            names.removeDuplicates();
             functions_->addItem(tr("(whole module)"));
-            functions_->addItems(names);
+            for (const QString& symbol : findings_->functions) {
+                functions_->addItem((*findings_->names)(symbol), symbol);
+                functions_->setItemData(functions_->count() - 1, theme::plainToolTip(fullNameOf(symbol)),
+                                        Qt::ToolTipRole);
+            }
             listRows();
         });
 }
 
 QString PipelinesPage::function() const {
-    return functions_->currentIndex() > 0 ? functions_->currentText() : QString();
+    return functions_->currentData().toString();
 }
 
 std::optional<Parting> PipelinesPage::firstParting() const {
@@ -155,7 +163,7 @@ void PipelinesPage::showRow(int row) {
             diff_->setCaptions(
                 tr("First run, after %1").arg(pass),
                 (agree ? tr("The runs agree after %1") : tr("Second run, after %1")).arg(pass));
-            diff_->setSections(std::make_shared<const std::vector<Section>>(*std::move(sections)), true);
+            diff_->show(*std::move(sections), /*titles=*/true, findings_->names);
         });
 }
 
@@ -165,8 +173,8 @@ void PipelinesPage::chooseStep(Side side) {
         const std::optional<Parting> parting = firstParting();
         const int step = parting && parting->row == row ? std::max(parting->steps[side], 0)
                                                         : findings_->alignment.stepAt(side, row, function());
-        Q_EMIT stepChosen(
-            run, {.step = step, .function = findFunction(run.timeline(), function()).value_or(QString())});
+        const bool hasFunction = run.timeline().findPart(PartKind::Function, function()).has_value();
+        Q_EMIT stepChosen(run, {.step = step, .function = hasFunction ? function() : QString()});
     }
 }
 

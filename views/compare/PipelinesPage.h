@@ -3,6 +3,7 @@
 
 #include "core/analysis/Outline.h"
 #include "core/compare/Parting.h"
+#include "core/names/ShortNames.h"
 #include "views/session/LatestJob.h"
 
 #include <QWidget>
@@ -32,6 +33,8 @@ private:
     struct Findings {
         comparison::Alignment alignment;
         comparison::Partings partings;
+        QStringList functions; ///< of both runs, kernels first
+        std::shared_ptr<const ShortNames> names;
     };
 
     QString function() const;

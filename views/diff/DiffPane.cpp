@@ -2,21 +2,20 @@
 
 #include "core/Text.h"
 #include "core/analysis/Explanation.h"
-
-#include "core/engine/Replay.h"
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
+#include "views/diff/StepHeader.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
-
 #include "views/text/FindBar.h"
 
+#include <QLabel>
+#include <QSettings>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace irscope {
-
 namespace {
 
 /// A pass over a large module changes more than can be compared between two key presses. So the parts come in
@@ -25,53 +24,48 @@ constexpr int kFirstHelping = 1'000;
 constexpr int kSecondHelping = 25'000;
 constexpr int kEverything = std::numeric_limits<int>::max();
 
-/// Returns how many it has dropped. The first is always kept.
-std::size_t dropBeyond(int instructions, const Timeline& timeline, std::vector<Subject>& subjects) {
-    const auto end = std::ranges::find_if(subjects, [&](const Subject& subject) {
-        const bool isBeyond = instructions < 0;
-        int size = 1;
-        for (const int step : {subject.from, subject.to})
-            if (const Change* version = timeline.versionAt(subject.part, step))
-                size = std::max(size, version->instructions + 1);
-        instructions -= size;
-        return isBeyond;
-    });
-    const std::size_t dropped = subjects.end() - end;
-    subjects.erase(end, subjects.end());
-    return dropped;
-}
+constexpr int kBlameWidth = 21;
+constexpr qsizetype kMaxWarnings = 3;
+constexpr qsizetype kMaxWarningLength = 300;
+
+/// It is set only once the user has chosen.
+constexpr const char* kUnifiedKey = "diff/unified";
 
 } // namespace
 
 DiffPane::DiffPane(Session& session)
-    : Pane(session), view_(new DiffView(tr("Before"), tr("After"))), findBar_(new FindBar(view_->editors())),
-      unified_(addSwitch("diff/unified", tr("Unified"), tr("One column instead of two"), false)),
+    : Pane(session), header_(new StepHeader), view_(new DiffView(tr("Before"), tr("After"))),
+      findBar_(new FindBar(view_->editors())), hunkLabel_(new QLabel),
+      unified_(controls().addAction(tr("Unified"))),
       folded_(addSwitch("diff/folded", tr("Fold"), tr("Fold unchanged stretches; a click opens one"), true)),
-      debugInfo_(addSwitch("diff/debugInfo", tr("Debug info"), tr("Show debug locations and records"), true)),
+      brief_(addSwitch("diff/brief", tr("Brief"),
+                       tr("Shorten names, and hide alignment, attributes, attachments and the like where "
+                          "they have not changed"),
+                       true)),
+      debugInfo_(
+          addSwitch("diff/debugInfo", tr("Debug info"), tr("Compare debug locations and records"), true)),
       attachments_(addSwitch("diff/attachments", tr("Attachments"),
-                             tr("Show metadata attachments, such as !tbaa"), true)),
+                             tr("Compare metadata attachments, such as !tbaa"), true)),
       raw_(addSwitch("diff/raw", tr("Raw"), tr("Count new numbers of values, blocks and metadata as changes"),
                      false)),
       blame_(addSwitch("diff/blame", tr("Blame"), tr("Name, beside each line, the last pass that changed it"),
                        false)) {
-    controls().insertSeparator(debugInfo_);
+    column().insertWidget(0, header_);
     column().addWidget(view_, 1);
     column().addWidget(findBar_);
     setFocusProxy(view_);
+    addControls();
     addViewActions();
+    followSession();
 
-    connect(findBar_, &FindBar::aboutToSearch, this, &DiffPane::unfoldMatches);
+    connect(header_, &StepHeader::logRequested, this, [&session] { Q_EMIT session.paneRequested("log"); });
+    connect(findBar_, &FindBar::aboutToSearch, this, &DiffPane::uncoverMatches);
+    connect(findBar_, &FindBar::linesFound, view_, &DiffView::showHits);
     connect(view_, &DiffView::linePicked, this, &DiffPane::followCaret);
+    connect(view_, &DiffView::hunkPicked, this,
+            [this, &session] { session.setCurrentFunction(view_->caret().function); });
     connect(view_, &DiffView::marginClicked, this, &DiffPane::breakAtCaret);
-    connect(&session, &Session::linePointedAt, this, [this, &session](const LinePointer& pointer) {
-        if (presented_ == session.selection() &&
-            view_->revealOrigin(pointer.function, pointer.side, pointer.line))
-            return;
-        const bool isOnItsWay = presented_ != session.selection() && session.selection().function.isEmpty();
-        awaited_ = pointer;
-        if (!isOnItsWay)
-            session.selectFunction(pointer.function);
-    });
+    connect(view_, &DiffView::placeChanged, this, &DiffPane::showPlace);
     view_->setExplainer([&session](std::string_view line, std::size_t column, int step) {
         const std::optional<Trace>& trace = session.trace();
         if (!trace || step >= trace->timeline().stepCount())
@@ -85,10 +79,66 @@ DiffPane::DiffPane(Session& session)
     });
 }
 
+void DiffPane::addControls() {
+    unified_->setObjectName(kUnifiedKey);
+    unified_->setCheckable(true);
+    unified_->setToolTip(tr("One column instead of two. Until you choose, that goes by the pane's width."));
+    connect(unified_, &QAction::triggered, this, [this](bool checked) {
+        QSettings().setValue(kUnifiedKey, checked);
+        invalidate();
+    });
+    controls().insertSeparator(debugInfo_);
+
+    hunkLabel_->setObjectName("hunk");
+    hunkLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    hunkLabel_->setContentsMargins(0, 0, 4, 0);
+    hunkLabel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    controls().addWidget(hunkLabel_);
+    controls().addActions({view_->hunkAction(-1), view_->hunkAction(1)});
+}
+
+void DiffPane::followSession() {
+    const auto isUpToDate = [this] { return presented_ == session().selection(); };
+    connect(&session(), &Session::linePointedAt, this, [this, isUpToDate](const LinePointer& pointer) {
+        if (isUpToDate() && view_->revealOrigin(pointer)) {
+            session().setCurrentFunction(pointer.function);
+            return;
+        }
+        awaited_ = pointer;
+        if (isUpToDate() || !session().selection().function.isEmpty())
+            session().selectFunction(pointer.function);
+    });
+    connect(&session(), &Session::currentFunctionChanged, this, [this, isUpToDate] {
+        if (isUpToDate())
+            view_->revealFunction(session().currentFunction());
+    });
+    connect(&session(), &Session::litLinesChanged, this, [this, isUpToDate] {
+        if (isUpToDate())
+            view_->light(session().litLines());
+    });
+}
+
+DiffLayout::Options DiffPane::layoutOptions() const {
+    const QVariant unified = QSettings().value(kUnifiedKey);
+    return {.room = view_->options().room,
+            .unified = unified.isValid() ? std::optional(unified.toBool()) : std::nullopt,
+            .folded = folded_->isChecked(),
+            .brief = brief_->isChecked(),
+            .noteWidth = blame_->isChecked() ? kBlameWidth : 0};
+}
+
+void DiffPane::showPlace() {
+    const std::size_t count = view_->hunks().size();
+    const int current = view_->currentHunk();
+    hunkLabel_->setText(count == 0    ? QString()
+                        : current < 0 ? (count == 1 ? tr("1 hunk") : tr("%1 hunks").arg(count))
+                                      : tr("hunk %1 of %2").arg(current + 1).arg(count));
+    for (const int direction : {-1, 1})
+        view_->hunkAction(direction)->setEnabled(count > 0);
+    unified_->setChecked(view_->diffLayout().isUnifiedByChoiceOrWidth());
+}
+
 void DiffPane::addViewActions() {
-    QAction* definition = view_->addAction(tr("Go to &Definition"), view_, &DiffView::goToDefinition);
-    definition->setShortcuts({Qt::Key_F12, Qt::Key_Return});
-    definition->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     const auto add = [this](const QString& text, const QKeySequence& keys, const std::function<void()>& run) {
         view_->addAction(text, keys, this, run)->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     };
@@ -98,6 +148,10 @@ void DiffPane::addViewActions() {
     });
     add(tr("Stop &Following the Line"), Qt::SHIFT | Qt::Key_Escape, [this] { session().follower().clear(); });
     add(tr("&Break When This Text Comes or Goes"), Qt::SHIFT | Qt::Key_F9, [this] { breakAtCaret(); });
+    add(tr("Choose Columns by &Width"), {}, [this] {
+        QSettings().remove(kUnifiedKey);
+        invalidate();
+    });
     add(tr("Break When This Function &Changes"), {}, [this] {
         session().debugger().toggle({.kind = Breakpoint::Kind::Changed, .function = view_->caret().function});
     });
@@ -120,8 +174,9 @@ void DiffPane::breakAtCaret() {
     const DiffView::Caret caret = view_->caret();
     QString text = toQString(trimmed(caret.text));
     for (const CodeView* editor : view_->editors())
-        if (editor->hasFocus() && editor->hasSelectedText())
-            text = editor->selectedText().section(u'\n', 0, 0).trimmed();
+        if (const QString selected = editor->selectedText().section(u'\n', 0, 0).trimmed();
+            editor->hasFocus() && !selected.isEmpty() && text.contains(selected))
+            text = selected;
     if (!text.isEmpty())
         session().debugger().toggle(
             {.kind = Breakpoint::Kind::Text, .argument = text, .function = caret.function});
@@ -149,13 +204,13 @@ void DiffPane::reset() {
     loading_.cancel();
     completing_.cancel();
     if (!session().trace()) {
-        view_->setAnnotator({});
-        view_->setSections(std::make_shared<std::vector<Section>>(), /*titles=*/false);
+        header_->clear();
+        view_->show({}, /*titles=*/false);
     }
 }
 
 void DiffPane::refresh(const Trace& trace, const Selection& selection) {
-    view_->setLayoutOptions(unified_->isChecked(), folded_->isChecked());
+    view_->setOptions(layoutOptions());
     const Request request{.selection = selection,
                           .options = {.raw = raw_->isChecked(),
                                       .debugInfo = debugInfo_->isChecked(),
@@ -170,16 +225,20 @@ void DiffPane::refresh(const Trace& trace, const Selection& selection) {
 void DiffPane::serve(const Trace& trace, const Request& request, int helping) {
     completing_.cancel();
     (helping == kSecondHelping ? completing_ : loading_)
-        .start([=](const std::stop_token& stop) { return load(trace, request, helping, stop); },
-               [=, this](Result<Content> content) {
-                   const std::size_t left = content ? content->partsLeft : 0;
-                   present(trace, request.selection,
-                           content ? *std::move(content) : Content{.notice = toSentences(content.error())});
-                   if (left > 0)
-                       offerRest(trace, request, helping, left);
-                   if (left == 0 || helping != kFirstHelping)
-                       awaited_.reset();
-               });
+        .start(
+            [=, functions = session().functions(), options = view_->options()](const std::stop_token& stop) {
+                return load(trace, *functions, request, helping, options, stop);
+            },
+            [=, this](Result<Content> content) {
+                const std::size_t left = content ? content->diff.partsLeft : 0;
+                present(trace, request.selection,
+                        content ? *std::move(content)
+                                : Content{.diff = {.notice = toSentences(content.error())}});
+                if (left > 0)
+                    offerRest(trace, request, helping, left);
+                if (left == 0 || helping != kFirstHelping)
+                    awaited_.reset();
+            });
 }
 
 void DiffPane::offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts) {
@@ -198,95 +257,85 @@ void DiffPane::offerRest(const Trace& trace, const Request& request, int helping
     }
 }
 
-Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Request& request, int helping,
-                                         const std::stop_token& stop) {
-    const Timeline& timeline = trace.timeline();
-    const auto& [step, wholePass, base, function] = request.selection;
-    std::vector<Subject> subjects = subjectsOf(timeline, request.selection);
-
-    Content content;
-    const bool changed = !subjects.empty();
-    if (!changed)
-        subjects = unchangedAt(timeline, step, function);
-    // What a failure points at may be anywhere.
-    content.partsLeft =
-        dropBeyond(timeline.steps()[step].failed() ? kEverything : helping, timeline, subjects);
-    content.sections = TRY(compareParts(trace, subjects, request.options, stop));
-    content.offence = offenceAt(trace, step).value_or(std::nullopt);
-    const auto isEmpty = [](const Section& section) { return section.diff.empty(); };
-    if (timeline.steps()[step].failed())
-        content.notice =
-            tr("%1 failed: %2")
-                .arg(describeStep(timeline, step), toQString(TRY(trace.log(step)).failure).left(600));
-    else if (content.sections.empty() && !function.isEmpty() && !changed)
-        content.notice = tr("%1 does not exist at this step.").arg(function);
-    else if (!changed && timeline.steps()[step].status == Status::Skipped && !base)
-        content.notice = tr("This pass was skipped.");
-    else if (!changed && (step > 0 || base))
-        content.notice =
-            !function.isEmpty() ? tr("Nothing changed in %1.").arg(function)
-            : hasStaleMetadata(trace, step)
-                ? tr("The IR did not change. IGC's own metadata may have: see the Metadata pane.")
-                : tr("Nothing changed.");
-    else if (changed && content.partsLeft == 0 && std::ranges::all_of(content.sections, isEmpty))
-        content.notice = tr("Only numbering changed, or what the switches above hide.");
-    if (changed && !std::ranges::all_of(content.sections, isEmpty))
-        std::erase_if(content.sections, isEmpty);
-    for (const Section& section : request.blames ? std::span(content.sections) : std::span<Section>()) {
-        const Part& part = timeline.parts()[section.subject.part];
+Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Functions& functions,
+                                         const Request& request, int helping,
+                                         const DiffLayout::Options& options, const std::stop_token& stop) {
+    Content content{.diff = TRY(diffOf(trace, functions, request.selection, request.options, helping, stop))};
+    std::vector<Section>& sections = content.diff.sections;
+    for (const Section& section : request.blames ? std::span(sections) : std::span<Section>()) {
+        const Part& part = trace.timeline().parts()[section.subject.part];
         std::array<std::vector<int>, 2>& steps = content.blame.emplace_back();
         for (const Side side : {Before, After})
             if (part.isCode())
                 steps[side] = TRY(history::blame(
                     trace, part.name, side == Before ? section.subject.from : section.subject.to, stop));
     }
+    const bool titles = request.selection.function.isEmpty() || sections.size() > 1;
+    content.layout = {{.sections = std::make_shared<const std::vector<Section>>(std::exchange(sections, {})),
+                       .names = functions.sharedNames(),
+                       .titles = titles},
+                      options};
     return content;
+}
+
+void DiffPane::showCaptions(const Timeline& timeline, const Selection& selection) {
+    const auto caption = [&](int step) {
+        return tr("After step %1: %2").arg(QString::number(step), timeline.passOf(step).key());
+    };
+    const QString& pass = timeline.passOf(selection.step).key();
+    const Step& step = timeline.steps()[selection.step];
+    if (selection.base)
+        view_->setCaptions(caption(std::min(*selection.base, selection.step)),
+                           caption(std::max(*selection.base, selection.step)), /*needed=*/false);
+    else if (step.failed() && !step.changed())
+        view_->setCaptions({}, tr("What %1 was given").arg(pass));
+    else
+        view_->setCaptions(tr("Before %1").arg(pass), tr("After %1").arg(pass), /*needed=*/false);
 }
 
 void DiffPane::present(const Trace& trace, const Selection& selection, Content content) {
     const Timeline& timeline = trace.timeline();
-    const auto caption = [&](int step) {
-        return tr("After step %1: %2").arg(QString::number(step), describeStep(timeline, step));
-    };
-    const QString& pass = timeline.passOf(selection.step).key();
-    if (selection.base)
-        view_->setCaptions(caption(std::min(*selection.base, selection.step)),
-                           caption(std::max(*selection.base, selection.step)));
-    else if (selection.step == 0)
-        view_->setCaptions({}, tr("The input"));
-    else if (timeline.steps()[selection.step].failed() && !timeline.steps()[selection.step].changed())
-        view_->setCaptions(tr("Before %1").arg(pass), tr("What %1 was given").arg(pass));
-    else
-        view_->setCaptions(tr("Before %1").arg(pass),
-                           selection.wholePass ? tr("After %1").arg(pass) : caption(selection.step));
-
+    const StepDiff& diff = content.diff;
+    header_->present(trace, *session().functions(), selection, diff);
+    showCaptions(timeline, selection);
+    QStringList warnings = diff.summary.warnings.mid(0, kMaxWarnings);
+    for (QString& warning : warnings)
+        warning = warning.size() > kMaxWarningLength ? warning.first(kMaxWarningLength) + u'…' : warning;
     if (timeline.steps()[selection.step].failed())
-        notice().warn(content.notice);
+        notice().warn(diff.notice);
+    else if (!warnings.empty())
+        notice().warn(warnings.join(u'\n'));
     else
-        notice().inform(content.notice);
-    const bool titles = selection.function.isEmpty() || content.sections.size() > 1;
-    const auto annotate = [trace, labels = passLabels(timeline),
-                           blame = content.blame](int section, Side side, int origin) {
-        const std::vector<int>& steps = blame[section][side];
-        const int step = origin >= 0 && origin < std::ssize(steps) ? steps[origin] : -1;
-        return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
-    };
-    view_->setAnnotator(content.blame.empty() ? DiffView::Annotator() : annotate);
-    const std::optional<LinePointer> followed = followedLine(content.sections);
-    view_->setSections(std::make_shared<const std::vector<Section>>(std::move(content.sections)), titles,
-                       followed);
+        notice().inform(diff.notice);
+
+    DiffEditor::Annotator annotate;
+    if (!content.blame.empty())
+        annotate = [trace, labels = passLabels(timeline), blame = content.blame](int section, Side side,
+                                                                                 int origin) {
+            const std::vector<int>& steps = blame[section][side];
+            const int step = origin >= 0 && origin < std::ssize(steps) ? steps[origin] : -1;
+            return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
+        };
+    const DiffView::Opening opening{.followed = followedLine(content.layout.sections()),
+                                    .keepsPlace = presented_ == selection,
+                                    .function = session().currentFunction()};
+    view_->show(std::move(content.layout), opening, std::move(annotate));
     presented_ = selection;
-    unfoldMatches();
-    if (content.offence)
-        view_->showOffence(content.offence->place.function, content.offence->place.line,
-                           content.offence->message);
-    if (awaited_ && view_->revealOrigin(awaited_->function, awaited_->side, awaited_->line))
+    uncoverMatches();
+    view_->light(session().litLines());
+    if (diff.offence)
+        view_->showOffence(diff.offence->place, diff.offence->message);
+    const bool hasArrived = awaited_ && view_->revealOrigin(*awaited_);
+    if (hasArrived)
         awaited_.reset();
+    // The session could only guess where this diff would open.
+    if (hasArrived || diff.offence || opening.followed || diff.onlyRenumbered.contains(opening.function))
+        session().setCurrentFunction(view_->caret().function);
 }
 
-void DiffPane::unfoldMatches() {
+void DiffPane::uncoverMatches() {
     if (findBar_->isVisible())
-        view_->unfold([this](std::string_view line) { return !findBar_->matchesIn(line).empty(); });
+        view_->uncover([this](std::string_view line) { return !findBar_->matchesIn(line).empty(); });
 }
 
 } // namespace irscope

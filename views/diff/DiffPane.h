@@ -1,14 +1,17 @@
 // What the selected step, pass or range of steps did to the IR.
 #pragma once
 
-#include "core/analysis/Offence.h"
-#include "core/diff/Comparison.h"
+#include "core/analysis/StepDiff.h"
+#include "core/diff/DiffLayout.h"
 #include "views/session/Pane.h"
+
+class QLabel;
 
 namespace irscope {
 
 class DiffView;
 class FindBar;
+class StepHeader;
 
 class DiffPane : public Pane {
     Q_OBJECT
@@ -23,7 +26,7 @@ protected:
     void reset() override;
 
 private:
-    /// All that decides what the pane shows.
+    /// All that decides which diffs the pane shows.
     struct Request {
         Selection selection;
         DiffOptions options;
@@ -34,28 +37,34 @@ private:
     };
 
     struct Content {
-        std::vector<Section> sections;
-        std::size_t partsLeft = 0;
-        QString notice;
-        std::optional<Offence> offence;
+        StepDiff diff; ///< without its sections, which the layout has
+        DiffLayout layout;
         std::vector<std::array<std::vector<int>, 2>> blame; ///< by section, side and line
     };
 
+    void addControls();
+    void addViewActions();
+    void followSession();
+    DiffLayout::Options layoutOptions() const;
     void serve(const Trace& trace, const Request& request, int helping);
     void offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts);
-    static Result<Content> load(const Trace& trace, const Request& request, int helping,
-                                const std::stop_token& stop);
+    static Result<Content> load(const Trace& trace, const Functions& functions, const Request& request,
+                                int helping, const DiffLayout::Options& options, const std::stop_token& stop);
     void present(const Trace& trace, const Selection& selection, Content content);
-    void addViewActions();
-    void unfoldMatches();
+    void showCaptions(const Timeline& timeline, const Selection& selection);
+    void showPlace();
+    void uncoverMatches();
     void followCaret();
     void breakAtCaret();
     std::optional<LinePointer> followedLine(const std::vector<Section>& sections) const;
 
+    StepHeader* header_;
     DiffView* view_;
     FindBar* findBar_;
+    QLabel* hunkLabel_;
     QAction* unified_;
     QAction* folded_;
+    QAction* brief_;
     QAction* debugInfo_;
     QAction* attachments_;
     QAction* raw_;

@@ -1,339 +1,295 @@
+// The view's columns, and how it keeps its place. Going to places is in DiffNavigation.cpp.
 #include "views/diff/DiffView.h"
 
 #include "core/Text.h"
-#include "core/diff/Names.h"
-#include "views/diff/NameLinks.h"
+#include "views/diff/ChangeRuler.h"
 
+#include <QEvent>
+#include <QGridLayout>
 #include <QLabel>
 #include <QMenu>
-#include <QSplitter>
-#include <QVBoxLayout>
-
-#include <ranges>
 
 namespace irscope {
 namespace {
 
-using Kind = ShownLine::Kind;
 using Shade = CodeView::Shade;
 
-constexpr int kNoteWidth = 16;
-
-Syntax syntaxOf(const Excerpt& excerpt) {
-    if (excerpt.dialect != Dialect::Plain)
-        return excerpt.dialect == Dialect::Ir ? Syntax::Ir : Syntax::Mir;
-    const auto start = excerpt.lines | std::views::take(50);
-    const bool isSpirv = std::ranges::any_of(
-        start, [](const Excerpt::Line& line) { return contains(line.text, "OpCapability"); });
-    return isSpirv ? Syntax::SemicolonAssembly : Syntax::OpenClC;
-}
-
-/// Where all is new, or nothing is, a second column would show nothing of its own.
-bool needsOneColumn(const std::vector<Section>& sections) {
-    return std::ranges::all_of(sections, [](const Section& section) {
-        return section.diff.empty() || section.diff.sides[Before].lines.empty();
-    });
+std::vector<ChangeRuler::Band> bandsOf(const DiffLayout& layout, const std::vector<Hunk>& hunks) {
+    using theme::Colors;
+    std::vector<ChangeRuler::Band> bands;
+    for (const Hunk& hunk : hunks) {
+        for (int line = hunk.firstLine; line < hunk.endLine; line = layout.endLineOf(line)) {
+            for (const Side column : {Before, After}) {
+                if (layout.excerptLineAt(column, line) == nullptr || (column == Before && layout.isUnified()))
+                    continue;
+                const bool isOld = layout.sideAt(column, line) == Before;
+                bands.push_back({.firstLine = line,
+                                 .endLine = layout.endLineOf(line),
+                                 .color = layout.rowAt(line).isMove() ? &Colors::moved
+                                          : isOld                     ? &Colors::removed
+                                                                      : &Colors::added,
+                                 .halves = isOld ? Qt::LeftEdge : Qt::RightEdge});
+            }
+        }
+    }
+    return bands;
 }
 
 } // namespace
 
 DiffView::DiffView(const QString& beforeName, const QString& afterName)
-    : editors_{new CodeView(beforeName), new CodeView(afterName)}, captions_{new QLabel, new QLabel},
-      columns_{new QWidget, new QWidget} {
-    auto* splitter = new QSplitter;
-    splitter->setChildrenCollapsible(false);
-    for (const Side side : {Before, After}) {
-        CodeView* editor = editors_[side];
-        captions_[side]->setTextFormat(Qt::PlainText);
-        captions_[side]->setContentsMargins(6, 3, 6, 3);
-        captions_[side]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        auto* column = new QVBoxLayout(columns_[side]);
-        column->setContentsMargins({});
-        column->setSpacing(0);
-        column->addWidget(captions_[side]);
-        column->addWidget(editor);
-        splitter->addWidget(columns_[side]);
-
-        // With a scroll bar under only one of them, the two would not end at the same line.
-        editor->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
-        connect(editor, &CodeView::SCN_UPDATEUI, this, [this, side](int what) {
-            if ((what & (CodeView::SC_UPDATE_V_SCROLL | CodeView::SC_UPDATE_H_SCROLL)) != 0)
-                alignTo(side);
-        });
-        connect(editor, &CodeView::menuRequested, this, [this](QMenu& menu) { menu.addActions(actions()); });
-        connect(editor, &CodeView::cursorPositionChanged, this, [this, side] { highlightUses(side); });
-        connect(editor, &CodeView::caretMoved, this, [this, side](int line) {
-            active_ = side;
-            pickedHeight_ = line - editors_[side]->firstVisibleLine();
-            Q_EMIT linePicked();
-        });
-        editor->SendScintilla(CodeView::SCI_SETENDATLASTLINE, 0); // so that any line can stay at any height
-        editor->setMarginSensitivity(0, true);
-        connect(editor, &CodeView::marginClicked, this, [this, side](int, int line) {
-            editors_[side]->reveal(line);
-            active_ = side;
-            Q_EMIT marginClicked();
-        });
-        connect(editor, &CodeView::clicked, this,
-                [this, side](CodeView::Position position, Qt::KeyboardModifiers modifiers) {
-                    onClick(side, position, modifiers);
-                });
+    : editors_{new DiffEditor(beforeName, layout_, Before), new DiffEditor(afterName, layout_, After)},
+      captions_{new QLabel, new QLabel}, ruler_(new ChangeRuler) {
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setVerticalSpacing(0);
+    grid->setHorizontalSpacing(2);
+    grid->setRowStretch(1, 1);
+    for (const Side column : {Before, After}) {
+        captions_[column]->setTextFormat(Qt::PlainText);
+        captions_[column]->setContentsMargins(6, 3, 6, 3);
+        captions_[column]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        editors_[column]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+        grid->addWidget(captions_[column], 0, column);
+        grid->addWidget(editors_[column], 1, column);
+        connectEditor(column);
     }
     editors_[Before]->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    splitter->setSizes({10'000, 10'000});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(splitter);
+    editors_[After]->replaceVerticalScrollBar(ruler_);
+    editors_[After]->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+    connect(ruler_, &QScrollBar::valueChanged, editors_[After], &CodeView::prepareLinesInSight);
     setFocusProxy(editors_[After]);
+    addActions();
+    adopt({});
+}
+
+void DiffView::connectEditor(Side column) {
+    DiffEditor* editor = editors_[column];
+    editor->setExplainer([this, column](CodeView::Position at) { return explain(column, at); });
+    connect(editor, &CodeView::SCN_UPDATEUI, this, [this, column](int what) {
+        if ((what & CodeView::SC_UPDATE_V_SCROLL) != 0)
+            alignTo(column);
+        Q_EMIT placeChanged();
+    });
+    connect(editor, &CodeView::menuRequested, this, [this](QMenu& menu) { menu.addActions(actions()); });
+    connect(editor, &CodeView::cursorPositionChanged, this, [this, column] { highlightUses(column); });
+    connect(editor, &CodeView::caretMoved, this, [this, column](int line) {
+        active_ = column;
+        pickedHeight_ = (line < layout_.lineCount() ? layout_.firstLineOf(line) : line) - topLine();
+        Q_EMIT linePicked();
+    });
+    connect(editor, &CodeView::marginClicked, this, [this, column](int, int line) {
+        editors_[column]->reveal(line);
+        active_ = column;
+        if (!goToOtherEnd())
+            Q_EMIT marginClicked();
+    });
+    connect(editor, &CodeView::clicked, this,
+            [this, column](CodeView::Position at, Qt::KeyboardModifiers modifiers) {
+                active_ = column;
+                if (at.line < layout_.lineCount() &&
+                    (layout_.entryAt(at.line).kind == ShownLine::Kind::Fold ||
+                     modifiers.testFlag(Qt::ControlModifier)))
+                    goToDefinition();
+            });
+}
+
+DiffLayout::Options DiffView::options() const {
+    DiffLayout::Options options = wanted_;
+    options.room =
+        static_cast<int>((width() - ruler_->sizeHint().width()) / editors_[After]->characterWidth());
+    return options;
+}
+
+void DiffView::setOptions(const DiffLayout::Options& options) {
+    wanted_ = options;
+    refit();
+}
+
+void DiffView::show(std::vector<Section> sections, bool titles, std::shared_ptr<const ShortNames> names) {
+    DiffLayout::Content content{.sections = std::make_shared<const std::vector<Section>>(std::move(sections)),
+                                .titles = titles};
+    if (names)
+        content.names = std::move(names);
+    show({std::move(content), options()}, {});
+}
+
+void DiffView::show(DiffLayout layout, const Opening& opening, DiffEditor::Annotator annotator) {
+    patches_.setSource([sections = layout.content().sections](const std::stop_token&) { return *sections; });
+    const bool wasAtStart =
+        start_ && start_->top == topLine() && start_->caretLine == activeEditor().caret().line;
+    const std::vector<Anchor> inSight = anchorsIn(layout_, topLine(), editors_[After]->visibleLineCount());
+    annotator_ = std::move(annotator);
+    offence_.reset();
+    litLines_.clear();
+    start_.reset();
+    adopt(layout.options() == options() ? std::move(layout) : DiffLayout(layout.content(), options()));
+
+    const std::optional<LinePointer>& followed = opening.followed;
+    const std::optional<int> top =
+        opening.keepsPlace && !wasAtStart ? topLineFor(layout_, inSight) : std::nullopt;
+    if (const int height = pickedHeight_; followed && revealOrigin(*followed))
+        scrollTo(activeEditor().caret().line - (pickedHeight_ = height));
+    else if (top)
+        scrollTo(*top);
+    else
+        open(opening.function);
+}
+
+void DiffView::adopt(DiffLayout layout) {
+    layout_ = std::move(layout);
+    hunks_ = hunksIn(layout_);
+    if (layout_.isUnified() && editors_[Before]->hasFocus())
+        editors_[After]->setFocus();
+    editors_[Before]->setHidden(layout_.isUnified());
+    showCaptions();
+    for (DiffEditor* editor : editors_)
+        editor->fill(annotator_);
+    ruler_->setChanges(bandsOf(layout_, hunks_));
+    decorate();
+    Q_EMIT placeChanged();
+}
+
+/// Lays the same diffs out anew. What is in sight stays there, and the caret stays on its row.
+void DiffView::change(DiffLayout::Content content) {
+    const std::vector<Anchor> inSight = anchorsIn(layout_, topLine(), editors_[After]->visibleLineCount());
+    const bool wasAtTop = topLine() == 0;
+    const int line = activeEditor().caret().line;
+    const std::optional<ShownLine> picked =
+        layout_.isRow(line) ? std::optional(layout_.entryAt(line)) : std::nullopt;
+    const Side side = picked ? layout_.sideAt(activeColumn(), line) : After;
+    adopt({std::move(content), options()});
+    active_ = side;
+    if (picked)
+        activeEditor().reveal(layout_.lineShowing({picked->section, picked->row}, side));
+    scrollTo(wasAtTop ? 0 : topLineFor(layout_, inSight).value_or(0));
+}
+
+void DiffView::refit() {
+    const std::optional<Start> start = start_;
+    const bool isAtStart =
+        start && start->top == topLine() && start->caretLine == activeEditor().caret().line;
+    if (options() != layout_.options())
+        change(layout_.content());
+    if (start && isAtStart)
+        open(start->function);
+}
+
+void DiffView::resizeEvent(QResizeEvent* event) {
+    QWidget::resizeEvent(event);
+    refit();
+}
+
+/// The size of code changes with the palette, and the editors learn of that after this view does.
+void DiffView::changeEvent(QEvent* event) {
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        QMetaObject::invokeMethod(this, &DiffView::refit, Qt::QueuedConnection);
+}
+
+void DiffView::setCaptions(const QString& before, const QString& after, bool needed) {
+    captionTexts_ = {before, after};
+    needsCaptions_ = needed;
+    showCaptions();
+}
+
+void DiffView::showCaptions() {
+    const bool joins = layout_.isUnified() && !hunks_.empty() && !captionTexts_[Before].isEmpty();
+    captions_[Before]->setText(captionTexts_[Before]);
+    captions_[After]->setText(joins ? "− " + captionTexts_[Before] + "      + " + captionTexts_[After]
+                                    : captionTexts_[After]);
+    captions_[Before]->setHidden(layout_.isUnified());
+    captions_[After]->setHidden(layout_.isUnified() && !needsCaptions_);
+}
+
+/// Puts on the editors what is no part of the diffs, and what they forget when they are filled.
+void DiffView::decorate() {
+    for (DiffEditor* editor : editors_)
+        editor->clear(Shade::Linked);
+    const auto lineOf = [this](const LinePointer& pointer) {
+        const std::optional<RowAddress> row =
+            rowOf(layout_.sections(), pointer.function, pointer.side, pointer.line);
+        const int line = row ? layout_.lineShowing(*row, pointer.side) : kNone;
+        return row && layout_.isRow(line) ? line : kNone;
+    };
+    for (const LinePointer& pointer : litLines_)
+        if (const int line = lineOf(pointer); line != kNone)
+            editors_[columnOf(pointer.side)]->shadeEntry(line, Shade::Linked);
+    if (const int line = offence_ ? lineOf(offence_->first) : kNone; offence_ && line != kNone) {
+        editors_[After]->annotateError(layout_.endLineOf(line) - 1, offence_->second);
+        editors_[Before]->annotateError(layout_.endLineOf(line) - 1, {}); // so that the columns stay level
+    }
+}
+
+void DiffView::light(std::vector<LinePointer> lines) {
+    if (lines.empty() && litLines_.empty())
+        return;
+    litLines_ = std::move(lines);
+    DiffLayout::Content content = layout_.content();
+    std::optional<std::pair<RowAddress, Side>> first;
+    for (const LinePointer& pointer : litLines_) {
+        const std::optional<RowAddress> row =
+            rowOf(layout_.sections(), pointer.function, pointer.side, pointer.line);
+        if (row && !first)
+            first = {*row, pointer.side};
+        if (row && !layout_.isRow(layout_.lineShowing(*row, pointer.side)))
+            content.kept.insert(*row);
+    }
+    if (content.kept != layout_.content().kept)
+        change(std::move(content));
+    else
+        decorate();
+    if (const int line = first ? layout_.lineShowing(first->first, first->second) : 0;
+        first && !isInSight(line))
+        scrollTo(line - editors_[After]->visibleLineCount() / 3);
+}
+
+void DiffView::showOffence(const LinePointer& line, const QString& message) {
+    if (!revealOrigin(line))
+        return;
+    offence_ = {line, message};
+    decorate();
+}
+
+void DiffView::uncover(const std::function<bool(std::string_view)>& wanted) {
+    // What comes out of a fold may be shortened, so that takes a second round.
+    for (int round = 0; round < 2; ++round) {
+        DiffLayout::Content content = layout_.content();
+        for (int line = 0; line < layout_.lineCount(); line = layout_.endLineOf(line)) {
+            const ShownLine& shown = layout_.entryAt(line);
+            const Diff& diff = layout_.diffAt(line);
+            for (int row = shown.row; shown.kind == ShownLine::Kind::Fold && row < shown.row + shown.rowCount;
+                 ++row)
+                if (wanted(diff.textAt(row, After)) || wanted(diff.textAt(row, Before)))
+                    content.opened.emplace(shown.section, shown.row);
+            for (const Side column : {Before, After})
+                if (wanted(layout_.recordedTextAt(columnOf(column), line)) &&
+                    !wanted(layout_.shownTextAt(columnOf(column), line)))
+                    content.unabridged.emplace(shown.section, shown.row);
+        }
+        if (content.opened == layout_.content().opened && content.unabridged == layout_.content().unabridged)
+            return;
+        change(std::move(content));
+    }
+}
+
+void DiffView::showHits(const std::vector<int>& lines) {
+    ruler_->setHits(lines);
 }
 
 void DiffView::alignTo(Side leader) {
-    if (isSingleColumn())
-        return;
-    CodeView& follower = *editors_[leader == Before ? After : Before];
-    follower.setFirstVisibleLine(editors_[leader]->firstVisibleLine());
-    const long offset = editors_[leader]->SendScintilla(CodeView::SCI_GETXOFFSET);
-    if (offset != follower.SendScintilla(CodeView::SCI_GETXOFFSET))
-        follower.SendScintilla(CodeView::SCI_SETXOFFSET, offset);
+    if (!layout_.isUnified())
+        editors_[leader == Before ? After : Before]->setFirstVisibleLine(
+            editors_[leader]->firstVisibleLine());
 }
 
 void DiffView::scrollTo(int top) {
-    for (CodeView* editor : editors_)
+    for (DiffEditor* editor : editors_)
         editor->setFirstVisibleLine(std::max(top, 0));
 }
 
-void DiffView::setCaptions(const QString& before, const QString& after) {
-    captions_[Before]->setText(before);
-    captions_[After]->setText(after);
-}
-
-void DiffView::setSections(Sections sections, bool titles, const std::optional<LinePointer>& followed) {
-    patches_.setSource([sections](const std::stop_token&) { return *sections; });
-    keepingPlace([&] {
-        layout_.lines.clear();
-        layout_.sections = std::move(sections);
-        layout_.folding.titles = titles;
-        layout_.folding.opened.clear();
-        layout_.folding.kept =
-            followed ? layout_.rowOf(followed->function, followed->side, followed->line) : std::nullopt;
-    });
-    if (const std::optional<std::pair<int, int>> kept = layout_.folding.kept; kept && followed) {
-        const int line = layout_.lineShowing(kept->first, kept->second, followed->side);
-        active_ = isSingleColumn() ? After : followed->side;
-        editors_[active_]->reveal(line,
-                                  {.end = static_cast<std::uint32_t>(layout_.textAt(active_, line).size())});
-        scrollTo(line - pickedHeight_);
-    } else {
-        scrollToChangedWords();
-    }
-}
-
-/// Where all that changed in sight lies beyond the right edge, as in a long header, the lines would look
-/// equal.
-void DiffView::scrollToChangedWords() {
-    CodeView& editor = *editors_[After];
-    const long offset = editor.SendScintilla(CodeView::SCI_GETXOFFSET);
-    if (offset != ownOffset_)
-        return;
-    const double leftmost = layout_.leftmostChange(editor.firstVisibleLine(), editor.visibleLineCount()) *
-                            editor.characterWidth();
-    const int room = editor.viewport()->width() - editor.marginWidth(0);
-    const bool isHidden = leftmost > room * 0.9;
-    ownOffset_ = isHidden ? static_cast<long>(leftmost) - room / 4 : 0;
-    for (CodeView* each : editors_) {
-        each->setScrollWidth(
-            std::max(each->scrollWidth(), static_cast<int>(ownOffset_) + 2 * room * (isHidden ? 1 : 0)));
-        each->SendScintilla(CodeView::SCI_SETXOFFSET, ownOffset_);
-    }
-}
-
-void DiffView::setExplainer(const Explainer& explainer) {
-    for (const Side side : {Before, After})
-        editors_[side]->setExplainer([=, this](CodeView::Position at) {
-            return at.line < layout_.lineCount()
-                       ? explainer(layout_.textAt(side, at.line), at.column, layout_.stepAt(side, at.line))
-                       : QString();
-        });
-}
-
-bool DiffView::revealOrigin(const QString& function, Side side, int origin) {
-    const std::optional<std::pair<int, int>> place = layout_.rowOf(function, side, origin);
-    if (place && !sections()[place->first].diff.rows.empty())
-        reveal(place->first, place->second, side,
-               {.end = static_cast<std::uint32_t>(
-                    sections()[place->first].diff.textAt(place->second, side).size())});
-    return place.has_value();
-}
-
-void DiffView::showOffence(const QString& function, int origin, const QString& message) {
-    if (!revealOrigin(function, After, origin))
-        return;
-    const int line = editors_[After]->caret().line;
-    editors_[After]->annotateError(line, message);
-    editors_[Before]->annotateError(line, {}); // so that the columns stay level
-}
-
-void DiffView::setLayoutOptions(bool unified, bool folded) {
-    if (unified == wantsUnified_ && folded == layout_.folding.folded)
-        return;
-    keepingPlace([&] {
-        wantsUnified_ = unified;
-        layout_.folding.folded = folded;
-    });
-}
-
-void DiffView::keepingPlace(const std::function<void()>& change) {
-    const std::vector<DiffLayout::Anchor> inSight =
-        layout_.anchors(editors_[After]->firstVisibleLine(), editors_[After]->visibleLineCount());
-    change();
-    layOut();
-    if (const std::optional<int> top = layout_.topFor(inSight))
-        scrollTo(*top);
-}
-
-void DiffView::layOut() {
-    layout_.folding.unified = wantsUnified_ || needsOneColumn(sections());
-    layout_.lines = layout_.folding.layOut(sections());
-    numberWidth_ = 1;
-    for (const Section& section : sections())
-        numberWidth_ =
-            std::max(numberWidth_, static_cast<int>(std::to_string(section.diff.rows.size()).size()));
-
-    const long scrolledRight = editors_[After]->SendScintilla(CodeView::SCI_GETXOFFSET);
-    if (isSingleColumn() && editors_[Before]->hasFocus())
-        editors_[After]->setFocus();
-    columns_[Before]->setHidden(isSingleColumn());
-    if (isSingleColumn())
-        editors_[Before]->setContent("", Syntax::None);
-    else
-        fill(Before);
-    fill(After);
-    for (CodeView* editor : editors_)
-        editor->SendScintilla(CodeView::SCI_SETXOFFSET, scrolledRight);
-}
-
-std::string DiffView::marginAt(Side editor, int line) const {
-    const Excerpt::Line* shown = layout_.excerptLineAt(editor, line);
-    if (shown == nullptr || !annotator_)
-        return layout_.labelAt(editor, line);
-    const QString note = annotator_(layout_.lines[line].section, layout_.sideAt(editor, line), shown->origin);
-    const QString label = QString::fromStdString(layout_.labelAt(editor, line));
-    const QString fitted = note.size() > kNoteWidth ? note.first(kNoteWidth - 4) + u'…' + note.last(3) : note;
-    return (fitted.leftJustified(kNoteWidth) + label.rightJustified(numberWidth_ + 2)).toStdString();
-}
-
-void DiffView::fill(Side editor) {
-    const int count = layout_.lineCount();
-    std::string text;
-    for (int line = 0; line < count; ++line)
-        text.append(layout_.textAt(editor, line)).push_back('\n');
-
-    CodeView& view = *editors_[editor];
-    view.setContent(text, [this, editor](int line) -> std::optional<Syntax> {
-        if (line >= layout_.lineCount() || layout_.lines[line].kind != Kind::Row)
-            return std::nullopt;
-        return syntaxOf(layout_.diffAt(line).sides[layout_.sideAt(editor, line)]);
-    });
-    view.setMarginLabels([this, editor](int line) { return marginAt(editor, line); },
-                         numberWidth_ + 1 + (annotator_ ? kNoteWidth + 1 : 0));
-
-    for (int line = 0; line < count; ++line) {
-        if (layout_.lines[line].kind != Kind::Row) {
-            view.shade(line, layout_.lines[line].kind == Kind::Title ? Shade::Heading : Shade::Filler);
-            continue;
-        }
-        const Side side = layout_.sideAt(editor, line);
-        const Diff::Row& row = layout_.diffAt(line).rows[layout_.lines[line].row];
-        if (row.changed)
-            view.shade(line, row.line[side] == kNone ? Shade::Filler
-                             : side == Before        ? Shade::Removed
-                                                     : Shade::Added);
-        for (const Span span : row.marks[side])
-            view.mark(line, span, side == Before ? CodeView::Mark::Removed : CodeView::Mark::Added);
-    }
-}
-
-void DiffView::unfold(const std::function<bool(std::string_view)>& wanted) {
-    std::set<std::pair<int, int>> opened = layout_.folding.opened;
-    for (const ShownLine& shown : layout_.lines) {
-        const Diff& diff = sections()[shown.section].diff;
-        for (int row = shown.row; shown.kind == Kind::Fold && row < shown.row + shown.rowCount; ++row)
-            if (wanted(diff.textAt(row, After)) || wanted(diff.textAt(row, Before)))
-                opened.emplace(shown.section, shown.row);
-    }
-    if (opened != layout_.folding.opened)
-        keepingPlace([&] { layout_.folding.opened = opened; });
-}
-
-void DiffView::reveal(int section, int row, Side side, Span span) {
-    if (!layout_.isRow(layout_.lineShowing(section, row, side)))
-        keepingPlace([&] { layout_.folding.kept = {section, row}; });
-    const int shown = layout_.lineShowing(section, row, side);
-    // One column shows an unchanged line as it is afterwards, where the span may not fit.
-    const bool spanFits = !isSingleColumn() || layout_.lines[shown].side == side;
-    active_ = isSingleColumn() ? After : side;
-    editors_[active_]->reveal(shown, spanFits ? span : Span());
-    alignTo(side);
-    pickedHeight_ = shown - editors_[active_]->firstVisibleLine();
-}
-
-DiffView::Caret DiffView::caret() const {
-    const Side editor = isSingleColumn() ? After : active_;
-    const int line = editors_[editor]->caret().line;
-    if (!layout_.isRow(line))
-        return {};
-    Caret caret{.text = layout_.textAt(editor, line), .step = layout_.stepAt(editor, line)};
-    const Excerpt::Line* shown = layout_.excerptLineAt(editor, line);
-    const Excerpt& excerpt = layout_.diffAt(line).sides[layout_.sideAt(editor, line)];
-    if (std::ranges::any_of(excerpt.lines, &Excerpt::Line::id))
-        caret.function = layout_.sectionAt(line).title.sliced(1);
-    if (shown != nullptr && shown->id != 0 && shown->text.starts_with(' '))
-        caret.spot = {.function = caret.function,
-                      .step = caret.step,
-                      .line = shown->origin,
-                      .inMachineCode = excerpt.dialect == Dialect::Mir};
-    return caret;
-}
-
-void DiffView::onClick(Side editor, CodeView::Position position, Qt::KeyboardModifiers modifiers) {
-    active_ = editor;
-    if (position.line < layout_.lineCount() &&
-        (layout_.lines[position.line].kind == Kind::Fold || modifiers.testFlag(Qt::ControlModifier)))
-        goToDefinition();
-}
-
-void DiffView::goToDefinition() {
-    const Side editor = isSingleColumn() ? After : active_;
-    const CodeView::Position cursor = editors_[editor]->caret();
-    if (cursor.line >= layout_.lineCount())
-        return;
-    const ShownLine shown = layout_.lines[cursor.line];
-    if (shown.kind == Kind::Fold) {
-        const int top = editors_[After]->firstVisibleLine();
-        layout_.folding.opened.emplace(shown.section, shown.row);
-        layOut();
-        scrollTo(top);
-        editors_[editor]->reveal(cursor.line);
-        return;
-    }
-
-    const NameLinks links(layout_, editor, cursor.line, cursor.column);
-    if (const std::optional<NameLinks::Definition> definition = links.definition())
-        reveal(definition->section, definition->row, definition->side, definition->span);
-    else if (links.name().starts_with('@'))
-        Q_EMIT globalRequested(unescapedName(links.name()));
-}
-
-void DiffView::highlightUses(Side editor) {
-    if (!editors_[editor]->hasFocus() && editors_[editor == Before ? After : Before]->hasFocus())
-        return;
-    active_ = editor;
-    for (CodeView* view : editors_)
-        view->clear(CodeView::Mark::Use);
-    const CodeView::Position cursor = editors_[editor]->caret();
-    if (layout_.isRow(cursor.line))
-        for (const NameLinks::Use& use : NameLinks(layout_, editor, cursor.line, cursor.column).uses())
-            editors_[use.column]->mark(use.line, use.span, CodeView::Mark::Use);
+bool DiffView::isInSight(int line) const {
+    return line >= topLine() && line < topLine() + editors_[After]->visibleLineCount();
 }
 
 } // namespace irscope

@@ -1,7 +1,7 @@
 // Where the name at a place in the view is defined, and where it is used.
 #pragma once
 
-#include "views/diff/DiffLayout.h"
+#include "core/diff/DiffLayout.h"
 
 namespace irscope {
 
@@ -17,7 +17,7 @@ public:
     struct Use {
         Side column;
         int line;
-        Span span;
+        Span span; ///< of the recorded text
     };
 
     /// `offset` is a byte of the line, which may be any line of the view, or none.

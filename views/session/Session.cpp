@@ -60,6 +60,7 @@ void Session::open(Loader load, const JobOptions& options, std::function<void(co
 }
 
 void Session::rerun(const JobOptions& options) {
+    inputWatch_.watch(inputPath_); // what has been saved so far is in this run
     // Dumps are run again from the input that is among them.
     const bool isShown = trace_ && inputPath_ == runs_[current_].inputPath;
     if (isShown && trace_->job().origin == Origin::Dumps)

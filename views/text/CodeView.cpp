@@ -81,6 +81,8 @@ void CodeView::applyTheme() {
                                        {Added, colors.addedLine},
                                        {Removed, colors.removedLine},
                                        {Changed, colors.changedLine},
+                                       {Moved, colors.movedLine},
+                                       {MovedAway, colors.movedAwayLine},
                                        {Linked, colors.selection}})
         setMarkerBackgroundColor(color, static_cast<int>(shade));
     for (const auto& [mark, color] : {std::pair(Mark::Added, colors.addedWord),
@@ -97,12 +99,22 @@ void CodeView::setContent(std::string_view text, Syntax syntax) {
 }
 
 void CodeView::setContent(std::string_view text, Lexer::SyntaxOfLine syntax) {
+    lexer_->setSyntax(std::move(syntax));
+    lexer_->setStyler({});
+    replaceText(text);
+}
+
+void CodeView::setStyledContent(std::string_view text, Lexer::Styler styler) {
+    lexer_->setStyler(std::move(styler));
+    replaceText(text);
+}
+
+void CodeView::replaceText(std::string_view text) {
     // Scintilla would end a line at a carriage return too, and count lines differently from everyone else.
     std::string bytes(text.ends_with('\n') ? text.substr(0, text.size() - 1) : text);
     std::ranges::replace(bytes, '\r', ' ');
 
     labelOf_ = {};
-    lexer_->setSyntax(std::move(syntax));
     setReadOnly(false);
     SendScintilla(SCI_CLEARALL);
     markerDeleteAll();
@@ -209,6 +221,16 @@ CodeView::Position CodeView::caret() const {
 
 int CodeView::visibleLineCount() const {
     return static_cast<int>(SendScintilla(SCI_LINESONSCREEN));
+}
+
+std::vector<CodeView::Match> CodeView::matchesOf(const Matcher& matcher) const {
+    std::vector<Match> matches;
+    for (int line = 0; const std::string_view text : splitLines(content())) {
+        for (const Span span : matcher(text))
+            matches.push_back({.line = line, .span = span});
+        ++line;
+    }
+    return matches;
 }
 
 void CodeView::reveal(int line, Span span) {

@@ -13,7 +13,7 @@ class CodeView : public QsciScintilla {
 
 public:
     /// Backgrounds of whole lines.
-    enum class Shade : std::uint8_t { Heading, Filler, Added, Removed, Changed, Linked };
+    enum class Shade : std::uint8_t { Heading, Filler, Added, Removed, Changed, Moved, MovedAway, Linked };
     /// Backgrounds of words.
     enum class Mark : std::uint8_t { Added, Removed, Use, Match };
 
@@ -22,11 +22,19 @@ public:
         int column = 0;
     };
 
+    /// Its span may run on into the lines below.
+    struct Match {
+        int line = 0;
+        Span span;
+    };
+    using Matcher = std::function<std::vector<Span>(std::string_view line)>;
+
     explicit CodeView(const QString& name);
 
     /// Drops all shades and marks, and numbers the lines.
     void setContent(std::string_view text, Syntax syntax);
     void setContent(std::string_view text, Lexer::SyntaxOfLine syntax);
+    void setStyledContent(std::string_view text, Lexer::Styler styler);
 
     /// In place of the lines' own numbers, until the next `setContent`.
     void setMarginLabels(std::function<std::string(int line)> labelOf, int columns);
@@ -50,6 +58,11 @@ public:
     int visibleLineCount() const;
     double characterWidth() const { return characterWidth_; }
 
+    virtual std::vector<Match> matchesOf(const Matcher& matcher) const;
+
+    /// Styles and labels what has come into sight. It needs calling only for a scroll bar that was replaced.
+    void prepareLinesInSight();
+
     /// Selects the span, and scrolls it to the middle unless it is in sight.
     void reveal(int line, Span span = {});
 
@@ -61,6 +74,9 @@ Q_SIGNALS:
     void menuRequested(QMenu& menu);
 
 protected:
+    long startOf(int line) const;
+    Position toPosition(long offset) const;
+
     void changeEvent(QEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -72,10 +88,8 @@ protected:
 private:
     void applyTheme();
     void fitMargin(int columns);
-    void prepareLinesInSight();
+    void replaceText(std::string_view text);
     void scrollToShow(long caret, long end);
-    long startOf(int line) const;
-    Position toPosition(long offset) const;
 
     Lexer* lexer_;
     std::function<std::string(int)> labelOf_;

@@ -1,6 +1,5 @@
 #include "views/text/FindBar.h"
 
-#include "core/Text.h"
 #include "views/theme/Theme.h"
 
 #include <QHBoxLayout>
@@ -95,15 +94,15 @@ void FindBar::collect() {
         views_[index]->clear(CodeView::Mark::Match);
         if (wanted_.empty())
             continue;
-        for (int line = 0; const std::string_view text : splitLines(views_[index]->content())) {
-            for (const Span span : matchesIn(text))
-                found_.push_back({.line = line, .view = index, .span = span});
-            ++line;
-        }
+        for (const auto& [line, span] :
+             views_[index]->matchesOf([this](std::string_view text) { return matchesIn(text); }))
+            found_.push_back({.line = line, .view = index, .span = span});
     }
     std::ranges::stable_sort(found_, {}, &Found::line);
     for (const Found& match : found_ | std::views::take(kMaxMarks))
         views_[match.view]->mark(match.line, match.span, CodeView::Mark::Match);
+    const auto lines = found_ | std::views::transform(&Found::line);
+    Q_EMIT linesFound({lines.begin(), lines.end()});
     count_->setText(wanted_.empty()  ? QString()
                     : found_.empty() ? tr("no match")
                                      : tr("%1 found").arg(found_.size()));

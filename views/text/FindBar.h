@@ -22,6 +22,8 @@ public:
 Q_SIGNALS:
     /// The last chance to bring hidden matches into the views.
     void aboutToSearch();
+    /// The line of each match, whenever they are collected anew.
+    void linesFound(const std::vector<int>& lines);
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;

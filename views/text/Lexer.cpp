@@ -219,8 +219,9 @@ void Lexer::styleRange(int start, int end) {
             text.substr(at, std::min(text.find('\n', at), text.size() - 1) + 1 - at);
         const std::optional<Syntax> syntax = syntaxOfLine_(line);
         const std::string_view reached = content.substr(0, reach);
-        styles += syntax ? styleLine(reached, *syntax)
-                         : std::string(reached.size(), static_cast<char>(Style::Heading));
+        const std::size_t styled = styles.size();
+        styles += styler_ ? styler_(line) : syntax ? styleLine(reached, *syntax) : std::string();
+        styles.resize(styled + reached.size(), static_cast<char>(Style::Heading));
         styles.append(content.size() - reached.size(), static_cast<char>(Style::OutOfReach));
         if (content.ends_with('\n'))
             styles.back() = static_cast<char>(Style::Plain); // the caret skips what is hidden

@@ -41,9 +41,14 @@ public:
     /// Nothing stands for a heading.
     using SyntaxOfLine = std::function<std::optional<Syntax>(int line)>;
 
+    /// Gives a style for each byte of a line, for text whose lines cannot be read one by one.
+    using Styler = std::function<std::string(int line)>;
+
     using QsciLexerCustom::QsciLexerCustom;
 
     void setSyntax(SyntaxOfLine syntaxOfLine) { syntaxOfLine_ = std::move(syntaxOfLine); }
+    /// Unless it is empty, it takes the place of the syntax.
+    void setStyler(Styler styler) { styler_ = std::move(styler); }
     void applyTheme();
 
     const char* language() const override { return "irscope"; }
@@ -58,6 +63,7 @@ private:
     std::size_t columnsInReach() const;
 
     SyntaxOfLine syntaxOfLine_ = [](int) { return Syntax::None; };
+    Styler styler_;
 };
 
 } // namespace irscope

@@ -15,6 +15,7 @@ struct Colors {
     QColor added, addedLine, addedWord;
     QColor removed, removedLine, removedWord;
     QColor changed, changedLine;
+    QColor moved, movedLine, movedAwayLine;
     QColor match; ///< behind what a search found
     QColor opcode, keyword, type, value, global, number, string, metadata;
 };

@@ -125,7 +125,7 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     connect(session_, &Session::traceChanged, saveTrace,
             [this, saveTrace] { saveTrace->setEnabled(session_->trace().has_value()); });
     file->addAction(tr("&Close Run"), Qt::CTRL | Qt::Key_W, this, [this] {
-        if (workspace_->mayDiscard())
+        if (mayDiscard())
             tabs_->closeRun(session_->currentRun());
     });
     file->addSeparator();
@@ -171,7 +171,7 @@ void MainWindow::followSession() {
         showPage(trace ? static_cast<QWidget*>(workspace_) : welcome_);
     });
     connect(session_, &Session::openingFailed, this, [this](const Error& error) {
-        problem_->setProblem(error, session_->canRerun());
+        problem_->setProblem(error, session_->canRerun(), session_->inputPath());
         showPage(problem_);
     });
     connect(session_, &Session::saved, this, [this](const QString& path) {
@@ -197,7 +197,7 @@ void MainWindow::showPage(QWidget* page) {
 }
 
 void MainWindow::open(const QString& path, const JobOptions& options, const QString& step) {
-    if (!workspace_->mayDiscard())
+    if (!mayDiscard())
         return;
     jobBar_->setOptions(options);
     if (path != "-")
@@ -214,8 +214,12 @@ void MainWindow::openData(const QMimeData* data) {
         open(droppedFile(*data));
     else if (!text.contains(u'\n') && QFileInfo::exists(text))
         open(text);
-    else if (workspace_->mayDiscard())
+    else if (mayDiscard())
         session_->open([text] { return recognizeInput("clipboard", text.toStdString()); }, {});
+}
+
+bool MainWindow::mayDiscard() {
+    return workspace_->mayDiscard() && problem_->mayDiscard();
 }
 
 void MainWindow::browse() {
@@ -227,7 +231,7 @@ void MainWindow::browse() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(workspace_->mayDiscard() && tabs_->mayClose());
+    event->setAccepted(mayDiscard() && tabs_->mayClose());
     if (event->isAccepted())
         saveSettings();
 }

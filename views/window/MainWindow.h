@@ -42,6 +42,8 @@ private:
     void showPage(QWidget* page);
     void openData(const QMimeData* data);
     void browse();
+    /// May ask the user about text that is not saved.
+    bool mayDiscard();
 
     Session* session_;
     QStackedWidget* pages_;

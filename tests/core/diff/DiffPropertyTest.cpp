@@ -1,9 +1,11 @@
 // The diff's promises, on random functions.
+#include "core/diff/Names.h"
 #include "core/diff/Unified.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <map>
 #include <numeric>
 #include <random>
 
@@ -137,6 +139,87 @@ void checkSidesRebuild(const Excerpt& before, const Excerpt& after, bool raw) {
 TEST(DiffProperty, TheTwoSidesRebuildTheTwoTexts) {
     EXPECT_TRUE(rc::check([](bool raw, unsigned seed) {
         checkSidesRebuild(print(randomFunction(), 0), print(randomFunction(), seed % 2), raw);
+    }));
+}
+
+/// Drops some of the instructions, and moves some, also from block to block.
+Excerpt rescheduled(Excerpt excerpt) {
+    std::vector<Excerpt::Line>& lines = excerpt.lines;
+    const auto end = static_cast<int>(std::ranges::find(lines, "}", &Excerpt::Line::text) - lines.begin());
+    for (int count = pick(10); count > 0; --count) {
+        const int from = 1 + pick(end - 1);
+        if (lines[from].id == 0 || !lines[from].text.starts_with(' '))
+            continue;
+        const Excerpt::Line moved = lines[from];
+        lines.erase(lines.begin() + from);
+        lines.insert(lines.begin() + 1 + pick(end - 1), pick(4) > 0 ? moved : Excerpt::Line{.text = "  nop"});
+    }
+    return excerpt;
+}
+
+TEST(DiffProperty, ADiffWithMovesRebuildsBothTextsAndPairsEachMovedLineWithItself) {
+    int moves = 0;
+    EXPECT_TRUE(rc::check([&](bool raw, unsigned seed) {
+        const Function function = randomFunction();
+        const Excerpt before = print(function, 0, /*withIds=*/true);
+        const Excerpt after = rescheduled(print(function, seed % 2, /*withIds=*/true));
+        checkSidesRebuild(before, after, raw);
+
+        const Diff diff = compare(before, after);
+        for (int index = 0; index < std::ssize(diff.rows); ++index) {
+            const Diff::Row& row = diff.rows[index];
+            const std::uint32_t id = row.line[Before] != kNone ? before.lines[row.line[Before]].id : 0;
+            const auto now = std::ranges::find(after.lines, id, &Excerpt::Line::id);
+            if (id == 0 || now == after.lines.end())
+                continue;
+            const Diff::Row& end = row.isMove() ? diff.rows[row.otherEnd] : row;
+            RC_ASSERT(end.line[After] == now - after.lines.begin());
+            RC_ASSERT(!row.isMove() ||
+                      (end.otherEnd == index && row.line[After] == kNone && end.line[Before] == kNone));
+            moves += row.isMove() ? 1 : 0;
+        }
+    }));
+    EXPECT_GT(moves, 20);
+}
+
+/// Its context and removed lines are the text before, under other numbers. That could not be if two values
+/// shared one.
+TEST(DiffProperty, AUnifiedDiffNeverUsesOneNumberForTwoValues) {
+    EXPECT_TRUE(rc::check([](unsigned first, unsigned second) {
+        const Function function = randomFunction();
+        Function changed = function;
+        for (Instruction& instruction : changed)
+            instruction.opcode = pick(6) > 0 ? instruction.opcode : pick(3);
+        for (int index = static_cast<int>(changed.size()) - 1; index >= 0; --index)
+            changed[index].deleted =
+                pick(2) == 0 && std::ranges::none_of(changed, [&](const Instruction& user) {
+                    return !user.deleted && std::ranges::count(user.operands, kArguments + index) > 0;
+                });
+        const Excerpt before = print(function, first, /*withIds=*/true);
+        const Diff diff = compare(before, print(changed, second, /*withIds=*/true));
+        RC_PRE(!diff.empty());
+
+        std::string rebuilt;
+        std::istringstream lines(toUnified({{.title = "t", .diff = diff}}, 1000));
+        for (std::string line; std::getline(lines, line);)
+            if (line[0] == ' ' || (line[0] == '-' && !line.starts_with("--- t")))
+                rebuilt += line.substr(1) + '\n';
+        const Excerpt shown = Excerpt::of(rebuilt);
+        std::map<std::string, std::string> shownAs;
+        std::map<std::string, std::string> standsFor;
+        for (std::size_t line = 0; line < before.lines.size(); ++line) {
+            const std::string& text = before.lines[line].text;
+            for (std::size_t index = 0; const Token& token : tokensOf(text, Dialect::Ir)) {
+                const std::string& other = shown.lines.at(line).text;
+                const std::string was = nameAt(text, Dialect::Ir, token.begin + 1);
+                const std::string is =
+                    nameAt(other, Dialect::Ir, tokensOf(other, Dialect::Ir).at(index++).begin + 1);
+                if (token.kind != TokenKind::Local && token.kind != TokenKind::Label)
+                    continue;
+                RC_ASSERT(shownAs.emplace(was, is).first->second == is);
+                RC_ASSERT(standsFor.emplace(is, was).first->second == was);
+            }
+        }
     }));
 }
 
