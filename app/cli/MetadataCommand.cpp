@@ -50,11 +50,14 @@ public:
                                             {"stale", !tree_->caveat().isEmpty()},
                                             {"ids", ids ? QJsonValue(ids->describe()) : QJsonValue()},
                                             {"metadata", childrenAsJson(tree_->root())}}));
-            return Success;
+        } else {
+            if (ids)
+                printLine("Implicit-argument ids: " + ids->describe());
+            printChildren(tree_->root(), 0);
         }
-        if (ids)
-            printLine("Implicit-argument ids: " + ids->describe());
-        printChildren(tree_->root(), 0);
+        if (wasCut_)
+            printWarning(QString("the tree is cut at a depth of %1. `irscope show` prints every node")
+                             .arg(metadata::kMaxDepth));
         return Success;
     }
 
@@ -62,7 +65,8 @@ private:
     /// A raw node is spelt out once, or debug info would never end.
     bool isRepeat(Item& item) {
         const std::optional<std::uint32_t> node = item.rawNode();
-        return item.isCycle || (node && !printed_.insert(*node).second);
+        wasCut_ |= item.isCut;
+        return item.isCycle || (node && !item.isCut && !printed_.insert(*node).second);
     }
 
     void printChildren(Item& parent, qsizetype depth) {
@@ -76,6 +80,8 @@ private:
             if (!item->raw().isEmpty() && !item->raw().endsWith(u' ' + item->value()) &&
                 !item->raw().contains(u'"' + item->value() + u'"') && item->raw() != item->value())
                 line += "  [" + item->raw() + u']';
+            if (item->isCut)
+                line += "  (cut)";
             const bool repeats = isRepeat(*item);
             printLine(repeats && (item->isCycle || item->value().isEmpty()) ? line + "  (see above)" : line);
             if (!repeats)
@@ -92,6 +98,8 @@ private:
                              {"change", toString(item->mark)}};
             if (item->mark == Mark::Changed)
                 json.insert("was", item->oldValue());
+            if (item->isCut)
+                json.insert("cut", true);
             if (isRepeat(*item))
                 json.insert("repeated", true);
             else if (const QJsonArray inner = childrenAsJson(*item); !inner.empty())
@@ -109,6 +117,7 @@ private:
     ReplayOptions replay_;
     std::shared_ptr<metadata::Tree> tree_;
     std::set<std::uint32_t> printed_;
+    bool wasCut_ = false;
 };
 
 } // namespace

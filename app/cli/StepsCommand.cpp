@@ -4,6 +4,7 @@
 #include "core/analysis/StepReport.h"
 #include "core/trace/StepNames.h"
 
+#include "core/analysis/Warnings.h"
 #include <QJsonArray>
 #include <QJsonObject>
 
@@ -20,7 +21,7 @@ public:
 
     void declare(Syntax& syntax) override {
         syntax.required("TRACE", path_, kTraceHelp);
-        syntax.flag("--changed", changedOnly_, "only steps that changed something, or failed");
+        syntax.flag("--changed", changedOnly_, "only steps that changed something, warned or failed");
         syntax.optional("--function", function_, "only steps that ran on this function or changed it");
         syntax.flag("--json", json_, kJsonHelp);
     }
@@ -29,10 +30,12 @@ public:
         const Trace trace = TRY(Trace::open(path_));
         const Timeline& timeline = trace.timeline();
         function_ = TRY(findFunction(timeline, function_));
+        warned_.catchUp(trace);
         std::vector<int> steps;
         for (int step = 0; step < timeline.stepCount(); ++step)
             if (timeline.concerns(step, function_) &&
-                (!changedOnly_ || timeline.changes(step, function_) || timeline.steps()[step].failed()))
+                (!changedOnly_ || timeline.changes(step, function_) || timeline.steps()[step].failed() ||
+                 warned_.steps.contains(step)))
                 steps.push_back(step);
         TRY(json_ ? printJson(trace, steps) : printTable(trace, steps));
         return Success;
@@ -74,6 +77,8 @@ private:
               std::pair("output", toQString(log.output)), std::pair("backtrace", toQString(log.backtrace))})
             if (!text.isEmpty())
                 json.insert(key, text);
+        if (warned_.steps.contains(index))
+            json.insert("warnings", QJsonArray::fromStringList(warningsIn(log)));
         return json;
     }
 
@@ -102,6 +107,8 @@ private:
                     (unit.loop.isEmpty() ? "" : ", loop " + unit.loop));
             if (step.failed())
                 printLine(QString(8, u' ') + toQString(TRY(trace.log(index)).failure).section(u'\n', 0, 0));
+            else if (warned_.steps.contains(index))
+                printLine(QString(8, u' ') + warningsIn(TRY(trace.log(index))).front());
         }
         return {};
     }
@@ -110,6 +117,7 @@ private:
     QString function_;
     bool changedOnly_ = false;
     bool json_ = false;
+    WarnedSteps warned_;
 };
 
 } // namespace

@@ -1,25 +1,20 @@
 #include "core/analysis/Outline.h"
 
+#include "core/trace/StepNames.h"
 #include <ranges>
 
 namespace irscope {
 namespace {
 
-bool isNotable(const Timeline& timeline, int step, const QString& function) {
-    return step == 0 || timeline.changes(step, function) || timeline.steps()[step].failed();
-}
-
-bool isNotable(const Outline::Row& row) {
-    return row.changed || protocol::isFailure(row.status);
-}
-
-/// Every word must occur in the pass's names, its stage or the step's unit.
-bool matches(const Timeline& timeline, int step, const QStringList& words) {
+/// Every word must occur in the pass's names, its stage, or the raw or short names of the step's functions.
+bool matches(const Timeline& timeline, int step, const QStringList& words, const ShortNames* names) {
     const Pass& pass = timeline.passOf(step);
     return std::ranges::all_of(words, [&](const QString& word) {
         const auto has = [&](const QString& text) { return text.contains(word, Qt::CaseInsensitive); };
         return has(pass.argument) || has(pass.name) || has(pass.stage) ||
-               std::ranges::any_of(timeline.unitOf(step).functions, has);
+               std::ranges::any_of(timeline.unitOf(step).functions, [&](const QString& symbol) {
+                   return has(symbol) || has((*names)(symbol));
+               });
     });
 }
 
@@ -96,11 +91,13 @@ QString focusOf(const Timeline& timeline, const Selection& selection) {
     return {};
 }
 
-Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
+Outline::Outline(const Timeline& timeline, OutlineFilter wanted, std::set<int> stepsWithWarnings)
     : filter(std::move(wanted)),
-      pipeline_(filter.function.isEmpty() ? PipelineOrder(timeline) : PipelineOrder()) {
+      pipeline_(filter.function.isEmpty() ? PipelineOrder(timeline) : PipelineOrder()),
+      stepsWithWarnings_(std::move(stepsWithWarnings)) {
     const QString& function = filter.function;
     const QStringList words = filter.text.split(u' ', Qt::SkipEmptyParts);
+    const std::shared_ptr<const ShortNames> names = words.empty() ? nullptr : shortNamesOf(timeline);
     struct Draft {
         Row row;
         int firstStep = -1;
@@ -121,14 +118,15 @@ Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
         Row& row = draft.row;
         row.delta += timeline.deltaOf(index, function);
         row.nanoseconds += step.nanoseconds;
-        const bool notable = isNotable(timeline, index, function);
-        if ((!notable && filter.changedOnly) || !matches(timeline, index, words))
+        const bool notable = isNotable(timeline, index);
+        if ((!notable && filter.changedOnly) || !matches(timeline, index, words, names.get()))
             continue;
-        if (notable || !isNotable(row)) {
+        if (notable || !row.isNotable()) {
             row.step = index;
             row.status = step.status;
         }
         row.steps.push_back(index);
+        row.warns |= warnsAt(index);
         row.changed |= index == 0 || timeline.changes(index, function);
     }
 
@@ -152,6 +150,11 @@ Outline::Outline(const Timeline& timeline, OutlineFilter wanted)
 
 int Outline::orderOf(const Timeline& timeline, int step) const {
     return filter.function.isEmpty() ? pipeline_.positionOf(timeline, step) : step;
+}
+
+bool Outline::isNotable(const Timeline& timeline, int step) const {
+    return step == 0 || timeline.changes(step, filter.function) || timeline.steps()[step].failed() ||
+           warnsAt(step);
 }
 
 int Outline::rowAtOrBefore(const Timeline& timeline, int step) const {
@@ -185,7 +188,7 @@ std::optional<Selection> Outline::move(const Timeline& timeline, const Selection
         if (isOwnRow && !current.wholePass) {
             std::optional<int> nearest;
             for (const int step : rows[row].steps)
-                if ((step - current.step) * direction > 0 && isNotable(timeline, step, filter.function) &&
+                if ((step - current.step) * direction > 0 && isNotable(timeline, step) &&
                     (!nearest || direction < 0))
                     nearest = step;
             if (nearest)
@@ -195,7 +198,7 @@ std::optional<Selection> Outline::move(const Timeline& timeline, const Selection
             row += direction;
     }
     for (; row >= 0 && row < count; row += direction)
-        if (isNotable(rows[row]))
+        if (rows[row].isNotable())
             return select(row, current);
     return std::nullopt;
 }

@@ -3,6 +3,7 @@
 
 #include "core/diff/Comparison.h"
 #include "core/trace/PipelineOrder.h"
+#include <set>
 
 namespace irscope {
 
@@ -57,9 +58,11 @@ struct Outline {
         int instructions = 0; ///< of each function, after the last step of this row or one above
         std::int64_t nanoseconds = 0;
         bool changed = false;
+        bool warns = false; ///< the compiler printed a warning or an error during one of its steps
         Status status = Status::Ok;
 
         bool isGroup() const { return steps.size() > 1; }
+        bool isNotable() const { return changed || warns || protocol::isFailure(status); }
     };
 
     struct Stage {
@@ -73,7 +76,10 @@ struct Outline {
     enum class Move : std::uint8_t { First, Previous, Next, Last };
 
     Outline() = default;
-    Outline(const Timeline& timeline, OutlineFilter wanted);
+    /// Steps with a warning are listed and stopped at as if they had changed something.
+    Outline(const Timeline& timeline, OutlineFilter wanted, std::set<int> stepsWithWarnings = {});
+
+    bool warnsAt(int step) const { return stepsWithWarnings_.contains(step); }
 
     /// The row that holds the step, or else the last one before it; -1 if there is none.
     int rowAtOrBefore(const Timeline& timeline, int step) const;
@@ -92,8 +98,10 @@ struct Outline {
 
 private:
     int orderOf(const Timeline& timeline, int step) const;
+    bool isNotable(const Timeline& timeline, int step) const;
 
     PipelineOrder pipeline_;
+    std::set<int> stepsWithWarnings_;
 };
 
 } // namespace irscope

@@ -13,7 +13,7 @@ bool hasBody(const Timeline& timeline, const Subject& subject) {
 } // namespace
 
 void sortForReading(std::vector<Subject>& subjects, const Timeline& timeline, const Functions& functions) {
-    enum class Rank : std::uint8_t { Source, Kernel, Helper, Twin, NoCode, Library };
+    enum class Rank : std::uint8_t { Source, Kernel, Helper, Twin, Library, NoCode };
     const auto rankOf = [&](const Subject& subject) {
         const Part& part = timeline.parts()[subject.part];
         if (!part.isCode() || !hasBody(timeline, subject))

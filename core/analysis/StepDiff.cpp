@@ -75,6 +75,10 @@ QString explainSameness(const Trace& trace, const Functions& functions, const Se
         return "This pass was skipped.";
     if (!base && step == 0)
         return {};
+    if (!base && std::ranges::any_of(stepsOf(trace.timeline(), selection), [&](int each) {
+            return trace.timeline().steps()[each].changesIgcMetadata;
+        }))
+        return "Only the metadata that IGC keeps in memory changed. The Metadata pane shows how.";
     if (!function.isEmpty())
         return "Nothing changed in " + functions.nameOf(function) + u'.';
     return hasStaleMetadata(trace, step)
@@ -109,7 +113,7 @@ Result<StepDiff> diffOf(const Trace& trace, const Functions& functions, const Se
     else if (!changed)
         diff.notice = explainSameness(trace, functions, selection, !diff.sections.empty());
     else if (!differs && diff.partsLeft == 0)
-        diff.notice = "Only numbering changed, or what the switches above hide.";
+        diff.notice = "Only numbering changed, or debug info or attachments that are not being compared.";
     if (differs) {
         for (const Section& section : diff.sections)
             if (isEqual(section))

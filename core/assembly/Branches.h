@@ -14,7 +14,8 @@ public:
         int first = 0;
         int last = 0;
         int depth = 0; ///< 0 for an outermost loop
-        std::vector<std::pair<int, int>> blocks; ///< the first and the last line of each run of them, ascending
+        std::vector<std::pair<int, int>>
+            blocks; ///< the first and the last line of each run of them, ascending
     };
 
     Branches() = default;
@@ -29,8 +30,8 @@ public:
     /// How many characters `bracketsAt` gives.
     int bracketColumns() const { return bracketColumns_; }
 
-    /// A box-drawing character or a space for each depth of loops. Where a block that is no part of a loop lies
-    /// between two that are, the bracket is dotted.
+    /// A box-drawing character or a space for each depth of loops. Where a block that is no part of a loop
+    /// lies between two that are, the bracket is dotted.
     QString bracketsAt(int line) const;
 
 private:

@@ -12,15 +12,18 @@ Holder holderOf(const QString& function, const QStringList& listings, const QSet
     kernels.removeIf([&](const QString& kernel) { return !listings.contains(kernel); });
     const bool isTwin = functions.roleOf(function) == Functions::Role::Twin;
     // A function that is visible outside its module keeps a copy even after all its calls were inlined.
-    if (listings.contains(function) && (kernels.empty() || kernels.front() == function || called.contains(function)))
+    if (listings.contains(function) &&
+        (kernels.empty() || kernels.front() == function || called.contains(function)))
         return {.listing = function};
     const QString name = functions.nameOf(function);
     if (kernels.empty())
         return {.reason = name + " has no code in the assembly: no kernel calls it."};
     const QString kernel = kernels.contains(shown) && !isTwin ? shown : kernels.front();
-    const QString others = kernels.size() > 1 && !isTwin ? QString(" and %1 more").arg(kernels.size() - 1) : "";
+    const QString others =
+        kernels.size() > 1 && !isTwin ? QString(" and %1 more").arg(kernels.size() - 1) : "";
     return {.listing = kernel,
-            .reason = called.contains(function) ? name + " is a subroutine of " + functions.nameOf(kernel) + others + u'.'
+            .reason = called.contains(function)
+                          ? name + " is a subroutine of " + functions.nameOf(kernel) + others + u'.'
                       : isTwin ? "The kernel's twin was inlined into " + functions.nameOf(kernel) + u'.'
                                : name + " was inlined into " + functions.nameOf(kernel) + others + u'.'};
 }

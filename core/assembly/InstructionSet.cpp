@@ -16,9 +16,11 @@ InstructionSet instructionSetOf(const Artifact& listing, const Job& job) {
         return InstructionSet::Spirv;
     if (!job.target.usesIgc())
         return InstructionSet::Amdgpu;
-    static const QRegularExpression wide("PVC|HPC|XE_?[2-9]|BMG|LNL|PTL", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression wide("PVC|HPC|XE_?[2-9]|BMG|LNL|PTL",
+                                         QRegularExpression::CaseInsensitiveOption);
     const std::string_view platform = textAfter(listing.text, "//.platform ");
-    return toQString(platform.substr(0, platform.find('\n'))).contains(wide) ? InstructionSet::XeWide : InstructionSet::Xe;
+    return toQString(platform.substr(0, platform.find('\n'))).contains(wide) ? InstructionSet::XeWide
+                                                                             : InstructionSet::Xe;
 }
 
 InstructionParts partsOf(std::string_view line) {

@@ -80,8 +80,13 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
         if (moves.contains(id))
             links.inferred[Links::Visa].insert(instruction.line);
     }
+    // The prologs load a thread's arguments. They come from no vISA, but carry the id of its last
+    // instruction.
+    bool isInProlog = false;
     for (int number = 0; const std::string_view line : splitLines(assembly.text)) {
-        if (const auto origin = byId.find(visaIdOf(line)); origin != byId.end()) {
+        if (line.ends_with(':'))
+            isInProlog = line.ends_with("_prolog:");
+        if (const auto origin = byId.find(visaIdOf(line)); origin != byId.end() && !isInProlog) {
             links.lineages.push_back({number, origin->second[Links::Visa], origin->second[Links::Ir]});
             if (moves.contains(origin->first))
                 links.inferred[Links::Assembly].insert(number);

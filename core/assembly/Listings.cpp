@@ -21,7 +21,7 @@ std::vector<Artifact> splitByFunction(const Artifact& whole) {
         const std::string_view content = trimmed(line);
         const bool isStatistic =
             content.starts_with(';') || content.starts_with(".set ") || contains(content, ".AMDGPU.csdata");
-        if (!functions.empty() && (!ended || isStatistic) && !contains(content, "amdgpu.max_num_"))
+        if (!functions.empty() && (!ended || isStatistic) && !content.starts_with(".set amdgpu.max_num_"))
             functions.back().text.append(line).push_back('\n');
         ended |= contains(line, "-- End function");
     }

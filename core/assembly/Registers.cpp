@@ -22,9 +22,11 @@ Span spanOf(const QRegularExpressionMatch& match, qsizetype offset) {
 qsizetype resultsOfAmdgpu(const QString& opcode, const QString& operands) {
     static const QRegularExpression none(
         R"(_store|_load_lds|^(exp|export|s_(cmp|bitcmp|cbranch|setpc|set_pc|setreg|wait|sendmsg(halt)?$|set_gpr|sleep|prefetch|buffer_prefetch|barrier|dcache|rfe)\w*)$)");
-    static const QRegularExpression two(R"(^v_((add|sub|subrev)[cb]?_co_|subbrev_co_|mad_co_|mad_[ui]64_[ui]32|div_scale|swap))");
+    static const QRegularExpression two(
+        R"(^v_((add|sub|subrev)[cb]?_co_|subbrev_co_|mad_co_|mad_[ui]64_[ui]32|div_scale|swap))");
     static const QRegularExpression oldCarry(R"(^v_(add|sub|subrev|addc|subb|subbrev)_[ui]32)");
-    static const QRegularExpression resultOfDs(R"(_rtn|^ds_(read|load|b?permute|swizzle|append|consume|param|direct|ordered|bvh))");
+    static const QRegularExpression resultOfDs(
+        R"(_rtn|^ds_(read|load|b?permute|swizzle|append|consume|param|direct|ordered|bvh))");
     static const QRegularExpression returns(R"(\b(glc|sc0|th:TH_ATOMIC_\w*R\w*)\b)");
     static const QRegularExpression toLds(R"(\blds\b)");
     const qsizetype count = operands.count(u',') + 1;
@@ -69,7 +71,8 @@ std::vector<RegisterOperand> amdgpuRegistersIn(std::string_view line, const Inst
     std::vector<RegisterOperand> found;
     qsizetype offset = parts.opcode.data() - line.data();
     // A dual instruction is two of them, with "::" in between.
-    for (const QString& half : asLatin1(line.substr(offset, parts.opcode.size() + parts.operands.size())).split("::")) {
+    for (const QString& half :
+         asLatin1(line.substr(offset, parts.opcode.size() + parts.operands.size())).split("::")) {
         addAmdgpuRegisters(half, offset, found);
         offset += half.size() + 2;
     }
@@ -78,7 +81,8 @@ std::vector<RegisterOperand> amdgpuRegistersIn(std::string_view line, const Inst
 
 /// Where the results of a PTX instruction end in its operands: after the first, which may be `{%r1, %r2}`.
 std::size_t endOfPtxResults(const InstructionParts& parts) {
-    static const QRegularExpression none(R"(^(bra|brx|call|ret|nanosleep|(bar|barrier)(?!.*\.red)|stackrestore|pmevent)\b)");
+    static const QRegularExpression none(
+        R"(^(bra|brx|call|ret|nanosleep|(bar|barrier)(?!.*\.red)|stackrestore|pmevent)\b)");
     const std::string_view operands = trimmed(parts.operands);
     if (operands.starts_with('[') || toQString(parts.opcode).contains(none))
         return 0;
@@ -86,15 +90,19 @@ std::size_t endOfPtxResults(const InstructionParts& parts) {
 }
 
 /// PTX's registers and SPIR-V's ids are virtual, so each is a file of its own.
-std::vector<RegisterOperand> virtualRegistersIn(std::string_view line, const InstructionParts& parts, InstructionSet set) {
+std::vector<RegisterOperand> virtualRegistersIn(std::string_view line, const InstructionParts& parts,
+                                                InstructionSet set) {
     static const QRegularExpression pattern(R"(%\w+(\.[xyz]\b)?)");
     const qsizetype operands = parts.operands.data() - line.data();
     const qsizetype resultsBegin = set == InstructionSet::Ptx ? operands : 0;
-    const qsizetype resultsEnd = operands + static_cast<qsizetype>(set == InstructionSet::Ptx ? endOfPtxResults(parts) : 0);
+    const qsizetype resultsEnd =
+        operands + static_cast<qsizetype>(set == InstructionSet::Ptx ? endOfPtxResults(parts) : 0);
     std::vector<RegisterOperand> found;
-    for (const QRegularExpressionMatch& match : pattern.globalMatch(asLatin1(line.substr(0, operands + parts.operands.size())))) {
+    for (const QRegularExpressionMatch& match :
+         pattern.globalMatch(asLatin1(line.substr(0, operands + parts.operands.size())))) {
         const bool writes = match.capturedStart() >= resultsBegin && match.capturedStart() < resultsEnd;
-        found.push_back({.span = spanOf(match, 0), .file = match.captured(), .reads = !writes, .writes = writes});
+        found.push_back(
+            {.span = spanOf(match, 0), .file = match.captured(), .reads = !writes, .writes = writes});
     }
     return found;
 }
@@ -116,14 +124,15 @@ std::vector<RegisterOperand> registersIn(std::string_view line, InstructionSet s
     return {};
 }
 
-std::vector<RegisterOperand> accessesTo(const RegisterOperand& wanted, std::string_view listing, InstructionSet set,
-                                        const std::stop_token& stop) {
+std::vector<RegisterOperand> accessesTo(const RegisterOperand& wanted, std::string_view listing,
+                                        InstructionSet set, const std::stop_token& stop) {
     const std::string file = wanted.file.toStdString();
     std::vector<RegisterOperand> accesses;
     for (int number = 0; const std::string_view line : splitLines(listing)) {
         if (stop.stop_requested())
             break;
-        for (RegisterOperand& operand : contains(line, file) ? registersIn(line, set) : std::vector<RegisterOperand>()) {
+        for (RegisterOperand& operand :
+             contains(line, file) ? registersIn(line, set) : std::vector<RegisterOperand>()) {
             operand.line = number;
             if (operand.overlaps(wanted))
                 accesses.push_back(std::move(operand));

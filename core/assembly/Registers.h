@@ -28,7 +28,7 @@ struct RegisterOperand {
 std::vector<RegisterOperand> registersIn(std::string_view line, InstructionSet set);
 
 /// All operands of the listing that overlap `wanted`, as `v[4:7]` overlaps `v5`.
-std::vector<RegisterOperand> accessesTo(const RegisterOperand& wanted, std::string_view listing, InstructionSet set,
-                                        const std::stop_token& stop = {});
+std::vector<RegisterOperand> accessesTo(const RegisterOperand& wanted, std::string_view listing,
+                                        InstructionSet set, const std::stop_token& stop = {});
 
 } // namespace irscope

@@ -16,10 +16,10 @@ int numberIn(const QRegularExpressionMatch& match, const char* group) {
 }
 
 int bytesOfType(const QString& type) {
-    return type.endsWith(u'q') || type == "df"                                  ? 8
-           : type.endsWith(u'd') || type == "f" || type == "tf32"               ? 4
+    return type.endsWith(u'q') || type == "df"                                 ? 8
+           : type.endsWith(u'd') || type == "f" || type == "tf32"              ? 4
            : type.endsWith(u'b') || type.endsWith(u'8') || type.endsWith(u'4') ? 1
-                                                                                : 2;
+                                                                               : 2;
 }
 
 /// From the first element of a region to its last. A region is `<H>`, `<V;H>` or `<V;W,H>`.
@@ -46,7 +46,8 @@ std::array<int, 4> lengthsOf(const QString& line, std::string_view opcode, int r
     return {numberIn(match, "result"), numberIn(match, "first"), numberIn(match, "second"), 1};
 }
 
-void measure(RegisterOperand& operand, const QRegularExpressionMatch& match, int lanes, int length, int registerBytes) {
+void measure(RegisterOperand& operand, const QRegularExpressionMatch& match, int lanes, int length,
+             int registerBytes) {
     const int typeBytes = bytesOfType(match.captured("type"));
     const bool isFlag = operand.file == "f";
     const int size = isFlag ? kFlagRegisterBytes : registerBytes;
@@ -85,7 +86,8 @@ std::vector<RegisterOperand> xeRegistersIn(std::string_view line, int registerBy
     for (const QRegularExpressionMatch& match : operandPattern.globalMatch(code)) {
         const qsizetype start = match.capturedStart();
         const bool isPredicate = start < operandsBegin;
-        const bool isCondition = !isPredicate && match.captured("file") == "f" && !match.hasCaptured("type") && code[start - 1] == u')';
+        const bool isCondition = !isPredicate && match.captured("file") == "f" &&
+                                 !match.hasCaptured("type") && code[start - 1] == u')';
         // In `r[a0.0]` it is not known which register is meant; the address is read.
         const bool isAddress = !isPredicate && code[start - 1] == u'[';
         const std::size_t own = isPredicate || isCondition ? lengths.size() : position++;

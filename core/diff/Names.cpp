@@ -52,8 +52,8 @@ QString unescapedName(std::string_view name) {
     if (name.size() < 2 || !name.starts_with('"'))
         return toQString(name);
     const QByteArray escaped(name.data() + 1, std::ssize(name) - 2);
-    return QString::fromUtf8(
-        QByteArray::fromPercentEncoding(QByteArray(escaped).replace("\\\\", "\\5C"), '\\'));
+    return toQString(
+        QByteArray::fromPercentEncoding(QByteArray(escaped).replace("\\\\", "\\5C"), '\\').toStdString());
 }
 
 std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, Dialect dialect) {

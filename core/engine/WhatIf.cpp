@@ -68,6 +68,22 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
     return entries;
 }
 
+QString nextRunnablePass(const Trace& trace, int step) {
+    const Timeline& timeline = trace.timeline();
+    const bool isMachineCode = timeline.passOf(step).unitKind == UnitKind::MachineFunction;
+    while (++step < timeline.stepCount()) {
+        const Pass& pass = timeline.passOf(step);
+        const Step& next = timeline.steps()[step];
+        if ((!next.changed() && !next.failed()) || !pass.isOfPipeline() || pass.argument.isEmpty())
+            continue;
+        const bool runsAlone =
+            isMachineCode ? pass.unitKind == UnitKind::MachineFunction && !pass.argument.endsWith("isel")
+                          : trace.job().target.usesIgc() || pass.stage != "CodeGen";
+        return runsAlone ? pass.argument : QString();
+    }
+    return {};
+}
+
 JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
     JobOptions options = job.options;
     options.target = job.target.toString();

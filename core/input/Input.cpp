@@ -185,10 +185,7 @@ Result<Input> loadInput(const QString& path, const LoadOptions& options) {
     QFile file;
     if (path != "-" || !file.open(stdin, QFile::ReadOnly))
         TRY(openForReading(file, path));
-    const std::string bytes = file.readAll().toStdString();
-    Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, bytes, options);
-    if (input)
-        input->isVerbatim = path != "-" && !file.isSequential() && input->bytes == bytes;
+    Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, file.readAll().toStdString(), options);
     if (input && input->format == Format::Dumps && (path == "-" || file.isSequential()))
         return fail("an archive of dumps cannot be read from a pipe", "Save it to a file, and open that.");
     return input;

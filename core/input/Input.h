@@ -22,9 +22,6 @@ struct Input {
     std::string bytes;
     Headers headers;
     QStringList notes; ///< what was stripped from it, and what else its user should know
-    /// `bytes` is all that the file at `path` held: nothing was unpacked, decoded or stripped. Only then may
-    /// an edited text be saved over that file. A trace does not keep this.
-    bool isVerbatim = false;
 
     QString fileName() const;
     bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }

@@ -45,6 +45,18 @@ std::optional<int> sameLineIn(std::string_view to, std::string_view from, int li
     return match != matches.end() ? std::optional(match->after) : std::nullopt;
 }
 
+std::optional<int> lineThatDefines(const QString& function, std::string_view source) {
+    const QRegularExpression definition(R"(\A(?![\s/#*]).*\b)" + QRegularExpression::escape(function) +
+                                        R"(\s*\((?!.*;\s*\z))");
+    const std::string name = toBytes(function);
+    for (int number = 0; const std::string_view line : splitLines(source)) {
+        if (contains(line, name) && toQString(line).contains(definition))
+            return number;
+        ++number;
+    }
+    return std::nullopt;
+}
+
 bool isEditOf(const Job& later, const Job& earlier) {
     Job sameText = earlier;
     sameText.input = later.input;

@@ -33,10 +33,14 @@ Keys keysOf(Excerpt code) {
             const std::string_view word = token.in(line.text);
             const bool isValue = token.kind == TokenKind::Local;
             const bool isReference = token.kind == TokenKind::Group || token.kind == TokenKind::Metadata;
-            if (token.kind == TokenKind::Comment || (isReference && isNumbered(word)))
+            // The brace that opens a bundle is lost in the comment that spells out a location.
+            if (token.kind == TokenKind::Comment || word == "{" || (isReference && isNumbered(word)))
                 continue;
-            exact.append(isValue ? '%' + std::to_string(ordinals.try_emplace(word, ordinals.size()).first->second)
-                                 : std::string(word)).push_back(' ');
+            exact
+                .append(isValue
+                            ? '%' + std::to_string(ordinals.try_emplace(word, ordinals.size()).first->second)
+                            : std::string(word))
+                .push_back(' ');
             loose.append(isValue && isNumbered(word) ? "%" : word).push_back(' ');
         }
         keys.lines.push_back(line.origin);
@@ -49,8 +53,10 @@ Keys keysOf(Excerpt code) {
 } // namespace
 
 bool isRealInstruction(std::string_view line) {
-    constexpr std::array kForDebugger{"#dbg_", "@llvm.dbg.", " DBG_", "CFI_INSTRUCTION", "GenISA.CatchAllDebugLine"};
-    return line.starts_with(' ') && std::ranges::none_of(kForDebugger, [line](const char* mark) { return contains(line, mark); });
+    constexpr std::array kForDebugger{"#dbg_", "@llvm.dbg.", " DBG_", "CFI_INSTRUCTION",
+                                      "GenISA.CatchAllDebugLine"};
+    return line.starts_with(' ') &&
+           std::ranges::none_of(kForDebugger, [line](const char* mark) { return contains(line, mark); });
 }
 
 InstructionPairs pairInstructions(Excerpt plain, Excerpt located) {

@@ -58,7 +58,11 @@ QString SourceLine::describe() const {
         return QFileInfo(location.file).fileName() + u':' + QString::number(location.line);
     };
     const SourceLocation& own = locations.front();
-    const SourceLocation& call = locations.back();
+    // The call in another file, else the nearest one. The outermost may be just a kernel's call of its twin.
+    const auto elsewhere =
+        std::ranges::find_if(locations, [&](const SourceLocation& each) { return each.file != own.file; });
+    const SourceLocation& call =
+        elsewhere != locations.end() ? *elsewhere : locations[locations.size() > 1 ? 1 : 0];
     return nameOf(own) + (call.isOnLineOf(own)    ? QString()
                           : call.file == own.file ? ", inlined at line " + QString::number(call.line)
                                                   : ", inlined at " + nameOf(call));

@@ -12,8 +12,8 @@ namespace {
 /// Debug info can make a pass change a function one step sooner or later, so these versions are tried too.
 constexpr std::array kNeighbours{0, -1, 1, -2, 2};
 
-/// For each step of `recorded`, the same run of the same pass on the same unit in `copy`. A step that the copy
-/// lacks gets the counterpart of the step before it.
+/// For each step of `recorded`, the same run of the same pass on the same unit in `copy`. A step that the
+/// copy lacks gets the counterpart of the step before it.
 std::vector<int> counterpartsOf(const Timeline& recorded, const Timeline& copy) {
     using Place = std::tuple<QString, QString, int, QString>;
     const auto placeOf = [](const Timeline& timeline, int step) {
@@ -67,7 +67,8 @@ std::span<const SourceLocation> FunctionSources::at(int line) const {
 std::vector<int> FunctionSources::linesFrom(const SourceLocation& location) const {
     std::vector<int> found;
     for (int line = 0; line < std::ssize(lines); ++line)
-        if (std::ranges::any_of(lines[line], [&](const SourceLocation& each) { return each.isOnLineOf(location); }))
+        if (std::ranges::any_of(lines[line],
+                                [&](const SourceLocation& each) { return each.isOnLineOf(location); }))
             found.push_back(line);
     return found;
 }
@@ -75,7 +76,8 @@ std::vector<int> FunctionSources::linesFrom(const SourceLocation& location) cons
 SourceMap::Basis SourceMap::basisOf(const Trace& trace) {
     if (trace.timeline().findPart(PartKind::NamedMetadata, "llvm.dbg.cu"))
         return Basis::DebugInfo;
-    return trace.job().input.format == Format::OpenClC && !trace.job().isImport() ? Basis::LineTables : Basis::None;
+    return trace.job().input.format == Format::OpenClC && !trace.job().isImport() ? Basis::LineTables
+                                                                                  : Basis::None;
 }
 
 Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const std::stop_token& stop) {
@@ -114,7 +116,8 @@ Result<std::shared_ptr<const FunctionSources>> SourceMap::sourcesOf(const Change
 
 Result<FunctionSources> SourceMap::borrowSources(const Change& version) const {
     const Part& part = trace_.timeline().parts()[version.part];
-    const std::optional<int> partInCopy = copy_ ? copy_->timeline().findPart(part.kind, part.name) : std::nullopt;
+    const std::optional<int> partInCopy =
+        copy_ ? copy_->timeline().findPart(part.kind, part.name) : std::nullopt;
     if (!copy_ || !partInCopy || version.step >= std::ssize(stepInCopy_))
         return FunctionSources();
     const Timeline& timeline = copy_->timeline();
@@ -127,7 +130,8 @@ Result<FunctionSources> SourceMap::borrowSources(const Change& version) const {
     InstructionPairs best;
     for (const int distance : kNeighbours) {
         const auto index = later - changes.begin() - 1 + distance;
-        if (best.identical || index < 0 || index >= std::ssize(changes) || timeline.change(changes[index]).layout == 0)
+        if (best.identical || index < 0 || index >= std::ssize(changes) ||
+            timeline.change(changes[index]).layout == 0)
             continue;
         const Change& candidate = timeline.change(changes[index]);
         InstructionPairs pairs = pairInstructions(code, TRY(codeOf(*copy_, candidate)));

@@ -1,7 +1,7 @@
 // Which source line each recorded instruction comes from, at any step.
 //
-// A run without debug info is compiled a second time, with line tables. That copy is never shown: it only lends
-// its locations to the recorded instructions, after its own have been compared with them.
+// A run without debug info is compiled a second time, with line tables. That copy is never shown: it only
+// lends its locations to the recorded instructions, after its own have been compared with them.
 #pragma once
 
 #include "core/Memo.h"
@@ -12,8 +12,8 @@ namespace irscope {
 
 /// The source of one version of a function.
 struct FunctionSources {
-    /// For each line of the recorded text, its location and then those of the calls that it was inlined through.
-    /// It is empty for a line without a location.
+    /// For each line of the recorded text, its location and then those of the calls that it was inlined
+    /// through. It is empty for a line without a location.
     std::vector<std::vector<SourceLocation>> lines;
     /// The copy with line tables has other instructions here, so lines were paired by their likeness.
     bool inferred = false;

@@ -1,6 +1,7 @@
 #include "core/trace/StepNames.h"
 
 #include "core/Memo.h"
+#include "core/Text.h"
 #include "core/input/Job.h"
 #include "core/input/NearestName.h"
 #include "core/names/Lookup.h"
@@ -63,6 +64,10 @@ Result<QString> findFunction(const Timeline& timeline, const QString& name) {
         return name;
     if (name.startsWith(u'@') && timeline.findPart(PartKind::Function, name.sliced(1)))
         return name.sliced(1);
+    // The IR spells other bytes than ASCII as in caf\E9.
+    if (const QString bytes = toQString(QByteArray::fromPercentEncoding(name.toUtf8(), '\\').toStdString());
+        timeline.findPart(PartKind::Function, bytes))
+        return bytes;
     // A function without a body is meant only if no other fits.
     const std::shared_ptr<const ShortNames> names = shortNamesOf(timeline);
     QStringList symbols = timeline.definedFunctions();

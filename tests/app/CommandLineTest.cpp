@@ -17,6 +17,9 @@ QString program() {
     return QCoreApplication::applicationDirPath() + "/irscope";
 }
 
+/// The input, the attributes that name the device, and dce.
+constexpr int kStepsBeforeTheHang = 3;
+
 class CommandLine : public WithFiles {
 protected:
     void SetUp() override { REQUIRE_ENGINES(kIntel, 16, 22); }
@@ -41,7 +44,7 @@ protected:
         ASSERT_TRUE(QTest::qWaitFor(
             [&] {
                 const Result<Trace> trace = Trace::open(path("t"));
-                return trace && trace->timeline().stepCount() == 2;
+                return trace && trace->timeline().stepCount() == kStepsBeforeTheHang;
             },
             60'000));
     }
@@ -173,7 +176,7 @@ TEST_F(CommandLine, NoWorkerOutlivesAKilledIrscope) {
     // A process that has ended has no command line, even before it is reaped.
     EXPECT_TRUE(QTest::qWaitFor(
         [&] { return readFile(QString("/proc/%1/cmdline").arg(workers.front())).empty(); }, 20'000));
-    EXPECT_EQ(json({"steps", "t"}).size(), 2);
+    EXPECT_EQ(json({"steps", "t"}).size(), kStepsBeforeTheHang);
 }
 
 TEST_F(CommandLine, AnInterruptedRunClosesItsTrace) {

@@ -124,7 +124,7 @@ TEST_F(RunCommand, KeepsFileNamesThatAreNotUtf8Apart) {
 
 TEST_F(RunCommand, NamesATemporaryFolderThatCannotBeWritten) {
     write("input.cl", "not irscope's");
-    const Finished refused = run("TMPDIR=$PWD/absent irscope run k.cl --target amdgpu -o t");
+    const Finished refused = run("TMPDIR=$PWD/input.cl irscope run k.cl --target amdgpu -o t");
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, HasSubstr("temporary folder"));
     EXPECT_EQ(readFile(path("input.cl")), "not irscope's");
@@ -180,6 +180,27 @@ TEST_F(RunCommand, LiveKeepsEachOptionThatIsNotGivenAnew) {
     const Finished foreign = run("XDG_DATA_HOME=$PWD/other irscope run t --live -o again");
     EXPECT_EQ(foreign.status, 2);
     EXPECT_THAT(foreign.err, testing::AllOf(HasSubstr("A=1"), HasSubstr("--trust")));
+}
+
+TEST_F(RunCommand, AChainOfThirtyThousandNodesIsCutAtAStatedDepth) {
+    constexpr int kLength = 30'000;
+    std::string module = "!chain = !{!" + std::to_string(kLength) + "}\n!0 = !{}\n";
+    for (int node = 1; node <= kLength; ++node)
+        module += '!' + std::to_string(node) + " = !{i32 " + std::to_string(node) + ", !" +
+                  std::to_string(node - 1) + "}\n";
+    write("chain.ll", module);
+    const Finished shown = run("irscope run chain.ll --passes dce -o t >&2 && irscope metadata t 0 --json");
+    EXPECT_EQ(shown.status, 0) << shown.err;
+    EXPECT_THAT(shown.err, HasSubstr("cut at a depth of 100"));
+    EXPECT_THAT(shown.out, HasSubstr(R"("cut": true)"));
+    EXPECT_LT(shown.out.size(), 2'000'000);
+}
+
+TEST_F(RunCommand, StepsThatWarnAreListedAmongTheChangedOnes) {
+    write("loop.cl", "kernel void k(global int* p) {\n#pragma clang loop unroll(full)\n"
+                     "for (int i = 0; i < p[0]; ++i) p[i + 1] *= 3; }\n");
+    const Finished steps = run("irscope run loop.cl --target amdgpu -o t >&2 && irscope steps t --changed");
+    EXPECT_THAT(steps.out, testing::AllOf(HasSubstr("transform-warning"), HasSubstr("loop not unrolled")));
 }
 
 } // namespace

@@ -109,8 +109,8 @@ void browse(MainWindow& window, const QString& input) {
 void showFirstDiff(MainWindow& window, const QString& input) {
     window.open(input);
     const QList<CodeView*> editors = window.findChildren<CodeView*>();
-    const CodeView* before = *std::ranges::find(editors, QString("Before"), &CodeView::accessibleName);
-    waitUntil([&] { return !before->content().empty(); });
+    const CodeView* after = *std::ranges::find(editors, QString("After"), &CodeView::accessibleName);
+    waitUntil([&] { return !after->content().empty(); });
     std::puts("shown");
     std::fflush(stdout);
 }

@@ -3,6 +3,8 @@
 #include "views/assembly/FigureStrip.h"
 
 #include <QComboBox>
+#include <QStandardPaths>
+#include <QTreeView>
 
 namespace irscope::test {
 namespace {
@@ -30,7 +32,10 @@ protected:
 };
 
 TEST_F(AssemblyWindow, NvidiasLocalMemoryIsCalledSharedMemory) {
+    if (QStandardPaths::findExecutable("ptxas").isEmpty())
+        GTEST_SKIP() << "ptxas is not installed";
     open(example("histogram.cl"), {.target = "nvptx"});
+    choose("Kernel", "histogram");
     EXPECT_THAT(figures(), AllOf(HasSubstr("256 B shared memory"), Not(HasSubstr("local memory"))));
     open(example("histogram.cl"), {.target = "amdgpu"});
     EXPECT_THAT(figures(), AllOf(HasSubstr("256 B local memory"), Not(HasSubstr("shared memory"))));
@@ -91,8 +96,19 @@ TEST_F(AssemblyWindow, SaysWhenALineHasNoSureOrigin) {
     open(example("blur.cl"));
     clickOn(find<CodeView>("Assembly"), "nop");
     EXPECT_THAT(label("Origin"), HasSubstr("no sure origin"));
+    clickOn(find<CodeView>("Assembly"), "send.dc0"); // in the prolog, with the id of the final `ret`
+    EXPECT_THAT(label("Origin"), HasSubstr("no sure origin"));
     clickOn(find<CodeView>("Assembly"), "send.smpl");
     EXPECT_THAT(label("Origin"), HasSubstr("GenISA.sampleLptr"));
+}
+
+TEST_F(AssemblyWindow, OneKeyLeadsFromASpillToItsIr) {
+    open(testInput("spills.cl"));
+    press(Qt::Key_F4);
+    const CodeView& assembly = find<CodeView>("Assembly");
+    EXPECT_THAT(std::string(assembly.lineText(assembly.caret().line)), HasSubstr("spill"));
+    toggle("show-history");
+    EXPECT_GT(find<QTreeView>("History").model()->rowCount(), 1);
 }
 
 } // namespace

@@ -77,6 +77,7 @@ TEST_F(Checks, TheUserPicksTheLineTheStandInOrAWholePipeline) {
 TEST_F(Checks, TheCallGraphListsTheJointMatrixPassesOwnSearch) {
     open(QString(IRSCOPE_SOURCE_DIR) + "/tests/passes/joint-matrix/entry-search.ll", {},
          "igc-joint-matrix-resolution");
+    toggle("show-calls");
     auto& entries = find<QTreeWidget>("Entries");
     const QTreeWidgetItem& events = *entries.topLevelItem(0);
     ASSERT_GE(events.childCount(), 4);
@@ -87,6 +88,17 @@ TEST_F(Checks, TheCallGraphListsTheJointMatrixPassesOwnSearch) {
     const GraphView& graph = find<GraphView>("Call graph");
     EXPECT_EQ(graph.selected(), "middle");
     EXPECT_THAT(graph.litEdges(), testing::ElementsAre(std::pair<QString, QString>("middle", "leaf")));
+}
+
+TEST_F(Checks, ATestThatWasUnwrappedIsNotSavedOverItsFile) {
+    const std::string notes = "My notes\n\n```llvm\n" + readFile(testInput("ordered_compare.ll")) + "```\n";
+    open(write("notes.md", notes));
+    auto& editor = find<Editor>("Test");
+    editor.append("; one more line\n");
+    editor.setFocus();
+    press(Qt::CTRL | Qt::Key_S);
+    EXPECT_THAT(notices(), HasSubstr("holds more than this test"));
+    EXPECT_EQ(readFile(path("notes.md")), notes);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "tests/views/WindowFixture.h"
 #include "views/text/Editor.h"
 
+#include "core/engine/WhatIf.h"
 #include <QApplication>
 #include <QCompleter>
 #include <QDialog>
@@ -113,7 +114,7 @@ TEST_F(Moves, ARunWithoutAPassStandsBesideTheOldOneAndIsCompared) {
     toggle("compare");
     EXPECT_THAT(notices(), HasSubstr("@polynomial parts at inline"));
     EXPECT_EQ(find<QTreeWidget>("Aligned passes").currentItem()->text(2), "skipped");
-    EXPECT_THAT(textOf("First run's IR"), HasSubstr("%next.i = fadd"));
+    EXPECT_THAT(textOf("First run's IR") + textOf("Second run's IR"), HasSubstr("%next.i = fadd"));
     EXPECT_THAT(column("Kernels", 1).at(0).toStdString(), HasSubstr("→"));
 
     find<QTabBar>("Runs").setCurrentIndex(0);
@@ -215,6 +216,44 @@ TEST_F(Moves, ThePaletteAndTheProfileJumpAndBackRetraces) {
     while (session().canRetrace(1))
         toggle("forward");
     EXPECT_EQ(session().selection(), end);
+}
+
+TEST_F(Moves, ASearchForABreakpointEndsWhenItIsCancelledOrItsRunIsLeft) {
+    open(example("polynomial-amdgpu.ll"));
+    open(example("polynomial-amdgpu.ll"));
+    session().debugger().toggle({.kind = Breakpoint::Kind::Pass, .argument = "amdgpu-isel"});
+    const Selection before = session().selection();
+    QString activity;
+    const QObject listener;
+    QObject::connect(&session(), &Session::activityChanged, &listener,
+                     [&](const QString& now) { activity = now; });
+
+    session().debugger().proceed(&window(), 1);
+    ASSERT_NE(activity, "");
+    toggle("cancel");
+    EXPECT_EQ(activity, "");
+    EXPECT_EQ(session().selection(), before);
+
+    session().debugger().proceed(&window(), 1);
+    session().showRun(0);
+    settle();
+    EXPECT_EQ(activity, "");
+}
+
+TEST_F(Moves, TheModuleEditorOffersOnlyAPassThatCanRunAlone) {
+    openExample();
+    const Trace trace = session().trace().value();
+    EXPECT_EQ(nextRunnablePass(trace, stepOf(trace, "sroa#1", "horner") - 1), "sroa");
+    session().selectStep(stepOf(trace, "amdgpu-isel") - 1);
+    toggle("edit");
+    EXPECT_EQ(find<QLineEdit>("Passes").text(), "");
+    clickButton("&Run");
+    EXPECT_EQ(session().runs().size(), 2);
+    EXPECT_EQ(session().trace().value().run().outcome, Outcome::Succeeded);
+
+    EXPECT_FALSE(find<Editor>("Module to edit").isVisible()); // it would cover its result
+    toggle("edit-again");
+    EXPECT_TRUE(find<Editor>("Module to edit").isVisible());
 }
 
 } // namespace

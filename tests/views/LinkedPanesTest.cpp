@@ -111,6 +111,7 @@ TEST_F(LinkedPanes, AnIsaLineLeadsToVisaIrAndSourceAndBack) {
 }
 
 TEST_F(LinkedPanes, ADroppedVariableLeadsToTheDiffAndThatToTheSource) {
+    widenForTwoColumns();
     open(testInput("debug_info.ll"), {.passes = "dce", .codegen = false});
     toggle("show-debuginfo");
     auto& losses = find<QTreeWidget>("Dropped debug info");

@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QToolBar>
 #include <QTreeWidget>
 
 namespace irscope::test {
@@ -22,6 +23,7 @@ TEST_F(Window, OpensRunsStepsAndShowsTheDiffAndTheAssembly) {
     settle();
     EXPECT_THAT(window().findChild<QLabel*>("choice")->text().toStdString(), HasSubstr("intel:dg2, IGC"));
 
+    widenForTwoColumns();
     choose("Function", "edges");
     press(Qt::SHIFT | Qt::Key_F7);
     EXPECT_THAT(textOf("After"), HasSubstr("kernel void edges"));
@@ -45,6 +47,7 @@ TEST_F(Window, OpensRunsStepsAndShowsTheDiffAndTheAssembly) {
 }
 
 TEST_F(Window, ThePipelineFiltersAndItsPlotSelects) {
+    widenForTwoColumns();
     open(example("polynomial-amdgpu.ll"));
     auto& tree = find<QTreeView>("Pipeline");
     const QAbstractItemModel& model = *tree.model();
@@ -110,85 +113,64 @@ TEST_F(Window, ASavedTraceOpensAgainAndReplaysOnlyWhenAsked) {
     EXPECT_THAT(textOf("Module"), HasSubstr("!igc.functions"));
 }
 
-class DiffPaneTest : public WindowTest {
-protected:
-    /// dce removes the first and the last multiplication; instsimplify then changes one line in the middle.
-    void openLongFunction() {
-        std::string ir = "define i32 @f(i32 %0) {\n  %2 = mul i32 %0, 7\n  %3 = add i32 %0, 1000, !note !0\n";
-        for (int value = 4; value < 200; ++value)
-            ir += '%' + std::to_string(value) + " = add i32 %" + std::to_string(value - 1) + ", " +
-                  std::to_string(value == 150 ? 0 : value) + '\n';
-        open(write("a.ll", ir + "%dead = mul i32 %0, 9\nret i32 %199\n}\n!0 = !{}\n"),
-             {.passes = "dce,instsimplify"});
+TEST_F(Window, AllThatTakesInputHasANameAndEachButtonOfAToolBarATip) {
+    open(example("blur.cl"));
+    int checked = 0;
+    for (const QWidget* widget : window().findChildren<QWidget*>()) {
+        const bool isPartOfAnother =
+            widget->window() != &window() || widget->inherits("QHeaderView") ||
+            (widget->parentWidget() != nullptr && widget->parentWidget()->inherits("QComboBox"));
+        if (!isPartOfAnother && (widget->inherits("QAbstractScrollArea") || widget->inherits("QLineEdit") ||
+                                 widget->inherits("QComboBox"))) {
+            EXPECT_NE(widget->accessibleName(), "")
+                << widget->metaObject()->className() << " in " << widget->parent()->metaObject()->className();
+            ++checked;
+        }
     }
-
-    CodeView& after() { return find<CodeView>("After"); }
-};
-
-TEST_F(DiffPaneTest, FoldsAndSwitches) {
-    openLongFunction();
-    EXPECT_THAT(textOf("After"),
-                testing::AllOf(HasSubstr("−2 +0"), HasSubstr("191 unchanged lines"), HasSubstr("!note")));
-    EXPECT_EQ(find<CodeView>("Before").lines(), after().lines());
-    EXPECT_TRUE(find<CodeView>("Before").hasShade(2, CodeView::Shade::Removed));
-
-    toggle("diff/attachments");
-    EXPECT_THAT(textOf("After"), Not(HasSubstr("!note")));
-    toggle("diff/unified");
-    EXPECT_THAT(textOf("After"), HasSubstr("mul i32 %0, 7"));
-    clickOn(after(), "unchanged lines");
-    EXPECT_THAT(textOf("After"), HasSubstr(", 100\n"));
-    toggle("diff/raw");
-    EXPECT_THAT(textOf("After"), HasSubstr("−200 +198"));
+    EXPECT_GT(checked, 20);
+    for (const QToolBar* bar : window().findChildren<QToolBar*>())
+        for (const QAction* action : bar->actions())
+            EXPECT_TRUE(action->isSeparator() || action->inherits("QWidgetAction") ||
+                        action->toolTip() != action->iconText())
+                << action->text().toStdString();
 }
 
-TEST_F(DiffPaneTest, FindsTextInFolds) {
-    openLongFunction();
-    press(Qt::CTRL | Qt::Key_1);
-    press(Qt::CTRL | Qt::Key_F);
-    type(", 123");
-    press(Qt::Key_Return);
-    EXPECT_THAT(after().lineText(after().caret().line), testing::EndsWith(", 123"));
+TEST_F(Window, AStepThatChangesOnlyIgcsMetadataIsListedOnceThatIsKnown) {
+    open(example("histogram.cl"), {}, "igc-resource-allocator");
+    EXPECT_EQ(find<QTreeView>("Pipeline").currentIndex().data().toString(), "igc-resource-allocator");
+    EXPECT_THAT(notices(), HasSubstr("Only the metadata that IGC keeps in memory changed"));
 }
 
-TEST_F(DiffPaneTest, MarksUsesAndGoesToTheDefinition) {
-    openLongFunction();
-    const int use = clickOn(after(), "%198\n");
-    const auto isMarked = [](const CodeView& editor, std::string_view text) {
-        return editor.SendScintilla(CodeView::SCI_INDICATORALLONFOR,
-                                    static_cast<long>(editor.content().find(text))) != 0;
-    };
-    EXPECT_TRUE(isMarked(after(), "%198 ="));
-    EXPECT_FALSE(isMarked(after(), "%197 ="));
-    EXPECT_TRUE(isMarked(find<CodeView>("Before"), "%199 ="));
-    press(Qt::Key_F12);
-    EXPECT_EQ(after().caret().line, use - 2);
-
-    clickOn(after(), "%195, ", Qt::ControlModifier); // its definition is folded away
-    EXPECT_THAT(after().lineText(after().caret().line), HasSubstr("%195 = add"));
+TEST_F(Window, AWarningHasABadgeAndShowsUnderChangedOnly) {
+    open(templatedKernels(), {}, "transform-warning");
+    const QModelIndex row = find<QTreeView>("Pipeline").currentIndex();
+    EXPECT_EQ(row.data().toString(), "transform-warning");
+    EXPECT_THAT(row.data(Qt::ToolTipRole).toString().toStdString(), HasSubstr("printed a warning"));
+    EXPECT_THAT(notices(), HasSubstr("loop not unrolled"));
 }
 
-TEST_F(DiffPaneTest, KeepsItsPlaceFromStepToStep) {
-    openLongFunction();
-    toggle("diff/folded");
-    const auto topLine = [&] {
-        return toQString(after().lineText(after().firstVisibleLine())).section(u',', 1);
-    };
-    after().setFirstVisibleLine(140);
+TEST_F(Window, AStepNamedByItsPassSelectsThatRow) {
+    open(templatedKernels(), {}, "sroa#1");
+    EXPECT_THAT(find<QTreeView>("Pipeline").currentIndex().data().toString().toStdString(),
+                testing::StartsWith("sroa#1 ×"));
+}
+
+TEST_F(Window, ThePickerAndThePaletteTakeAnyUnambiguousPartOfAName) {
+    open(templatedKernels());
+    auto& picker = find<QComboBox>("Function");
+    EXPECT_EQ(picker.itemText(1), "scale_rows<float, 4>");
+    EXPECT_EQ(picker.itemText(2), "scale_rows<double, 4>");
+    picker.lineEdit()->selectAll();
+    QTest::keyClicks(picker.lineEdit(), "rowsId");
+    QTest::keyClick(picker.lineEdit(), Qt::Key_Return);
     settle();
-    const QString top = topLine();
-    ASSERT_FALSE(top.isEmpty());
-    press(Qt::Key_F8);
-    EXPECT_EQ(topLine(), top);
-    EXPECT_EQ(find<CodeView>("Before").firstVisibleLine(), after().firstVisibleLine());
-}
+    EXPECT_EQ(picker.currentText(), "scale_rows<double, 4>");
 
-TEST_F(DiffPaneTest, ComparesAnyTwoSteps) {
-    openLongFunction();
-    press(Qt::SHIFT | Qt::Key_F7);
-    press(Qt::CTRL | Qt::Key_B);
-    press(Qt::SHIFT | Qt::Key_F8);
-    EXPECT_THAT(textOf("After"), HasSubstr("−4 +1"));
+    press(Qt::CTRL | Qt::Key_P);
+    QTest::keyClicks(&find<QLineEdit>("Command"), "rows<float");
+    QTest::keyClick(&find<QLineEdit>("Command"), Qt::Key_Return);
+    settle();
+    EXPECT_EQ(picker.currentText(), "scale_rows<float, 4>");
 }
 
 } // namespace

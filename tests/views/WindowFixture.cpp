@@ -4,9 +4,12 @@
 
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QPushButton>
 #include <QSettings>
+#include <QTimer>
 #include <QTreeView>
 
 namespace irscope::test {
@@ -15,6 +18,7 @@ void WindowTest::SetUp() {
     REQUIRE_ENGINES(kIntel, 16, 22);
     QSettings().clear();
     window_ = std::make_unique<MainWindow>();
+    window_->setWindowState(Qt::WindowNoState); // the screen of a test is small
     window_->resize(1440, 900);
     window_->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get()));
@@ -39,6 +43,11 @@ void WindowTest::settle() {
 
 void WindowTest::open(const QString& file, const JobOptions& options, const QString& step) {
     window_->open(file, options, step);
+    settle();
+}
+
+void WindowTest::widenForTwoColumns() {
+    window_->resize(3600, 900);
     settle();
 }
 
@@ -93,6 +102,48 @@ int WindowTest::clickOn(CodeView& editor, std::string_view text, Qt::KeyboardMod
     QTest::mouseClick(editor.viewport(), Qt::LeftButton, modifiers, point);
     settle();
     return line;
+}
+
+QString WindowTest::answering(QMessageBox::StandardButton answer, const std::function<void()>& action,
+                              bool forGood) {
+    QString question;
+    QTimer user;
+    QObject::connect(&user, &QTimer::timeout, [&] {
+        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+            question = box->text();
+            if (forGood)
+                box->checkBox()->setChecked(true);
+            box->button(answer)->click();
+        }
+    });
+    user.start(5);
+    action();
+    return question;
+}
+
+QStringList WindowTest::panesInSight(const QWidget& window) {
+    QStringList names;
+    for (const QDockWidget* dock : window.findChildren<QDockWidget*>())
+        if (dock->isVisible() && window.rect().intersects({dock->mapTo(&window, QPoint()), dock->size()}))
+            names << dock->objectName();
+    return names;
+}
+
+QStringList WindowTest::panesAfterRestart() {
+    MainWindow again;
+    again.show();
+    again.open(example("polynomial-amdgpu.ll"));
+    settle();
+    return panesInSight(again);
+}
+
+QString WindowTest::templatedKernels() {
+    const Finished clang =
+        execute("clang++-22", {"-x", "hip", "-nogpuinc", "-nogpulib", "--offload-arch=gfx90a", "-O3",
+                               "--cuda-device-only", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+                               testInput("templated_rows.hip"), "-o", "rows.ll"});
+    EXPECT_EQ(clang.status, 0) << clang.err;
+    return path("rows.ll");
 }
 
 std::string WindowTest::notices() {

@@ -6,6 +6,7 @@
 #include "views/window/MainWindow.h"
 
 #include <QAbstractItemModelTester>
+#include <QMessageBox>
 #include <QTest>
 
 class QComboBox;
@@ -25,6 +26,8 @@ protected:
     static void settle();
 
     void open(const QString& file, const JobOptions& options = {}, const QString& step = {});
+    /// The diff then has a column for each side, in which no line of a test wraps.
+    void widenForTwoColumns();
     void press(QKeyCombination keys);
     void type(const QString& text);
     void toggle(const QString& actionName);
@@ -46,6 +49,19 @@ protected:
     std::string textOf(const QString& editorName) {
         return std::string(find<CodeView>(editorName).content());
     }
+
+    /// Answers any question that `action` asks, and returns its text. `forGood` ticks the box in it.
+    static QString answering(QMessageBox::StandardButton answer, const std::function<void()>& action,
+                             bool forGood = false);
+
+    /// The ids of the docks that can be seen.
+    static QStringList panesInSight(const QWidget& window);
+
+    /// The same for a window that starts with the settings as they are, and opens an example of IR.
+    static QStringList panesAfterRestart();
+
+    /// Has clang turn our HIP source into IR for an AMD GPU, and returns that file.
+    QString templatedKernels();
 
     /// The texts of all notices that are shown.
     std::string notices();

@@ -197,7 +197,7 @@ void LinkedListings::follow(bool scrollOwn) {
     for (const int line : origins.irLines)
         spots.push_back({.function = kernel_, .step = links.irStep, .line = line});
     if (spots.empty())
-        follower_.clear();
+        follower_.clear(PickedIn::Assembly);
     else
         follower_.pickInstructions(PickedIn::Assembly, std::move(spots), origins.inferred);
 }

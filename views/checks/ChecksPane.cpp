@@ -9,6 +9,7 @@
 #include "views/text/FindBar.h"
 #include "views/theme/Theme.h"
 
+#include "core/source/SourceFile.h"
 #include <QComboBox>
 #include <QFileInfo>
 #include <QMessageBox>
@@ -129,6 +130,7 @@ void ChecksPane::explainAbsence(const Job& job) {
 
 /// What the user has typed and not saved stays, even if the file has changed meanwhile.
 void ChecksPane::showText(const Input& input) {
+    file_ = editableFileAt({.text = input.bytes}, session().inputPath());
     if (std::exchange(path_, input.path) != input.path || !editor_->isModified())
         editor_->load(input.bytes, Syntax::Ir);
 }
@@ -255,15 +257,20 @@ void ChecksPane::rerun() {
 /// The session sees the file change, and runs it again.
 bool ChecksPane::save() {
     const QByteArray bytes = QByteArray::fromStdString(std::string(editor_->content()));
-    if (session().inputPath().isEmpty()) {
-        notice().warn(tr("This test comes from a trace, and has no file."));
+    if (file_.isEmpty()) {
+        notice().warn(session().inputPath().isEmpty()
+                          ? tr("This test comes from a trace, and has no file.")
+                          : tr("%1 is read-only, or holds more than this test, so it is left as it is.")
+                                .arg(QFileInfo(path_).fileName()));
         notice().addButton(tr("Save As…"), [this, bytes] {
-            if (const Result<> saved = askAndSave(this, QFileInfo(path_).fileName(), bytes); !saved)
+            if (const Result<> saved =
+                    askAndSave(this, QFileInfo(path_).completeBaseName() + "-edited.ll", bytes);
+                !saved)
                 notice().warn(saved.error());
         });
         return false;
     }
-    const Result<> saved = saveFile(session().inputPath(), editor_->content());
+    const Result<> saved = saveFile(file_, editor_->content());
     if (saved)
         editor_->setModified(false);
     else

@@ -57,6 +57,7 @@ private:
     FindBar* findBar_;
 
     QString path_; ///< of the test in the editor
+    QString file_; ///< where it is saved; empty if no file holds exactly the test and can be written
     bool isCurrent_ = false;
     std::vector<Link> links_;
     std::vector<std::string> outputs_;

@@ -10,7 +10,10 @@
 #include "views/session/Notice.h"
 #include "views/text/FindBar.h"
 
+#include "views/session/OptionsMenu.h"
+#include "views/session/Saving.h"
 #include <QLabel>
+#include <QMenu>
 #include <QSettings>
 #include <QToolBar>
 #include <QVBoxLayout>
@@ -42,12 +45,12 @@ DiffPane::DiffPane(Session& session)
                        tr("Shorten names, and hide alignment, attributes, attachments and the like where "
                           "they have not changed"),
                        true)),
-      debugInfo_(
-          addSwitch("diff/debugInfo", tr("Debug info"), tr("Compare debug locations and records"), true)),
-      attachments_(addSwitch("diff/attachments", tr("Attachments"),
+      debugInfo_(addSwitch("diff/debugInfo", tr("Compare Debug Info"),
+                           tr("Compare debug locations and records"), true)),
+      attachments_(addSwitch("diff/attachments", tr("Compare Attachments"),
                              tr("Compare metadata attachments, such as !tbaa"), true)),
-      raw_(addSwitch("diff/raw", tr("Raw"), tr("Count new numbers of values, blocks and metadata as changes"),
-                     false)),
+      raw_(addSwitch("diff/raw", tr("Count Renumbering as a Change"),
+                     tr("Count new numbers of values, blocks and metadata as changes"), false)),
       blame_(addSwitch("diff/blame", tr("Blame"), tr("Name, beside each line, the last pass that changed it"),
                        false)) {
     column().insertWidget(0, header_);
@@ -87,14 +90,19 @@ void DiffPane::addControls() {
         QSettings().setValue(kUnifiedKey, checked);
         invalidate();
     });
-    controls().insertSeparator(debugInfo_);
 
     hunkLabel_->setObjectName("hunk");
     hunkLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     hunkLabel_->setContentsMargins(0, 0, 4, 0);
-    hunkLabel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hunkLabel_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     controls().addWidget(hunkLabel_);
     controls().addActions({view_->hunkAction(-1), view_->hunkAction(1)});
+    auto* menu = new QMenu;
+    for (QAction* option : {debugInfo_, attachments_, raw_}) {
+        controls().removeAction(option);
+        menu->addAction(option);
+    }
+    addOptionsButton(controls(), menu);
 }
 
 void DiffPane::followSession() {
@@ -148,6 +156,8 @@ void DiffPane::addViewActions() {
     });
     add(tr("Stop &Following the Line"), Qt::SHIFT | Qt::Key_Escape, [this] { session().follower().clear(); });
     add(tr("&Break When This Text Comes or Goes"), Qt::SHIFT | Qt::Key_F9, [this] { breakAtCaret(); });
+    add(tr("Copy the Function's S&ymbol"), {},
+        [this] { copyToClipboard(this, session().currentFunction()); });
     add(tr("Choose Columns by &Width"), {}, [this] {
         QSettings().remove(kUnifiedKey);
         invalidate();
@@ -216,7 +226,9 @@ void DiffPane::refresh(const Trace& trace, const Selection& selection) {
                                       .debugInfo = debugInfo_->isChecked(),
                                       .attachments = attachments_->isChecked()},
                           .runs = stepsOf(trace.timeline(), selection).size(),
-                          .blames = blame_->isChecked()};
+                          .blames = blame_->isChecked(),
+                          .isRecording = session().isRecording(),
+                          .changesIgcMetadata = trace.timeline().steps()[selection.step].changesIgcMetadata};
     if (std::exchange(shown_, request) == request)
         return;
     serve(trace, request, kFirstHelping);

@@ -32,6 +32,8 @@ private:
         DiffOptions options;
         std::size_t runs = 0; ///< of a whole pass, which grow while recording
         bool blames = false;
+        bool isRecording = false; ///< a pass gets its "#1" only once its second occurrence is known
+        bool changesIgcMetadata = false;
 
         bool operator==(const Request&) const = default;
     };

@@ -190,9 +190,12 @@ void GraphView::paintOverview(QPainter& painter) const {
         return;
     const theme::Colors& colors = theme::colors();
     const double factor = std::min(kOverviewSize / all.width(), 2 * kOverviewSize / all.height());
-    const QTransform toCorner = QTransform::fromTranslate(-all.right(), -all.top()) *
-                                QTransform::fromScale(factor, factor) *
-                                QTransform::fromTranslate(viewport()->width() - kMargin, kMargin);
+    // It takes the upper corner that is further from the selected node.
+    const bool isLeft = drawing_.placement.nodes.value(selected()).center().x() > inSight.center().x();
+    const QTransform toCorner =
+        QTransform::fromTranslate(-(isLeft ? all.left() : all.right()), -all.top()) *
+        QTransform::fromScale(factor, factor) *
+        QTransform::fromTranslate(isLeft ? kMargin : viewport()->width() - kMargin, kMargin);
     painter.setPen(colors.border);
     painter.setBrush(colors.window);
     painter.drawRect(toCorner.mapRect(all));

@@ -65,6 +65,8 @@ QString MetadataModel::textOf(const Item& item, int column) const {
                QStringList{"", "+ ", "− ", "~ ", ""}.at(static_cast<int>(item.mark)) + item.key();
     if (column == Raw)
         return item.raw();
+    if (item.isCut)
+        return tr("(the tree is cut at this depth)");
     if (item.isCycle)
         return tr("↻ %1 (see above)").arg(item.value());
     if (item.key() == "!IGCMetadata" && !tree_->caveat().isEmpty())

@@ -272,6 +272,7 @@ void MetadataPane::fetchTruth(const Trace& trace, StepRange steps) {
                 failures_[steps] = fetched.error();
             shown_.reset();
             invalidate();
+            session().reloadTrace();
         });
 }
 

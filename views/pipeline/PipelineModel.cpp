@@ -1,5 +1,6 @@
 #include "views/pipeline/PipelineModel.h"
 
+#include "core/analysis/PassDescriptions.h"
 #include "core/analysis/StepReport.h"
 #include "core/trace/StepNames.h"
 #include "views/theme/Theme.h"
@@ -10,6 +11,8 @@ namespace {
 QIcon markOf(const Outline::Row& row) {
     if (protocol::isFailure(row.status))
         return theme::icon("failed", &theme::Colors::removed);
+    if (row.warns)
+        return theme::icon("warning", &theme::Colors::changed);
     if (row.status == Status::Skipped)
         return theme::icon("skipped", &theme::Colors::faint);
     return row.changed ? theme::icon("changed", &theme::Colors::accent)
@@ -22,7 +25,7 @@ QColor colorOf(const Outline::Row& row, int column) {
         return colors.removed;
     if (column == PipelineModel::Delta)
         return row.delta < 0 ? colors.removed : colors.added;
-    return column == PipelineModel::Name && row.changed ? colors.text : colors.faint;
+    return column == PipelineModel::Name && row.isNotable() ? colors.text : colors.faint;
 }
 
 } // namespace
@@ -31,6 +34,7 @@ void PipelineModel::setOverview(std::shared_ptr<const Session::Overview> overvie
     beginResetModel();
     overview_ = std::move(overview);
     labels_ = overview_ ? passLabels(timeline()) : QStringList();
+    names_ = overview_ ? shortNamesOf(timeline()) : nullptr;
     endResetModel();
 }
 
@@ -114,7 +118,8 @@ Outline::Row PipelineModel::summaryOf(const QModelIndex& index) const {
         return {.step = number,
                 .delta = step.delta,
                 .nanoseconds = step.nanoseconds,
-                .changed = step.changed(),
+                .changed = timeline().changes(number, {}),
+                .warns = outline().warnsAt(number),
                 .status = step.status};
     }
     const Outline::Stage& stage = outline().stages[index.row()];
@@ -127,7 +132,7 @@ QString PipelineModel::nameOf(const QModelIndex& index, const Outline::Row& summ
     const Unit& unit = timeline().unitOf(summary.step);
     const QString loop = unit.loop.isEmpty() ? "" : ", " + unit.loop;
     if (levelOf(index) == Level::Step)
-        return unit.name() + loop;
+        return (unit.functions.empty() ? unit.name() : names_->joined(unit.functions)) + loop;
     const QString label = labels_[timeline().steps()[summary.step].pass];
     if (summary.isGroup())
         return label + " ×" + QString::number(summary.steps.size());
@@ -141,7 +146,15 @@ QString PipelineModel::toolTipOf(const QModelIndex& index, const Outline::Row& s
         summary.isGroup()
             ? tr("%1 runs").arg(summary.steps.size())
             : tr("Step %1: %2").arg(QString::number(summary.step), describeStep(timeline(), summary.step));
-    QStringList lines{timeline().passOf(summary.step).name, what, formatDuration(summary.nanoseconds),
+    const Pass& pass = timeline().passOf(summary.step);
+    QStringList lines{labels_[timeline().steps()[summary.step].pass] +
+                          (pass.name != pass.key() ? " · " + pass.name : QString()),
+                      descriptionOf(pass),
+                      what,
+                      summary.isGroup() ? QString()
+                                        : fullNameOf(timeline().unitOf(summary.step).functions.value(0)),
+                      formatDuration(summary.nanoseconds),
+                      summary.warns ? tr("The compiler printed a warning or an error.") : QString(),
                       summary.status != Status::Ok ? toString(summary.status) : QString()};
     lines.removeAll(QString());
     return theme::plainToolTip(lines.join(u'\n'));

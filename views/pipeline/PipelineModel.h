@@ -57,6 +57,7 @@ private:
     std::shared_ptr<const Session::Overview> overview_;
     Marks marks_;
     QStringList labels_;
+    std::shared_ptr<const ShortNames> names_;
     std::optional<int> base_;
 };
 

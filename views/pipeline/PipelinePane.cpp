@@ -5,6 +5,7 @@
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 
+#include "views/pipeline/NameDelegate.h"
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -18,7 +19,7 @@
 namespace irscope {
 namespace {
 
-constexpr int kColumnsForTimes = 44;
+constexpr int kColumnsForTimes = 60;
 
 } // namespace
 
@@ -53,17 +54,18 @@ void PipelinePane::setUpTree() {
     tree_->setAllColumnsShowFocus(true);
     tree_->setFrameShape(QFrame::NoFrame);
     tree_->setIndentation(10);
+    tree_->setRootIsDecorated(false);
+    tree_->setItemDelegate(new NameDelegate(*tree_));
     tree_->setIconSize({10, 10});
-    tree_->setTextElideMode(Qt::ElideMiddle);
+    tree_->setTextElideMode(Qt::ElideRight);
     tree_->setContextMenuPolicy(Qt::CustomContextMenu);
 
     QHeaderView& header = *tree_->header();
     header.setStretchLastSection(false);
     header.setMinimumSectionSize(1);
     header.moveSection(PipelineModel::Margin, 0);
-    header.resizeSection(PipelineModel::Margin, 16);
+    header.resizeSection(PipelineModel::Margin, 14);
     header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
-    header.resizeSection(PipelineModel::Delta, fontMetrics().horizontalAdvance("+99999") + 7);
     header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);
 
     connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -94,6 +96,16 @@ void PipelinePane::resizeEvent(QResizeEvent* event) {
 
 /// Names matter more than times, which the tool tip has too. An import has none.
 void PipelinePane::fitColumns() {
+    int largest = 0;
+    for (const Outline::Stage& stage :
+         overview_ ? std::span(overview_->outline.stages) : std::span<const Outline::Stage>())
+        largest = std::max(largest, std::abs(stage.delta));
+    for (const Outline::Row& row :
+         overview_ ? std::span(overview_->outline.rows) : std::span<const Outline::Row>())
+        largest = std::max(largest, std::abs(row.delta));
+    tree_->setColumnWidth(PipelineModel::Delta,
+                          fontMetrics().horizontalAdvance("+" + QString::number(std::max(largest, 100))) +
+                              10);
     const bool hasTimes = !overview_ || overview_->trace.job().origin == Origin::Worker;
     tree_->setColumnHidden(PipelineModel::Time,
                            !hasTimes || width() < fontMetrics().horizontalAdvance(u'x') * kColumnsForTimes);
@@ -122,6 +134,9 @@ void PipelinePane::refresh(const Trace& /*trace*/, const Selection& selection) {
     // New steps while recording must not pull the view back to the selection.
     if (std::exchange(revealed_, selection) == selection)
         tree_->verticalScrollBar()->setValue(scrolled);
+    else if (std::abs(tree_->verticalScrollBar()->value() - scrolled) > 1)
+        tree_->scrollTo(
+            index, QAbstractItemView::PositionAtCenter); // after a jump, the neighbours are of interest too
     else
         tree_->scrollTo(index);
 }

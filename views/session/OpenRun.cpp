@@ -1,19 +1,14 @@
 #include "views/session/OpenRun.h"
 
-#include <QDir>
+#include "core/compare/RunLabels.h"
 #include <QObject>
 
 namespace irscope {
 
-QString OpenRun::inputName() const {
-    const Job& job = trace.job();
-    return job.origin == Origin::Dumps ? QDir(job.dumps).dirName() : job.input.fileName();
-}
-
 QString OpenRun::title() const {
     const Job& job = trace.job();
     const JobOptions& options = job.options;
-    QStringList words{inputName(), job.target.toString()};
+    QStringList words{inputNameOf(job), job.target.toString()};
     if (options.llvm)
         words << "LLVM " + QString::number(*options.llvm);
     if (options.optLevel != JobOptions().optLevel && (!options.passes || job.generatesCode()))

@@ -20,7 +20,6 @@ struct OpenRun {
     Selection selection;
     std::vector<Selection> back, forward;
 
-    QString inputName() const;
     /// "2: blur.cl, intel:dg2 without sroa"
     QString title() const;
 };

@@ -102,7 +102,8 @@ void Session::startRecording(Loader load, const JobOptions& options,
     const auto folder = std::make_shared<ScratchFolder>();
     const auto work = [this, load = std::move(load), options, folder, cancelled = recordingStop_.get_token()](
                           const std::stop_token& replaced) -> Result<Snapshot> {
-        const Job job = TRY(lit::planRun(TRY(load()), options));
+        TRY(folder->check());
+        const Job job = TRY(lit::planRun(TRY(load()), options, cancelled));
         const QString path = folder->filePath("run.irscope");
         std::optional<Trace> latest;
         const auto readLatest = [&] { return latest ? latest->refreshed() : Trace::open(path); };
@@ -131,7 +132,16 @@ void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder,
     Q_EMIT activityChanged({});
     if (snapshot) {
         receive(*std::move(snapshot), folder);
-    } else if (onRefusal) {
+        return;
+    }
+    // A compiler may show the source as its first step, and only then find the mistake in it.
+    if (const auto stub = std::ranges::find(runs_, folder, &OpenRun::folder);
+        folder && stub != runs_.end() && stub->trace.timeline().stepCount() == 1) {
+        const QString failedInput = inputPath_;
+        closeRun(static_cast<int>(stub - runs_.begin()));
+        inputPath_ = failedInput;
+    }
+    if (onRefusal) {
         forgetFailedInput();
         onRefusal(snapshot.error());
     } else if (!wasCancelled || !folder) {
@@ -218,14 +228,28 @@ void Session::noteUnsavedWork() {
     runs_[current_].holdsWork = true;
 }
 
+void Session::reloadTrace() {
+    if (!trace_ || recording_)
+        return;
+    reloading_.start([trace = *trace_](const std::stop_token&) { return trace.refreshed(); },
+                     [this](const Result<Trace>& trace) {
+                         if (trace && trace_ && trace->isSameRun(*trace_))
+                             receive({.trace = *trace, .functions = functions_}, nullptr);
+                     });
+}
+
 void Session::rebuildOverview() {
     if (!trace_)
         return;
     filter_.function = selection_.function;
     outlining_.start(
-        [trace = *trace_, filter = filter_](const std::stop_token&) {
+        [trace = *trace_, filter = filter_, last = overview_](const std::stop_token& stop) {
+            WarnedSteps warned = last ? last->warned : WarnedSteps();
+            warned.catchUp(trace, stop);
             return std::make_shared<const Overview>(
-                Overview{.trace = trace, .outline = Outline(trace.timeline(), filter)});
+                Overview{.trace = trace,
+                         .outline = Outline(trace.timeline(), filter, warned.steps),
+                         .warned = warned});
         },
         [this](std::shared_ptr<const Overview> overview) {
             overview_ = std::move(overview);
@@ -414,6 +438,7 @@ void Session::save(const QString& path) {
                     run.holdsWork = false;
                 }
             }
+            reloadTrace();
             if (result)
                 Q_EMIT saved(path);
             else

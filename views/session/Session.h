@@ -10,6 +10,7 @@
 #include "views/session/LatestJob.h"
 #include "views/session/OpenRun.h"
 
+#include "core/analysis/Warnings.h"
 #include <QObject>
 
 namespace irscope {
@@ -25,6 +26,7 @@ public:
     struct Overview {
         Trace trace;
         Outline outline;
+        WarnedSteps warned;
     };
 
     explicit Session(QObject* parent = nullptr);
@@ -56,6 +58,9 @@ public:
     /// First fetches what would need a replay, where that is allowed.
     void save(const QString& path);
     void noteUnsavedWork();
+
+    /// Call it after a replay, which may have shown that more steps changed something than was known.
+    void reloadTrace();
 
     const std::vector<OpenRun>& runs() const { return runs_; }
     int currentRun() const { return current_; } ///< -1 if there is none
@@ -185,6 +190,7 @@ private:
     std::stop_source completionStop_;
     LatestJob opening_{LatestJob::Pace::Long};
     LatestJob outlining_;
+    LatestJob reloading_;
     LatestJob locating_;
     LatestJob saving_{LatestJob::Pace::Long};
     Debugger* debugger_;

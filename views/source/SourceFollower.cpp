@@ -31,7 +31,8 @@ SourceFollower::SourceFollower(Session& session) : QObject(&session), session_(s
     });
 }
 
-void SourceFollower::clear() {
+void SourceFollower::clear(PickedIn pane) {
+    pickedIn_ = pane;
     searching_.cancel();
     waiting_ = {};
     line_.reset();

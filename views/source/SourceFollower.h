@@ -21,7 +21,9 @@ public:
 
     /// With `mayChangeFunction`, a line that has code only in another function selects that function.
     void pickLine(SourceLine line, bool mayChangeFunction);
-    void clear();
+
+    /// What was picked in that pane has no source line.
+    void clear(PickedIn pane = PickedIn::Source);
 
     PickedIn pickedIn() const { return pickedIn_; }
     const std::optional<SourceLine>& line() const { return line_; }

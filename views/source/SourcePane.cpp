@@ -13,6 +13,7 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
+#include "core/names/Generated.h"
 #include <ranges>
 
 namespace irscope {
@@ -110,6 +111,9 @@ void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
         SourceMap::basisOf(trace) == SourceMap::Basis::DebugInfo &&
         std::exchange(definedFunction_, session().currentFunction()) != session().currentFunction())
         loadDefinition(trace);
+    if (hasInput_ &&
+        std::exchange(definedFunction_, session().currentFunction()) != session().currentFunction())
+        scrollToFunction();
     if (std::exchange(followerChanged_, false))
         showPickedLine();
     updateStatus();
@@ -124,7 +128,8 @@ void SourcePane::loadInput(const Job& job) {
         // A trace does not say whether its input was the whole of a file, so the file itself is asked.
         const Place whole{.text = isSource ? job.input.bytes : ""};
         const QString& path = session().inputPath();
-        const bool isOlderText = path == editor_->path() && editedInput_ == job.input.path && isSource && job.input.notes.empty();
+        const bool isOlderText =
+            path == editor_->path() && editedInput_ == job.input.path && isSource && job.input.notes.empty();
         editor_->open(isOlderText ? path : editableFileAt(whole, path), whole.text, Syntax::OpenClC);
         editor_->setReadOnly(!isSource || job.test.has_value());
         editedInput_ = job.input.path;
@@ -135,6 +140,15 @@ void SourcePane::loadInput(const Job& job) {
     else
         texts_->setCurrentWidget(viewer_);
     setFocusProxy(texts_->currentWidget());
+}
+
+/// It leaves the text where it is while the user works in it.
+void SourcePane::scrollToFunction() {
+    const QString kernel = kernelOfTwin(definedFunction_);
+    const std::optional<int> line =
+        lineThatDefines(kernel.isEmpty() ? definedFunction_ : kernel, editor_->content());
+    if (line && !editor_->hasFocus() && !follower_.line())
+        editor_->setFirstVisibleLine(*line);
 }
 
 void SourcePane::loadDefinition(const Trace& trace) {

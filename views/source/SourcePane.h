@@ -33,6 +33,7 @@ private:
     using Figures = std::array<std::vector<KernelStatistics>, 2>;
 
     void loadInput(const Job& job);
+    void scrollToFunction();
     void loadDefinition(const Trace& trace);
     void loadFigures(const Trace& trace);
     void showFile(const SourceLine& line);
@@ -57,7 +58,7 @@ private:
     bool hasInput_ = false;   ///< the editor has this run's input, perhaps edited
     QString editedInput_;     ///< the path of the input whose text the editor has
     SourceLine viewed_;       ///< the viewer's file
-    QString definedFunction_; ///< whose definition the viewer last went to
+    QString definedFunction_; ///< whose definition was last scrolled to
     bool followerChanged_ = false;
     bool wantsFigures_ = true;
     std::optional<Figures> figures_;

@@ -125,6 +125,13 @@ void FindBar::go(int direction) {
     count_->setText(tr("%1 of %2").arg(current_ + 1).arg(count));
 }
 
+/// Escape closes this bar before it closes anything around it.
+bool FindBar::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape)
+        event->accept();
+    return QWidget::event(event);
+}
+
 void FindBar::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Escape)
         dismiss();

@@ -26,6 +26,7 @@ Q_SIGNALS:
     void linesFound(const std::vector<int>& lines);
 
 protected:
+    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:

@@ -19,16 +19,6 @@ namespace {
 
 enum Choice : std::uint8_t { ThesePasses, WholePipeline };
 
-/// The next one that changed anything, and that has a name to call it by.
-QString passAfter(const Timeline& timeline, int step) {
-    while (++step < timeline.stepCount())
-        if (const Step& next = timeline.steps()[step]; (next.changed() || next.failed()) &&
-                                                       timeline.passOf(step).isOfPipeline() &&
-                                                       !timeline.passOf(step).argument.isEmpty())
-            return timeline.passOf(step).argument;
-    return {};
-}
-
 } // namespace
 
 ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step)
@@ -41,7 +31,8 @@ ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace
     setAttribute(Qt::WA_DeleteOnClose);
     what_->setAccessibleName(tr("What to run"));
     what_->addItems({tr("These passes"), tr("The compiler's pipeline")});
-    passes_->setText(passAfter(trace.timeline(), step));
+    passes_->setText(nextRunnablePass(trace, step));
+    passes_->setPlaceholderText(tr("The names of passes, with commas between them"));
     passes_->setEngine(job_.llvm);
     auto* findBar = new FindBar({editor_});
     auto* start = new QPushButton(tr("&Run"));
@@ -52,6 +43,13 @@ ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace
     connect(start, &QPushButton::clicked, this, &ModuleDialog::run);
     connect(what_, &QComboBox::currentIndexChanged, this,
             [this](int choice) { passes_->setEnabled(choice == ThesePasses); });
+    // The editor would cover the run that it has made.
+    connect(&session, &Session::runReplaced, this, [this] {
+        if (!std::exchange(awaitsRun_, false))
+            return;
+        hide();
+        Q_EMIT session_.announced(tr("Ctrl+Shift+M brings the module editor back."));
+    });
 
     auto* row = new QHBoxLayout;
     row->addWidget(what_);
@@ -77,7 +75,8 @@ ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace
 
 void ModuleDialog::run() {
     editor_->clearFindings();
-    notice_->inform(tr("The run opens in the main window."));
+    notice_->clear();
+    awaitsRun_ = true;
     const std::string text(editor_->content());
     editor_->setModified(false); // the run keeps it
     session_.open(
@@ -93,6 +92,7 @@ void ModuleDialog::run() {
 }
 
 void ModuleDialog::showError(const Error& error) {
+    awaitsRun_ = false;
     notice_->warn(error);
     editor_->setModified(true);
     if (!error.place || error.place->line < 1)

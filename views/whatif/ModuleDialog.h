@@ -32,6 +32,7 @@ private:
     QComboBox* what_;
     PipelineEdit* passes_;
     Notice* notice_;
+    bool awaitsRun_ = false;
     LatestJob loading_;
 };
 

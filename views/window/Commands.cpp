@@ -68,8 +68,22 @@ void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session) {
                [=, &session](const Trace& trace, int) { return new SkipDialog(window, session, trace); });
     add.dialog("edit", QMenu::tr("Edit the &Module…"), Qt::CTRL | Qt::Key_M, window,
                [=, &session](const Trace& trace, int step) {
+                   // The runs that hidden editors have made keep their texts.
+                   for (ModuleDialog* editor : window->findChildren<ModuleDialog*>())
+                       if (editor->isHidden())
+                           editor->deleteLater();
                    return new ModuleDialog(window, session, trace, step);
                });
+    add(
+        "edit-again", QMenu::tr("Back to the Module &Editor"), Qt::CTRL | Qt::SHIFT | Qt::Key_M,
+        [=] {
+            if (const QList<ModuleDialog*> editors = window->findChildren<ModuleDialog*>();
+                !editors.empty()) {
+                editors.back()->show();
+                editors.back()->activateWindow();
+            }
+        },
+        [=] { return window->findChild<ModuleDialog*>() != nullptr; });
     add.dialog("debug", QMenu::tr("&Debug This Step…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, window,
                [=](const Trace& trace, int step) { return new DebugDialog(window, trace, step); });
     add(

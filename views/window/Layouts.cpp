@@ -5,35 +5,34 @@
 namespace irscope {
 
 std::span<const Layout> layouts() {
-    constexpr Qt::DockWidgetArea kLeft = Qt::LeftDockWidgetArea;
-    constexpr Qt::DockWidgetArea kRight = Qt::RightDockWidgetArea;
-    constexpr Qt::DockWidgetArea kBottom = Qt::BottomDockWidgetArea;
+    static const Layout::Column pipeline{20, {{"pipeline"}}};
     static const std::vector<Layout> all{
         {.id = "reset",
          .title = QObject::tr("&Reset Layout"),
-         .places = {{kLeft, 23, {"pipeline"}},
-                    {kRight, 24, {"assembly", "checks"}},
-                    {kBottom, 35, {"metadata", "history", "marks", "profile"}},
-                    {kBottom, 42, {"calls", "cfg", "debuginfo", "source", "log", "module"}}},
-         .percentBelow = 37},
-        {.id = "diff", .title = QObject::tr("Layout: &Diff"), .places = {{kLeft, 23, {"pipeline"}}}},
+         .left = {20, {{"pipeline", 66}, {"calls", 34}}},
+         .right = {26, {{"source", 27}, {"assembly", 48}, {"metadata", 25}}}},
+        {.id = "diff", .title = QObject::tr("Layout: &Diff"), .left = pipeline},
         {.id = "metadata",
          .title = QObject::tr("Layout: &Metadata"),
-         .places = {{kLeft, 23, {"pipeline"}},
-                    {kBottom, 45, {"metadata"}},
-                    {kBottom, 32, {"calls", "debuginfo"}}},
-         .percentBelow = 62},
+         .left = pipeline,
+         .right = {42, {{"metadata", 62}, {"calls", 38}}}},
         {.id = "assembly",
          .title = QObject::tr("Layout: &Assembly"),
-         .places = {{kLeft, 20, {"pipeline"}},
-                    {kRight, 42, {"assembly"}},
-                    {kBottom, 80, {"history", "source", "cfg"}}},
-         .percentBelow = 24},
+         .left = pipeline,
+         .right = {43, {{"source", 28}, {"assembly", 72}}}},
         {.id = "test",
          .title = QObject::tr("Layout: &Test"),
-         .places = {{kLeft, 20, {"pipeline"}}, {kRight, 42, {"checks"}}, {kBottom, 80, {"log", "metadata"}}},
-         .percentBelow = 22}};
+         .left = {15, {{"pipeline"}}},
+         .right = {42, {{"checks"}}}},
+        {.id = "cfg",
+         .title = QObject::tr("Layout: Control &Flow"),
+         .left = pipeline,
+         .right = {46, {{"cfg"}}}}};
     return all;
+}
+
+const Layout& testLayout() {
+    return *std::ranges::find(layouts(), std::string_view("test"), &Layout::id);
 }
 
 } // namespace irscope

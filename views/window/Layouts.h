@@ -1,4 +1,4 @@
-// The ready-made arrangements of the panes.
+// The ready-made arrangements of the panes around the diff.
 #pragma once
 
 #include <QStringList>
@@ -8,20 +8,25 @@
 namespace irscope {
 
 struct Layout {
-    /// Panes that share a place are tabs, and the first is in front.
-    struct Place {
-        Qt::DockWidgetArea area;
-        int percent; ///< of the window's width
-        QStringList panes;
+    struct Cell {
+        QString pane;
+        int percent = 100; ///< of the column's height
+    };
+
+    struct Column {
+        int percent = 0; ///< of the window's width
+        std::vector<Cell> cells;
     };
 
     const char* id;
     QString title;
-    std::vector<Place> places; ///< panes that are in none are closed
-    int percentBelow = 0;      ///< of the window's height, for the places at the bottom
+    Column left, right; ///< panes that are in neither are closed
 };
 
-/// The first is that of a first start, and has a place for every pane.
+/// The first is that of a first start.
 std::span<const Layout> layouts();
+
+/// The one that a lit test opens in.
+const Layout& testLayout();
 
 } // namespace irscope

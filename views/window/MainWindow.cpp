@@ -16,6 +16,7 @@
 #include "views/window/ViewMenu.h"
 #include "views/window/Workspace.h"
 
+#include "core/compare/RunLabels.h"
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -62,7 +63,7 @@ MainWindow::MainWindow()
     column->setSpacing(0);
     column->addWidget(tabs_);
     column->addWidget(pages_, 1);
-    setStatusBar(new StatusBar(*session_));
+    setStatusBar(new StatusBar(*session_, workspace_->drawerActions()));
 
     auto* open = new QAction(theme::icon("open"), tr("&Open…"), this);
     open->setShortcut(QKeySequence::Open);
@@ -166,8 +167,7 @@ void MainWindow::followSession() {
 
     connect(session_, &Session::runReplaced, this, [this] {
         const std::optional<Trace>& trace = session_->trace();
-        setWindowTitle(trace ? session_->runs()[session_->currentRun()].inputName() + " – irscope"
-                             : "irscope");
+        setWindowTitle(trace ? inputNameOf(trace->job()) + " – irscope" : "irscope");
         showPage(trace ? static_cast<QWidget*>(workspace_) : welcome_);
     });
     connect(session_, &Session::openingFailed, this, [this](const Error& error) {

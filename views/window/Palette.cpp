@@ -62,10 +62,14 @@ void Palette::addRun(Session& session) {
     if (!trace)
         return;
     const Timeline& timeline = trace->timeline();
-    for (const QString& function : timeline.definedFunctions())
-        entries_.push_back({.text = function, .hint = tr("function"), .run = [&session, function] {
-                                session.selectFunction(function);
-                            }});
+    const Functions& functions = *session.functions();
+    for (const QString& symbol : functions.all())
+        entries_.push_back(
+            {.text = functions.nameOf(symbol),
+             .hint = functions.roleOf(symbol) == Functions::Role::Kernel ? tr("kernel") : tr("function"),
+             .run = [&session, symbol] { session.selectFunction(symbol); },
+             .fullName = fullNameOf(symbol),
+             .isListedUnasked = !functions.isFolded(symbol)});
     const QStringList labels = passLabels(timeline);
     const Outline outline(timeline, {.function = session.selection().function, .changedOnly = false});
     for (int row = 0; row < std::ssize(outline.rows); ++row)
@@ -81,8 +85,9 @@ void Palette::list() {
     const QStringList words = input_->text().split(u' ', Qt::SkipEmptyParts);
     std::vector<int> found;
     for (int index = 0; index < std::ssize(entries_); ++index)
-        if (std::ranges::all_of(words, [&](const QString& word) {
-                return (entries_[index].text + u' ' + entries_[index].hint)
+        if ((entries_[index].isListedUnasked || !words.empty()) &&
+            std::ranges::all_of(words, [&](const QString& word) {
+                return (entries_[index].text + u' ' + entries_[index].hint + u' ' + entries_[index].fullName)
                     .contains(word, Qt::CaseInsensitive);
             }))
             found.push_back(index);
@@ -96,6 +101,7 @@ void Palette::list() {
     for (const int index : found) {
         auto* item = new QTreeWidgetItem(list_, {entries_[index].text, entries_[index].hint});
         item->setData(0, Qt::UserRole, index);
+        item->setToolTip(0, theme::plainToolTip(entries_[index].fullName));
         item->setForeground(1, theme::colors().faint);
     }
     list_->setCurrentItem(list_->topLevelItem(0));

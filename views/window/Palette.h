@@ -25,6 +25,8 @@ private:
         QString text;
         QString hint;
         std::function<void()> run;
+        QString fullName; ///< of a function; it is searched too
+        bool isListedUnasked = true;
     };
 
     void addActions(const QList<QAction*>& actions, const QString& menu);

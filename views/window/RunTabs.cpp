@@ -5,6 +5,7 @@
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
+#include "core/compare/RunLabels.h"
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QFileDialog>
@@ -16,6 +17,7 @@
 namespace irscope {
 namespace {
 
+constexpr qsizetype kMaxLabelLength = 70;
 constexpr qsizetype kMaxNoteLength = 300;
 constexpr const char* kAsksAlwaysKey = "window/asksAboutRepeatableRuns";
 
@@ -63,12 +65,18 @@ RunTabs::RunTabs(Session& session) : session_(session), tabs_(new QTabBar), noti
 void RunTabs::listRuns() {
     const QSignalBlocker noSwitching(tabs_);
     const std::vector<OpenRun>& runs = session_.runs();
+    std::vector<const Job*> jobs;
+    jobs.reserve(runs.size());
+    for (const OpenRun& run : runs)
+        jobs.push_back(&run.trace.job());
+    QStringList labels = labelsOf(jobs);
     while (tabs_->count() > std::ssize(runs))
         tabs_->removeTab(tabs_->count() - 1);
     for (int index = 0; index < std::ssize(runs); ++index) {
         if (index == tabs_->count())
             tabs_->addTab({});
-        tabs_->setTabText(index, runs[index].title().replace(u'&', "&&"));
+        tabs_->setTabText(index, QString::number(runs[index].number) + ": " +
+                                     labels[index].left(kMaxLabelLength).replace(u'&', "&&"));
         tabs_->setTabToolTip(index, theme::plainToolTip(runs[index].title()));
     }
     tabs_->setCurrentIndex(session_.currentRun());

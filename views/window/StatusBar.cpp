@@ -1,15 +1,18 @@
 #include "views/window/StatusBar.h"
 
 #include "core/analysis/StepReport.h"
-#include "core/trace/StepNames.h"
 
+#include "views/theme/Theme.h"
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
+#include <QToolButton>
 
 namespace irscope {
 
-StatusBar::StatusBar(Session& session)
-    : session_(session), position_(new QLabel), busy_(new QProgressBar), choice_(new QLabel) {
+StatusBar::StatusBar(Session& session, const QList<QAction*>& tools)
+    : session_(session), position_(new QLabel), busy_(new QProgressBar), choice_(new QLabel),
+      tools_(new QWidget) {
     for (QLabel* label : {position_, choice_}) {
         label->setTextFormat(Qt::PlainText);
         label->setContentsMargins(4, 0, 4, 0);
@@ -19,9 +22,21 @@ StatusBar::StatusBar(Session& session)
     choice_->setObjectName("choice");
     busy_->setRange(0, 0);
     busy_->setFixedSize(70, fontMetrics().height() * 2 / 3);
+    auto* row = new QHBoxLayout(tools_);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    for (QAction* tool : tools) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(tool);
+        button->setAutoRaise(true);
+        button->setFocusPolicy(Qt::NoFocus);
+        row->addWidget(button);
+    }
+    setSizeGripEnabled(false);
     addWidget(position_, 1);
     addPermanentWidget(busy_);
     addPermanentWidget(choice_);
+    addPermanentWidget(tools_);
 
     connect(&session, &Session::traceChanged, this, &StatusBar::follow);
     connect(&session, &Session::selectionChanged, this, &StatusBar::follow);
@@ -38,12 +53,12 @@ void StatusBar::follow() {
         const Timeline& timeline = trace->timeline();
         const Selection& selection = session_.selection();
         position << tr("step %L1 of %L2").arg(selection.step).arg(timeline.stepCount() - 1)
-                 << timeline.passOf(selection.step).stage
-                 << (selection.wholePass ? tr("all runs of %1").arg(timeline.passOf(selection.step).key())
-                                         : describeStep(timeline, selection.step));
+                 << timeline.passOf(selection.step).stage;
         const QString choice = describeChoice(*trace) + " (" + trace->job().reason + ")";
         choice_->setText(session_.isRecording() ? choice : choice + " · " + describeOutcome(trace->run()));
     }
+    choice_->setToolTip(theme::plainToolTip(choice_->text()));
+    tools_->setVisible(session_.trace().has_value());
     if (!session_.trace())
         choice_->clear();
     if (!activity_.isEmpty())

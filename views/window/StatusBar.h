@@ -14,7 +14,8 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit StatusBar(Session& session);
+    /// `tools` become a row of buttons.
+    StatusBar(Session& session, const QList<QAction*>& tools);
 
 private:
     void follow();
@@ -23,6 +24,7 @@ private:
     QLabel* position_;
     QProgressBar* busy_;
     QLabel* choice_;
+    QWidget* tools_;
     QString activity_;
 };
 

@@ -3,6 +3,7 @@
 #include "core/trace/StepNames.h"
 #include "views/theme/Theme.h"
 
+#include "views/session/Saving.h"
 #include <QComboBox>
 #include <QCompleter>
 #include <QInputDialog>
@@ -55,7 +56,7 @@ void StepBar::addFunctionPicker() {
     functions_->setAccessibleName(tr("Function"));
     functions_->setEditable(true);
     functions_->setInsertPolicy(QComboBox::NoInsert);
-    functions_->setMinimumContentsLength(26);
+    functions_->setMinimumContentsLength(28);
     functions_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     functions_->completer()->setCompletionMode(QCompleter::PopupCompletion);
     functions_->completer()->setFilterMode(Qt::MatchContains);
@@ -63,21 +64,30 @@ void StepBar::addFunctionPicker() {
     connect(functions_, &QComboBox::activated, this,
             [this](int index) { session_.selectFunction(functions_->itemData(index).toString()); });
 
-    // Enter after a part of a name takes the first function that has it.
-    connect(functions_->lineEdit(), &QLineEdit::returnPressed, this, [this] {
-        const QString typed = functions_->currentText();
-        if (functions_->findText(typed) >= 0)
-            return;
-        if (const int index = functions_->findText(typed, Qt::MatchContains); index >= 0)
-            session_.selectFunction(functions_->itemData(index).toString());
-        functions_->setEditText(functions_->itemText(functions_->currentIndex()));
-    });
+    connect(functions_->lineEdit(), &QLineEdit::returnPressed, this, &StepBar::pickTypedFunction);
+    functions_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    functions_->addAction(tr("Copy the &Symbol"), this,
+                          [this] { copyToClipboard(this, session_.currentFunction()); });
 
     auto* label = new QLabel(tr("F&unction"));
     label->setBuddy(functions_);
     label->setContentsMargins(6, 0, 4, 0);
     addWidget(label);
     addWidget(functions_);
+}
+
+/// It takes any unambiguous part of a name or a symbol, also of a function that is not listed.
+void StepBar::pickTypedFunction() {
+    const QString typed = functions_->currentText();
+    const std::optional<Trace>& trace = session_.trace();
+    if (!trace || functions_->findText(typed) >= 0)
+        return;
+    functions_->lineEdit()->setModified(false);
+    if (const Result<QString> function = findFunction(trace->timeline(), typed.trimmed()))
+        session_.selectFunction(*function);
+    else
+        Q_EMIT session_.announced(toSentences(function.error()).simplified());
+    follow();
 }
 
 void StepBar::askForStep() {
@@ -88,26 +98,29 @@ void StepBar::askForStep() {
                                      "<p>" + problem.toHtmlEscaped() + "</p>" +
                                          tr("A number, last, or PASS[#N]:"),
                                      QLineEdit::Normal, name, &accepted);
-        const std::optional<Trace>& trace = session_.trace();
-        if (!accepted || !trace)
+        if (!accepted)
             return;
-        const Result<int> step = findStep(trace->timeline(), name.trimmed(), session_.selection().function);
-        if (step) {
-            session_.selectStep(*step);
+        const Result<Selection> selection = session_.selectionNamed(name.trimmed());
+        if (selection) {
+            session_.select(*selection);
             return;
         }
-        problem = toSentences(step.error());
+        problem = toSentences(selection.error());
     }
 }
 
 void StepBar::listFunctions() {
-    const std::optional<Trace>& trace = session_.trace();
-    const QStringList functions = trace ? trace->timeline().definedFunctions() : QStringList();
-    if (functions != listed_) {
-        listed_ = functions;
+    const Functions& functions = *session_.functions();
+    QStringList symbols = functions.all();
+    symbols.removeIf([&](const QString& symbol) { return functions.isFolded(symbol); });
+    if (symbols != listed_) {
+        listed_ = symbols;
         functions_->model()->removeRows(1, functions_->count() - 1);
-        for (const QString& function : functions)
-            functions_->addItem(function, function);
+        for (const QString& symbol : symbols) {
+            functions_->addItem(functions.nameOf(symbol), symbol);
+            functions_->setItemData(functions_->count() - 1, theme::plainToolTip(fullNameOf(symbol)),
+                                    Qt::ToolTipRole);
+        }
     }
     follow();
 }
@@ -128,8 +141,14 @@ void StepBar::follow() {
     const int index = selection.function.isEmpty() ? 0 : functions_->findData(selection.function);
     if (index != functions_->currentIndex())
         functions_->setCurrentIndex(index);
-    if (index < 0) // a declaration
-        functions_->setEditText(selection.function);
+    // While a run is recorded this is called often, and must not disturb someone who is typing.
+    if (functions_->lineEdit()->isModified() && functions_->hasFocus())
+        return;
+    functions_->setEditText(index >= 0 ? functions_->itemText(index)
+                                       : session_.functions()->nameOf(selection.function));
+    functions_->lineEdit()->setCursorPosition(0);
+    functions_->setToolTip(theme::plainToolTip(index == 0 ? tr("Pick a function to see only its steps")
+                                                          : fullNameOf(selection.function)));
 }
 
 } // namespace irscope

@@ -21,6 +21,7 @@ public:
 private:
     QAction* addCommand(const QString& name, const QString& text, const QList<QKeySequence>& keys);
     void addFunctionPicker();
+    void pickTypedFunction();
     void askForStep();
     void listFunctions();
     void follow();

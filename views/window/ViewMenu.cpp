@@ -19,10 +19,11 @@ void restoreAppearance() {
 
 void fillViewMenu(QMenu& menu, Workspace& workspace) {
     menu.addActions(workspace.paneActions());
+    menu.addAction(workspace.maximizeAction());
     menu.addSeparator();
     for (int number = 0; const Layout& layout : layouts())
         menu.addAction(layout.title, QKeySequence(QString("Ctrl+Alt+%1").arg(number++)), &workspace,
-                       [&] { workspace.arrange(layout); })
+                       [&] { workspace.choose(layout); })
             ->setObjectName(QString("layout-") + layout.id);
     menu.addSeparator();
 

@@ -1,10 +1,9 @@
 #include "core/analysis/graph/Placement.h"
 
-#include <QDeadlineTimer>
-#include <QProcess>
+#include "core/Text.h"
+#include "core/engine/Program.h"
 
-#include <csignal>
-#include <sys/prctl.h>
+#include <QStandardPaths>
 
 namespace irscope {
 namespace {
@@ -77,25 +76,18 @@ Placement parsePlain(const QByteArray& plain, const Graph& graph) {
 /// Nothing if time ran out.
 Result<std::optional<Placement>> runDot(const Graph& graph, const Lettering& lettering, int limitMs,
                                         const std::stop_token& stop) {
-    QProcess dot;
-    dot.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
-    dot.start("dot", {"-Tplain"});
-    if (!dot.waitForStarted())
-        return fail("Graphviz's dot, which lays graphs out, does not start", "Install the package graphviz.");
-    dot.write(toBareDot(graph, lettering));
-    dot.closeWriteChannel();
-    for (const QDeadlineTimer deadline(limitMs);
-         dot.state() != QProcess::NotRunning && !dot.waitForFinished(10);) {
-        if (deadline.hasExpired() || stop.stop_requested()) {
-            dot.kill();
-            dot.waitForFinished();
-            return std::nullopt;
-        }
-    }
-    Placement placement = parsePlain(dot.readAllStandardOutput(), graph);
+    if (QStandardPaths::findExecutable("dot").isEmpty())
+        return fail("Graphviz's dot, which lays graphs out, is missing", "Install the package graphviz.");
+    const Captured dot =
+        TRY(captureProgram({.program = "dot",
+                            .arguments = {"-Tplain"},
+                            .inputBytes = toBareDot(graph, lettering).toStdString(),
+                            .limits = {.time = std::chrono::milliseconds(limitMs), .stop = stop}}));
+    if (dot.exit.wasStopped())
+        return std::nullopt;
+    Placement placement = parsePlain(QByteArray::fromStdString(dot.output), graph);
     if (placement.nodes.size() != std::ssize(graph.nodes))
-        return fail("Graphviz could not lay this graph out: " +
-                    QString::fromUtf8(dot.readAllStandardError()).trimmed());
+        return fail("Graphviz could not lay this graph out: " + toQString(dot.errors).trimmed());
     return placement;
 }
 

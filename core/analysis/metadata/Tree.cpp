@@ -134,7 +134,7 @@ std::vector<std::unique_ptr<Item>> Tree::matchChildren(Item& item) const {
     std::map<QString, std::vector<Item*>> unmatched;
     for (const int side : {1, 0}) {
         const Entry* entry = item.entries_[side];
-        if (entry == nullptr || item.isCycle)
+        if (entry == nullptr || item.isCycle || item.isCut)
             continue;
         if (entry->isRaw)
             item.rawEntries_[side] = rawChildren(*item.nodes_[side], (*item.nodes_[side])[entry->source]);
@@ -162,6 +162,8 @@ std::vector<std::unique_ptr<Item>>& Tree::childrenOf(Item& item) {
     for (const std::unique_ptr<Item>& child : children) {
         const auto [before, after] = child->entries_;
         child->parent = &item;
+        child->depth_ = item.depth_ + 1;
+        child->isCut = child->rawNode() && child->depth_ >= kMaxDepth;
         child->mark = before == nullptr                        ? Mark::Added
                       : after == nullptr                       ? Mark::Removed
                       : isSame(*before, *after, child->nodes_) ? Mark::Same
@@ -232,28 +234,42 @@ bool Tree::isSame(const Entry& before, const Entry& after, std::array<const Node
             std::ranges::is_permutation(before.children, after.children, same));
 }
 
-/// Takes a pair that it meets again for equal, which is what ends cycles. If no pair differs, that was right.
+/// A pair that is met again is taken for equal, which ends cycles. If no pair differs, that was right.
 bool Tree::isSameNode(const Operand& before, const Operand& after, std::array<const Nodes*, 2> nodes) {
-    decltype(sameNodes_) assumed;
-    std::vector<std::pair<const Operand*, const Operand*>> unchecked{{&before, &after}};
-    while (!unchecked.empty()) {
-        const auto [left, right] = unchecked.back();
-        unchecked.pop_back();
-        if (!left->node || !right->node) {
-            if (left->plain() != right->plain())
-                return false;
+    struct Visit {
+        const Operand* before;
+        const Operand* after;
+        int parent = -1;
+    };
+    std::vector<Visit> visits{{.before = &before, .after = &after}};
+    const auto pairOf = [&](const Visit& visit) {
+        return NodePair(nodes[1], visit.before->node.value_or(0), visit.after->node.value_or(0));
+    };
+    // All nodes that lead to a difference differ too. Remembering them keeps a long chain from being walked
+    // once for each of its nodes.
+    const auto differs = [&](const Visit& visit) {
+        for (int above = visit.parent; above >= 0; above = visits[above].parent)
+            differentNodes_.insert(pairOf(visits[above]));
+        return false;
+    };
+    std::set<NodePair> assumed;
+    for (int index = 0; index < std::ssize(visits); ++index) {
+        const Visit visit = visits[index];
+        if (!visit.before->node || !visit.after->node) {
+            if (visit.before->plain() != visit.after->plain())
+                return differs(visit);
             continue;
         }
-        const std::tuple pair(nodes[1], *left->node, *right->node);
-        if (sameNodes_.contains(pair) || !assumed.insert(pair).second)
+        if (sameNodes_.contains(pairOf(visit)) || !assumed.insert(pairOf(visit)).second)
             continue;
-        const Node& old = (*nodes[0])[*left];
-        const Node& now = (*nodes[1])[*right];
-        if (old.kind != now.kind ||
+        const Node& old = (*nodes[0])[*visit.before];
+        const Node& now = (*nodes[1])[*visit.after];
+        if (differentNodes_.contains(pairOf(visit)) || old.kind != now.kind ||
             !std::ranges::equal(old.operands, now.operands, {}, &Operand::label, &Operand::label))
-            return false;
-        for (std::size_t index = 0; index < old.operands.size(); ++index)
-            unchecked.emplace_back(&old.operands[index], &now.operands[index]);
+            return differs(visit);
+        for (std::size_t operand = 0; operand < old.operands.size(); ++operand)
+            visits.push_back(
+                {.before = &old.operands[operand], .after = &now.operands[operand], .parent = index});
     }
     sameNodes_.merge(assumed);
     return true;
@@ -266,7 +282,7 @@ bool Tree::prune(Item& item, std::set<std::uint32_t>& searched) {
     };
     item.matches = &item != &root_ && (has(item.key()) || has(item.value()));
     const std::optional<std::uint32_t> node = item.rawNode();
-    if (item.matches || (node && !searched.insert(*node).second))
+    if (item.matches || item.isCut || (node && !searched.insert(*node).second))
         return item.matches;
     std::vector<std::unique_ptr<Item>> kept;
     for (std::unique_ptr<Item>& child : childrenOf(item)) {

@@ -9,6 +9,9 @@
 
 namespace irscope::metadata {
 
+/// Raw nodes can form chains of any length. The tree shows them down to this depth.
+inline constexpr int kMaxDepth = 100;
+
 struct TreeOptions {
     bool changedOnly = false;
     bool hideEmpty = false; ///< empty lists, and fields that are zero, false or empty
@@ -56,6 +59,7 @@ public:
     int movedFrom = -1;    ///< its place before the step, if it has changed places with a sibling
     bool hasMoves = false; ///< it is the same, but for entries below it that changed places
     bool isCycle = false;  ///< it is one of its own ancestors, and so has no children
+    bool isCut = false;    ///< it is a raw node at `kMaxDepth`, and so has no children
     bool matches = false;  ///< the search text is in it
 
 private:
@@ -63,6 +67,7 @@ private:
 
     const Entry& shown() const { return entries_[1] != nullptr ? *entries_[1] : *entries_[0]; }
 
+    int depth_ = 0;
     int placeBefore_ = -1;
     std::array<const Entry*, 2> entries_{};
     std::array<const Nodes*, 2> nodes_{};
@@ -109,7 +114,9 @@ private:
     Item root_;
     std::optional<IdChoice> ids_;
     QString caveat_;
-    std::set<std::tuple<const Nodes*, std::uint32_t, std::uint32_t>> sameNodes_;
+    using NodePair = std::tuple<const Nodes*, std::uint32_t, std::uint32_t>;
+    std::set<NodePair> sameNodes_;
+    std::set<NodePair> differentNodes_;
 };
 
 } // namespace irscope::metadata

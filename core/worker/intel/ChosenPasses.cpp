@@ -104,6 +104,11 @@ PassList::PassList(Channel& channel) {
                         .remedy = "`irscope-opt-intel --list-passes` names its passes.",
                         .unknownName = *unknown,
                         .validNames = registeredPassesOfIgc()});
+    // ocloc would ignore what igc_opt refuses.
+    for (const std::string& option : request.asIgcOpt ? buildOptions : std::vector<std::string>())
+        if (option != "-vc-codegen")
+            channel.reject({.cause = "the installed IGC has no option '" + option + "'",
+                            .remedy = "Give its passes only the options that this release has."});
     applyOptions(channel, passOptions);
 }
 

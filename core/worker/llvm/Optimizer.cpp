@@ -101,6 +101,7 @@ void Optimizer::run() {
     llvm::codegen::setFunctionAttributes(state.machine ? llvm::codegen::getCPUStr() : "",
                                          state.machine ? llvm::codegen::getFeaturesStr() : "", state.module);
     recorder.expectChanges();
+    recorder.finishStage(); // so that no pass is blamed for the attributes that name the device
     state.passes.run(state.module, state.tools.moduleAnalyses);
     state.tools.moduleAnalyses.clear();
     recorder.finishStage();

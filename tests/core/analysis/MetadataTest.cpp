@@ -134,7 +134,8 @@ TEST(Explanation, SaysWhatIsUnderTheMouse) {
     };
     EXPECT_EQ(at("  call void @f() #1, !x !1", "!1"), "!1 = !{!2}\n!2 = !{i32 7}");
     EXPECT_EQ(at("  call void @f() #1, !x !1", "#1"), "attributes #1 = { nounwind }");
-    EXPECT_EQ(at("  call i64 @_Z13get_global_idj(i32 0)", "get"), "get_global_id(unsigned int)");
+    EXPECT_EQ(at("  call i64 @_Z13get_global_idj(i32 0)", "get"),
+              "get_global_id(unsigned int)\n_Z13get_global_idj");
     EXPECT_EQ(at("ptr addrspace(4) %p", "addrspace"), "address space 4: generic");
     EXPECT_EQ(at("ptr addrspace(4) %p", "addrspace", "amdgcn-amd-amdhsa"), "address space 4: constant");
     EXPECT_EQ(at("(%spirv.Image._void_1_0_1_0_0_0_1 addrspace(1)* %i)", "Image"),

@@ -48,7 +48,8 @@ TEST_F(PassDescriptions, EveryPassThatChangesAnExampleHasOneOnEachTarget) {
 TEST_F(PassDescriptions, AreAFieldOfPassesJson) {
     const Trace trace =
         record(example("polynomial-amdgpu.ll"), {.passes = "sroa,instcombine", .codegen = false});
-    const std::string json = execute(QCoreApplication::applicationDirPath() + "/irscope", {"passes", trace.path(), "--json"}).out;
+    const std::string json =
+        execute(QCoreApplication::applicationDirPath() + "/irscope", {"passes", trace.path(), "--json"}).out;
     QHash<QString, std::string> sentences;
     for (const QJsonValue entry : QJsonDocument::fromJson(QByteArray::fromStdString(json)).array())
         sentences[entry["pass"].toString()] = entry["description"].toString().toStdString();

@@ -5,6 +5,9 @@
 #include "core/history/History.h"
 #include "tests/support/Fixtures.h"
 
+#include "core/diff/Names.h"
+#include "core/trace/StepNames.h"
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 namespace irscope::test {
@@ -67,10 +70,10 @@ TEST_F(Figures, HaveAgprsAndWhatLlvmWritesAsSymbols) {
 
     // A function that is no kernel has no metadata, and so only the symbols.
     const Trace caller =
-        record(write("caller.ll", "declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"),
+        record(write("caller.ll", "declare void @g()\ndefine i32 @f() {\n  call void @g()\n  ret i32 1\n}\n"),
                {.target = "amdgpu:gfx1100"});
     const QString listing = toQString(must(listingOf(caller, ListingKind::Isa, "f")).text);
-    ASSERT_TRUE(listing.contains("; NumVgprs: f.num_vgpr"));
+    ASSERT_TRUE(listing.contains(QRegularExpression(R"(; NumVgprs: \D)")));
     EXPECT_EQ(of(caller, "f").figures.at("registers"),
               listing.section("f.num_vgpr, max(", 1).section(u',', 0, 0).toInt());
 }
@@ -106,6 +109,8 @@ TEST_F(Figures, KeepNamesThatAreNotUtf8Apart) {
     ASSERT_EQ(functions.size(), 2);
     EXPECT_EQ(toBytes(functions[0]), "caf\xe9");
     EXPECT_EQ(toBytes(functions[1]), "caf\xe8");
+    EXPECT_EQ(must(findFunction(trace.timeline(), "caf\\E8")), functions[1]);
+    EXPECT_EQ(unescapedName(R"(@"caf\E9")"), functions[0]);
     for (const QString& function : functions) {
         EXPECT_EQ(trace.timeline().unitOf(stepOf(trace, "instcombine#1", function)).name(), function);
         EXPECT_EQ(of(trace, function).instructions, 2);
@@ -126,7 +131,8 @@ TEST_F(PhiCopies, LeadToTheirPhiAndSayThatThisIsInferred) {
     // The loop shifts its window: each phi takes the one before it, so each copy's source tells whether it is
     // right.
     std::map<std::string_view, std::string_view> phiOfVariable;
-    std::vector<std::pair<std::string_view, std::string_view>> sourceAndPhi;
+    std::map<std::string_view, std::string_view>
+        sourceOfPhi; // of its last copy, which is that of the back edge
     for (const int line : links.inferred[Links::Visa]) {
         const std::vector<int> origins = links.relatedTo(Links::Visa, line)[Links::Ir];
         if (origins.empty() || !contains(ir[origins[0]], "phi <4 x float>"))
@@ -134,11 +140,10 @@ TEST_F(PhiCopies, LeadToTheirPhiAndSayThatThisIsInferred) {
         const std::string_view operands = textAfter(visa[line], ") ");
         phiOfVariable[operands.substr(0, operands.find('('))] =
             trimmed(ir[origins[0]]).substr(0, trimmed(ir[origins[0]]).find(' '));
-        sourceAndPhi.emplace_back(textAfter(operands, " ").substr(0, textAfter(operands, " ").find('(')),
-                                  ir[origins[0]]);
+        sourceOfPhi[ir[origins[0]]] = textAfter(operands, " ").substr(0, textAfter(operands, " ").find('('));
     }
     EXPECT_EQ(phiOfVariable.size(), 24);
-    for (const auto& [source, phi] : sourceAndPhi)
+    for (const auto& [phi, source] : sourceOfPhi)
         if (phiOfVariable.contains(source)) {
             EXPECT_THAT(std::string(phi), HasSubstr("[ " + std::string(phiOfVariable[source]) + ','));
         }

@@ -104,7 +104,10 @@ TEST_F(Listings, NestedLoopsAreFoundOnEachTarget) {
     })");
     for (const char* target : {"intel", "amdgpu", "nvptx"}) {
         const Trace trace = record(source, {.target = target});
-        const Artifact artifact = must(listingOf(trace, listingKindsOf(trace.job()).front(), "nest"));
+        // For NVIDIA, clang does not let a kernel's body be inlined into the kernel.
+        const char* function =
+            trace.job().target.vendor->name == "nvptx" ? "__clang_ocl_kern_imp_nest" : "nest";
+        const Artifact artifact = must(listingOf(trace, listingKindsOf(trace.job()).front(), function));
         const auto listing =
             ReadableListing::of(artifact.text, instructionSetOf(artifact, trace.job()), true);
         const std::vector<Branches::Loop>& loops = listing.branches.loops();

@@ -26,7 +26,9 @@ DiffLayout layOut(std::string_view before, std::string_view after, const DiffLay
 /// The tokens of the recorded line that the shown one lacks, with how many of each.
 std::map<std::string, int> hiddenTokens(const DiffLayout& layout, Side side, int line) {
     const Dialect dialect = layout.diffAt(line).sides[side].dialect;
-    const std::string shown = layout.shownTextAt(side, line);
+    std::string shown = layout.shownTextAt(side, line);
+    if (shown.ends_with(" …")) // after a comment, it would count as a part of that
+        shown.resize(shown.rfind(' '));
     std::map<std::string, int> counts;
     for (const auto& [text, weight] : {std::pair(layout.recordedTextAt(side, line), 1), {shown, -1}})
         for (const Token& token : tokensOf(text, dialect))

@@ -170,9 +170,9 @@ TEST_F(Cancelling, KeepsTheStepsSoFarAndLeavesNoWorker) {
         record(testInput("amdgpu_vectorizer_hang.ll"), {.llvm = 22, .passes = "dce,load-store-vectorizer"},
                {.stop = stop.get_token(), .onProgress = onProgress});
     EXPECT_EQ(trace.run().outcome, Outcome::Cancelled);
-    EXPECT_EQ(trace.timeline().stepCount(), 2);
+    EXPECT_EQ(trace.timeline().stepCount(), stepOf(trace, "dce") + 1);
     EXPECT_EQ(meanwhile.value().run().outcome, Outcome::Unfinished);
-    EXPECT_EQ(meanwhile.value().timeline().stepCount(), 2);
+    EXPECT_EQ(meanwhile.value().timeline().stepCount(), trace.timeline().stepCount());
     EXPECT_THAT(childrenOf(QCoreApplication::applicationPid()), testing::IsEmpty());
 }
 

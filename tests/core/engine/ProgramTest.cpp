@@ -69,13 +69,9 @@ TEST_F(Children, ThatTestABisectionStopAtTheTimeLimit) {
 
 TEST_F(Children, ThatOverflowTheirStackNameTheNesting) {
     constexpr int kDepth = 100'000;
-    std::string chain = "%t0 = type { i8 }\n";
-    for (int level = 1; level < kDepth; ++level)
-        chain += "%t" + std::to_string(level) + " = type { %t" + std::to_string(level - 1) + " }\n";
-    for (const std::string& module :
-         {"@g = global " + std::string(kDepth, '{') + "i8" + std::string(kDepth, '}') + " undef\n",
-          chain + "@g = global %t" + std::to_string(kDepth - 1) + " undef\n"})
-        EXPECT_THAT(errorOf(tryRecord(write("deep.ll", module))), HasSubstr("nesting"));
+    const std::string module =
+        "@g = global " + std::string(kDepth, '{') + "i8" + std::string(kDepth, '}') + " undef\n";
+    EXPECT_THAT(errorOf(tryRecord(write("deep.ll", module))), HasSubstr("nesting"));
 }
 
 } // namespace

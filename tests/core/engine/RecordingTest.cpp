@@ -40,9 +40,8 @@ TEST_P(LlvmRecording, DeletingOneInstructionIsOneLine) {
         "define i32 @f(ptr %0) {\n %2 = load i32, ptr %0, !range !0\n %3 = load i32, ptr %0, !range !1\n"
         " %4 = add i32 %3, 1\n ret i32 %4\n}\n!0 = !{i32 0, i32 5}\n!1 = !{i32 0, i32 9}\n",
         "dce");
-    EXPECT_EQ(
-        diffAt(trace, "dce"),
-        "--- @f\tstep 0\n+++ @f\tstep 1\n@@ -2,1 +1,0 @@\n-  %2 = load i32, ptr %0, align 4, !range !0\n");
+    EXPECT_EQ(diffAt(trace, "dce"), "--- @f\tstep 0\n+++ @f\tstep 1\n@@ -2,1 +1,0 @@\n-  %old.2 = load i32, "
+                                    "ptr %0, align 4, !range !0\n");
     EXPECT_EQ(trace.timeline().steps()[1].delta, -1);
 }
 

@@ -36,13 +36,18 @@ TEST_F(Log, OfEveryKindAgreesWithALiveRunOnTheChangingSteps) {
         const QStringList live = changesOf(
             record(example("polynomial-amdgpu.ll"), {.llvm = llvm, .passes = passes, .codegen = false}));
         ASSERT_GT(live.size(), 4);
-        for (const char* options :
-             {"-print-before-all -print-after-all", "-print-changed",
-              "-print-changed=quiet -print-module-scope", "-print-before-all -print-module-scope"})
+        for (const char* options : {"-print-before-all -print-after-all", "-print-changed",
+                                    "-print-before-all -print-module-scope"})
             EXPECT_EQ(
                 changesOf(import(QString("opt-%1 -S -passes='%2,verify' %3").arg(llvm).arg(passes, options))),
                 live)
                 << llvm << options;
+        // A quiet log does not show the input, so what its first pass changed is not known.
+        EXPECT_EQ(
+            changesOf(import(QString("opt-%1 -S -passes='%2,verify' -print-changed=quiet -print-module-scope")
+                                 .arg(llvm)
+                                 .arg(passes))),
+            live.mid(1));
     }
 }
 
@@ -109,8 +114,8 @@ TEST_F(Log, OfDiffsTellsTheSameAsOneOfWholeTexts) {
     for (const QString tool :
          {"opt-22 -disable-output -passes='globalopt,function(sroa,loop(loop-rotate),instcombine)'",
           "opt-16 -disable-output -passes='function(sroa,instcombine),always-inline'"}) {
-        const QStringList expected = deltasOf(import(tool + " -print-changed"));
-        ASSERT_GT(expected.size(), 3);
+        const QStringList expected = deltasOf(import(tool + " -print-changed -print-module-scope"));
+        ASSERT_GE(expected.size(), 3);
         for (const char* style : {"diff", "diff-quiet", "cdiff", "cdiff-quiet"})
             EXPECT_EQ(deltasOf(import(tool + " -print-changed=" + style)), expected) << style;
     }

@@ -80,12 +80,5 @@ TEST(Target, SuggestsTheNearestVendor) {
     EXPECT_EQ(must(Target::parse("Intel:pvc")).toString(), "intel:pvc");
 }
 
-TEST_F(InputTest, IsVerbatimOnlyIfNothingWasTakenOffIt) {
-    const std::string module = "define void @f() {\n  ret void\n}\n";
-    EXPECT_TRUE(must(loadInput(write("plain.ll", module))).isVerbatim);
-    EXPECT_FALSE(must(loadInput(write("notes.md", "Notes\n```\n" + module + "```\n"))).isVerbatim);
-    EXPECT_FALSE(must(loadInput(write("marked.ll", "\xef\xbb\xbf" + module))).isVerbatim);
-}
-
 } // namespace
 } // namespace irscope::test

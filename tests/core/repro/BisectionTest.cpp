@@ -70,7 +70,7 @@ TEST_F(Bisect, FindsThePassOfIgcAndLeavesTheRequiredOnesIn) {
     const Trace run = record(input);
     const repro::Bisection found = must(repro::bisect(run, {.kind = Contains, .text = "read with xy"}));
     ASSERT_TRUE(found.step) << found.summary.toStdString();
-    EXPECT_THAT(found.required, testing::Not(testing::IsEmpty()));
+    EXPECT_THAT(found.summary.toStdString(), HasSubstr("The trials kept EmitPass"));
 
     const Pass& pass = run.timeline().passOf(found.step.value());
     EXPECT_EQ(pass.key(), "igc-stateless-to-stateful-resolution");
@@ -117,7 +117,7 @@ TEST_F(Bisect, FindsTheStepBehindSpillsAndCallsNothingRequiredThatIsNot) {
     const repro::Bisection found = must(repro::bisect(run, {.kind = SpillsExceed}));
     // Once the loops are unrolled, this is what keeps the first set of factors alive for the second.
     EXPECT_EQ(run.timeline().passOf(found.step.value()).key(), "early-cse");
-    EXPECT_GT(found.step.value(), stepOf(run, "loop-unroll-full", "__clang_ocl_kern_imp_twice"));
+    EXPECT_GT(found.step.value(), stepOf(run, "loop-unroll-full", "twist"));
     EXPECT_THAT(found.required, testing::IsEmpty());
 }
 

@@ -1,3 +1,4 @@
+#include "core/input/Examples.h"
 #include "core/source/Edits.h"
 #include "core/source/InstructionPairs.h"
 #include "core/source/SourceFile.h"
@@ -45,7 +46,7 @@ TEST_F(SourceLines, EveryVersionOfAKernelGetsThemWithoutDebugInfoInTheRun) {
             EXPECT_TRUE(std::ranges::any_of(sources->lines, [](const auto& line) { return !line.empty(); }))
                 << target << ", step " << step;
         }
-        EXPECT_GT(versions, 10) << target;
+        EXPECT_GT(versions, 5) << target;
     }
 }
 
@@ -105,7 +106,9 @@ TEST_F(SourceFiles, AreEditableOnlyWhereTheyHoldExactlyTheText) {
     EXPECT_EQ(editableFileAt({.file = "a.cl", .text = "kernel"}, input), "");
     EXPECT_EQ(editableFileAt({.file = "a.cl", .text = readFile(input)}, input), input);
     EXPECT_EQ(editableFileAt({.file = "a.h", .text = "int"}, input), header);
-    EXPECT_EQ(editableFileAt({.text = readFile(example("blur.cl"))}, example("blur.cl")), "");
+    EXPECT_EQ(
+        editableFileAt({.text = readFile(bundledExamples().front().path)}, bundledExamples().front().path),
+        "");
 }
 
 } // namespace

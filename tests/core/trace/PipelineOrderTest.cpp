@@ -73,7 +73,7 @@ TEST_P(Order, IsThatOfThePipeline) {
 TEST_P(Order, GivesCountsThatThereWere) {
     const Trace trace = record(GetParam().input, GetParam().options);
     const Timeline& timeline = trace.timeline();
-    for (const QString& function : timeline.definedFunctions() << QString()) {
+    for (const QString& function : timeline.definedFunctions() + QStringList{QString()}) {
         int total = 0;
         for (int step = 0; step < timeline.stepCount(); ++step)
             total += timeline.deltaOf(step, function);

@@ -11,3 +11,6 @@ define i1 @extracted(i1 %in, i32 %lane) {
   %bit = extractelement <2 x i1> %v, i32 %lane
   ret i1 %bit
 }
+
+!igc.functions = !{!0}
+!0 = !{ptr @extracted, !{}}
