@@ -13,7 +13,7 @@ if(IRSCOPE_SANITIZE)
   target_link_options(irscope_core PUBLIC -fsanitize=address)
 endif()
 list(JOIN IRSCOPE_LLVM_TOOL_FOLDERS ":" tool_folders)
-set_source_files_properties(engine/ToolPaths.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
+set_source_files_properties(support/LlvmTools.cpp PROPERTIES COMPILE_DEFINITIONS IRSCOPE_LLVM_TOOL_FOLDERS="${tool_folders}")
 target_precompile_headers(irscope_core PRIVATE
   <QCache> <QDir> <QHash> <QRegularExpression> <QStringList> <functional> <map> <ranges> <span> <stop_token>
   <tl/expected.hpp> <unordered_map> <variant>)

@@ -1,11 +1,11 @@
 // irscope bisect
 #include "app/cli/Output.h"
-#include "core/ScratchFolder.h"
-#include "core/engine/Interruption.h"
-#include "core/engine/PlainCommand.h"
-#include "core/engine/Recording.h"
+#include "core/engines/PlainCommand.h"
 #include "core/lit/TestJob.h"
+#include "core/replay/Recording.h"
 #include "core/repro/Bisection.h"
+#include "core/support/Interruption.h"
+#include "core/support/ScratchFolder.h"
 
 #include <QDir>
 #include <QJsonArray>

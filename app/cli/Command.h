@@ -1,7 +1,7 @@
 // What a command declares and does. Commands do not see CLI11, whose header is slow to compile.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 #include <functional>
 

@@ -3,9 +3,9 @@
 #include "app/cli/Command.h"
 #include "app/cli/Output.h"
 #include "app/cli/Reference.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
-#include "core/input/NearestName.h"
+#include "core/support/NearestName.h"
+#include "core/support/ScratchFolder.h"
+#include "core/support/Text.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 // The `irscope` command line. Each command parses its arguments, calls core/, and prints.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 #include <variant>
 

@@ -1,7 +1,7 @@
 // irscope compare
 #include "app/cli/Output.h"
+#include "core/compare/FirstDifference.h"
 #include "core/compare/Kernels.h"
-#include "core/compare/Parting.h"
 #include "core/diff/Unified.h"
 #include "core/trace/StepNames.h"
 
@@ -13,7 +13,7 @@ namespace {
 
 using namespace comparison;
 
-constexpr std::size_t kMaxPartingsToPrint = 20;
+constexpr std::size_t kMaxToPrint = 20;
 
 class CompareCommand final : public Command {
 public:
@@ -29,7 +29,7 @@ public:
         syntax.optional("--function", function_, "only this function");
         syntax.flag("--pipelines", listsPasses_, "list the aligned passes, with what each did in either run");
         syntax.optional("--diff", diffAt_,
-                        "print the diff at `first`, the parting, or after PASS[#N] of the first run");
+                        "print the diff at `first`, the difference, or after PASS[#N] of the first run");
         syntax.flag("--asm", printsAssembly_, "print the diff of the assembly");
         syntax.flag("--rename", renames_, "in the assembly, rename registers and labels away");
         syntax.flag("--json", json_, kJsonHelp);
@@ -42,35 +42,36 @@ public:
             return findFunction(second.timeline(), function_);
         }));
         const Alignment alignment(first, second);
-        const Partings partings = TRY(findPartings(alignment, function_));
+        const FirstDifferences differences = TRY(findFirstDifferences(alignment, function_));
         std::vector<KernelPair> kernels = TRY(compareKernels(first, second, renames_));
         std::erase_if(kernels, [&](const KernelPair& pair) {
             return !function_.isEmpty() && pair.kernel != function_;
         });
 
         if (json_) {
-            print(QJsonDocument(toJson(alignment, partings, kernels)));
+            print(QJsonDocument(toJson(alignment, differences, kernels)));
         } else if (!diffAt_.isEmpty()) {
-            printDiff(toUnified(TRY(sectionsAt(alignment, partings))));
+            printDiff(toUnified(TRY(sectionsAt(alignment, differences))));
         } else if (printsAssembly_) {
             for (const KernelPair& pair : kernels)
                 printDiff(toUnified({pair.section}));
         } else if (listsPasses_) {
             printPasses(alignment);
         } else {
-            printPartings(alignment, partings);
+            printDifferences(alignment, differences);
             printKernels(kernels);
         }
         return Success;
     }
 
 private:
-    Result<std::vector<Section>> sectionsAt(const Alignment& alignment, const Partings& partings) const {
+    Result<std::vector<Section>> sectionsAt(const Alignment& alignment,
+                                            const FirstDifferences& differences) const {
         if (diffAt_ == "first")
-            return partings.all.empty() ? std::vector<Section>()
-                                        : diffOf(alignment, partings.all.front(), partings.onlyCode);
+            return differences.all.empty() ? std::vector<Section>()
+                                           : diffOf(alignment, differences.all.front(), differences.onlyCode);
         const int step = TRY(findStep(alignment.timeline(Before), diffAt_));
-        return diffAtRow(alignment, alignment.rowOf(Before, step), function_, partings.onlyCode);
+        return diffAtRow(alignment, alignment.rowOf(Before, step), function_, differences.onlyCode);
     }
 
     void printPasses(const Alignment& alignment) const {
@@ -82,17 +83,17 @@ private:
         }
     }
 
-    static void printPartings(const Alignment& alignment, const Partings& partings) {
-        if (partings.onlyCode)
+    static void printDifferences(const Alignment& alignment, const FirstDifferences& differences) {
+        if (differences.onlyCode)
             printLine(kOnlyCodeCaveat);
-        if (partings.all.empty())
+        if (differences.all.empty())
             printLine("The runs do not part.");
-        for (const Parting& parting :
-             std::span(partings.all).first(std::min(partings.all.size(), kMaxPartingsToPrint)))
-            printLine(describe(alignment, parting));
-        if (partings.all.size() > kMaxPartingsToPrint)
-            printLine(QString("%1 more part later; --json lists them.")
-                          .arg(partings.all.size() - kMaxPartingsToPrint));
+        for (const FirstDifference& difference :
+             std::span(differences.all).first(std::min(differences.all.size(), kMaxToPrint)))
+            printLine(describe(alignment, difference));
+        if (differences.all.size() > kMaxToPrint)
+            printLine(
+                QString("%1 more part later; --json lists them.").arg(differences.all.size() - kMaxToPrint));
     }
 
     static void printKernels(const std::vector<KernelPair>& kernels) {
@@ -120,16 +121,16 @@ private:
         }
     }
 
-    QJsonObject toJson(const Alignment& alignment, const Partings& partings,
+    QJsonObject toJson(const Alignment& alignment, const FirstDifferences& differences,
                        const std::vector<KernelPair>& kernels) const {
         QJsonArray parts;
-        for (const Parting& parting : partings.all) {
-            const Pass& pass = alignment.timeline(parting.side).passOf(parting.step());
-            parts << QJsonObject{{"part", parting.name},
+        for (const FirstDifference& difference : differences.all) {
+            const Pass& pass = alignment.timeline(difference.side).passOf(difference.step());
+            parts << QJsonObject{{"part", difference.name},
                                  {"pass", pass.key()},
                                  {"occurrence", pass.occurrence},
-                                 {"steps", QJsonArray{parting.steps[Before], parting.steps[After]}},
-                                 {"summary", describe(alignment, parting)}};
+                                 {"steps", QJsonArray{difference.steps[Before], difference.steps[After]}},
+                                 {"summary", describe(alignment, difference)}};
         }
         QJsonArray table;
         for (const KernelPair& pair : kernels) {
@@ -141,7 +142,7 @@ private:
                 row[figure.name] = QJsonArray{valueOf(figure.values[Before]), valueOf(figure.values[After])};
             table << row;
         }
-        QJsonObject json{{"partings", parts}, {"onlyCode", partings.onlyCode}, {"kernels", table}};
+        QJsonObject json{{"partings", parts}, {"onlyCode", differences.onlyCode}, {"kernels", table}};
         QJsonArray passes;
         for (int row = 0; listsPasses_ && row < std::ssize(alignment.rows()); ++row) {
             const RowSummary summary = alignment.summaryOf(row, function_);

@@ -1,5 +1,5 @@
 #include "app/cli/Reference.h"
-#include "core/engine/Installation.h"
+#include "core/engines/Installation.h"
 #include "core/trace/Trace.h"
 
 #include <QFileInfo>

@@ -1,8 +1,8 @@
 // irscope debug
 #include "app/cli/Output.h"
-#include "core/engine/Interruption.h"
-#include "core/engine/Program.h"
-#include "core/engine/WhatIf.h"
+#include "core/replay/WhatIf.h"
+#include "core/support/Interruption.h"
+#include "core/support/Program.h"
 #include "core/trace/StepNames.h"
 
 #include <QStandardPaths>

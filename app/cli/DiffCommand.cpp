@@ -1,7 +1,7 @@
 // irscope diff
 #include "app/cli/Output.h"
-#include "core/Text.h"
 #include "core/diff/Unified.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope::cli {

@@ -1,6 +1,6 @@
 // irscope doctor
 #include "app/cli/Output.h"
-#include "core/engine/Checkup.h"
+#include "core/engines/Checkup.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

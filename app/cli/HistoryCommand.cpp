@@ -1,9 +1,9 @@
 // irscope history
 #include "app/cli/Output.h"
-#include "core/Text.h"
 #include "core/assembly/Statistics.h"
-#include "core/engine/Replay.h"
 #include "core/history/History.h"
+#include "core/replay/Replay.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 // irscope metadata
 #include "app/cli/Output.h"
 #include "core/analysis/metadata/Tree.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>

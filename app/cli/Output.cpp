@@ -1,6 +1,6 @@
 #include "app/cli/Output.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <cstdio>
 #include <poll.h>

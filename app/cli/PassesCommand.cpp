@@ -1,8 +1,8 @@
 // irscope passes
 #include "app/cli/Output.h"
 #include "core/analysis/PassDescriptions.h"
-#include "core/engine/NamedPasses.h"
-#include "core/engine/WhatIf.h"
+#include "core/engines/NamedPasses.h"
+#include "core/replay/WhatIf.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 // irscope repro
 #include "app/cli/Output.h"
-#include "core/engine/Interruption.h"
 #include "core/repro/Export.h"
+#include "core/support/Interruption.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope::cli {

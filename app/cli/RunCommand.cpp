@@ -1,13 +1,13 @@
 // irscope run
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
-#include "core/engine/Consent.h"
-#include "core/engine/Interruption.h"
-#include "core/engine/Planner.h"
-#include "core/engine/Recording.h"
-#include "core/engine/Replay.h"
+#include "core/engines/Planner.h"
 #include "core/lit/Report.h"
 #include "core/lit/TestJob.h"
+#include "core/replay/Consent.h"
+#include "core/replay/Recording.h"
+#include "core/replay/Replay.h"
+#include "core/support/Interruption.h"
 
 namespace irscope::cli {
 namespace {

@@ -1,8 +1,8 @@
 // irscope show
 #include "app/cli/Output.h"
-#include "core/Text.h"
-#include "core/engine/Replay.h"
 #include "core/history/History.h"
+#include "core/replay/Replay.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope::cli {

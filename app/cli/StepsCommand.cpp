@@ -1,7 +1,7 @@
 // irscope steps
 #include "app/cli/Output.h"
-#include "core/Text.h"
 #include "core/analysis/StepReport.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include "core/analysis/Warnings.h"

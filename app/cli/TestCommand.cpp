@@ -1,7 +1,7 @@
 // irscope test
 #include "app/cli/Output.h"
-#include "core/engine/Interruption.h"
 #include "core/lit/Report.h"
+#include "core/support/Interruption.h"
 
 #include <QDirIterator>
 #include <QJsonArray>

@@ -1,8 +1,8 @@
 #include "app/gui/Window.h"
 
 #include "app/cli/Output.h"
-#include "core/ScratchFolder.h"
-#include "core/engine/Interruption.h"
+#include "core/support/Interruption.h"
+#include "core/support/ScratchFolder.h"
 #include "views/window/MainWindow.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 // irscope-opt-intel: igc_opt's command line, with the passes of the installed IGC, which run in a worker.
 #include "app/cli/Output.h"
-#include "core/Text.h"
-#include "core/engine/NamedPasses.h"
-#include "core/engine/Planner.h"
+#include "core/engines/NamedPasses.h"
+#include "core/engines/Planner.h"
+#include "core/support/Text.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -47,9 +47,10 @@ Result<int> run(const OptCommand& command) {
     Job job = TRY(planJob(std::move(input), optionsForIntelsPasses(command)));
     job.asIgcOpt = true;
     const PassesRun result = TRY(runPasses(job, command.text));
-    std::fputs(result.said.c_str(), stderr);
+    std::fputs(result.messages.c_str(), stderr);
     if (result.failure) {
-        cli::printNote((result.said.empty() || result.said.ends_with('\n') ? "" : "\n") + *result.failure);
+        cli::printNote((result.messages.empty() || result.messages.ends_with('\n') ? "" : "\n") +
+                       *result.failure);
         // `not --crash`, and reproducers, tell a crash from an error.
         if (result.status == Status::Crashed)
             std::abort();
@@ -57,7 +58,7 @@ Result<int> run(const OptCommand& command) {
     }
     if (command.writesOutput)
         TRY(write(command, result.module));
-    std::fputs(result.saidAfterwards.c_str(), stderr);
+    std::fputs(result.collectedErrors.c_str(), stderr);
     return 0;
 }
 

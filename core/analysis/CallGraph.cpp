@@ -1,7 +1,7 @@
 #include "core/analysis/CallGraph.h"
 
-#include "core/Text.h"
 #include "core/analysis/metadata/Nodes.h"
+#include "core/support/Text.h"
 
 #include <QSet>
 

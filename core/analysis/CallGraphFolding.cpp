@@ -1,6 +1,6 @@
 // The members of `CallGraph` that fold clang's twins and library helpers away.
 #include "core/analysis/CallGraph.h"
-#include "core/names/Generated.h"
+#include "core/ir/names/Generated.h"
 
 #include <QSet>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/DebugInfo.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 #include "core/analysis/EntrySearch.h"
 
-#include "core/Text.h"
-#include "core/analysis/Demangling.h"
+#include "core/support/Demangling.h"
+#include "core/support/Text.h"
 #include "passes/schema/BuiltInPasses.h"
 
 namespace irscope {

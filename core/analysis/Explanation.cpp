@@ -1,8 +1,8 @@
 #include "core/analysis/Explanation.h"
 
-#include "core/Text.h"
 #include "core/diff/Names.h"
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
+#include "core/support/Text.h"
 #include "passes/schema/Enumerations.h"
 
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "core/analysis/Functions.h"
 
-#include "core/Text.h"
 #include "core/analysis/CallGraph.h"
-#include "core/names/Generated.h"
+#include "core/ir/names/Generated.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include <QSet>

@@ -1,7 +1,7 @@
 // The functions of a whole run: what to call them, which are kernels, and which kernels hold the others.
 #pragma once
 
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 #include "core/trace/Trace.h"
 
 namespace irscope {

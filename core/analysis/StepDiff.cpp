@@ -1,9 +1,9 @@
 #include "core/analysis/StepDiff.h"
 
-#include "core/Text.h"
 #include "core/analysis/ReadingOrder.h"
-#include "core/engine/Replay.h"
-#include "core/names/Generated.h"
+#include "core/ir/names/Generated.h"
+#include "core/replay/Replay.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope {
@@ -102,7 +102,7 @@ Result<StepDiff> diffOf(const Trace& trace, const Functions& functions, const Se
     if (!failed) // what a failure points at may be anywhere
         diff.partsLeft = dropBeyond(instructions, timeline, subjects);
     diff.sections = TRY(compareParts(trace, subjects, options, stop));
-    diff.offence = offenceAt(trace, selection.step).value_or(std::nullopt);
+    diff.verifierError = verifierErrorAt(trace, selection.step).value_or(std::nullopt);
     diff.summary = TRY(summarize(trace, selection, diff.sections));
 
     const auto isEqual = [](const Section& section) { return section.diff.empty(); };

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/analysis/Functions.h"
-#include "core/analysis/Offence.h"
 #include "core/analysis/StepSummary.h"
+#include "core/analysis/VerifierError.h"
 
 namespace irscope {
 
@@ -14,7 +14,7 @@ struct StepDiff {
     QStringList onlyRenumbered;    ///< the functions that were compared, and left out as equal
     StepSummary summary;
     QString notice;
-    std::optional<Offence> offence;
+    std::optional<VerifierError> verifierError;
 };
 
 /// Compares part after part until they have more than `instructions` together; the first is always compared.

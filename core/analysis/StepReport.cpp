@@ -1,6 +1,6 @@
 #include "core/analysis/StepReport.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include <QLocale>
@@ -96,11 +96,11 @@ Result<QString> describeLog(const Trace& trace, int step) {
     const protocol::StepLog log = TRY(trace.log(step));
     if (trace.timeline().steps()[step].failed())
         return TRY(describeFailure(trace, step)) + describeRemarks(log.remarks, trace.timeline());
-    const QString said =
+    const QString output =
         paragraph("Compiler output", log.output) + describeRemarks(log.remarks, trace.timeline());
-    return said.isEmpty()
-               ? said
-               : "Step " + QString::number(step) + ": " + describeStep(trace.timeline(), step) + said;
+    return output.isEmpty()
+               ? output
+               : "Step " + QString::number(step) + ": " + describeStep(trace.timeline(), step) + output;
 }
 
 } // namespace irscope

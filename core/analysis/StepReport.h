@@ -1,7 +1,7 @@
 // Runs and steps in words, the same for the window and the command line.
 #pragma once
 
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 #include "core/trace/Trace.h"
 
 namespace irscope {

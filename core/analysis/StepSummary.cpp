@@ -1,8 +1,8 @@
 #include "core/analysis/StepSummary.h"
 
-#include "core/Text.h"
 #include "core/analysis/Warnings.h"
 #include "core/diff/Instructions.h"
+#include "core/support/Text.h"
 
 #include <map>
 

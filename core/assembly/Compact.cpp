@@ -1,6 +1,6 @@
 #include "core/assembly/Compact.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <numeric>
 

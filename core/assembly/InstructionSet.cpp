@@ -1,7 +1,7 @@
 #include "core/assembly/InstructionSet.h"
 
-#include "core/Text.h"
 #include "core/assembly/Statistics.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

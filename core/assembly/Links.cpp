@@ -1,9 +1,9 @@
 #include "core/assembly/Links.h"
 
-#include "core/Text.h"
 #include "core/assembly/PhiCopies.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
+#include "core/support/Text.h"
 
 #include <map>
 #include <sstream>

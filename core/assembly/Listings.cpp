@@ -1,7 +1,7 @@
 #include "core/assembly/Listings.h"
 
-#include "core/Text.h"
-#include "core/input/NearestName.h"
+#include "core/support/NearestName.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 namespace irscope {

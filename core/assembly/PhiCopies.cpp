@@ -1,6 +1,6 @@
 #include "core/assembly/PhiCopies.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <bit>
 #include <ranges>

@@ -1,7 +1,7 @@
 #include "core/assembly/Registers.h"
 
-#include "core/Text.h"
 #include "core/assembly/XeRegisters.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

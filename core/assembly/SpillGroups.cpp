@@ -1,7 +1,7 @@
 #include "core/assembly/SpillGroups.h"
 
-#include "core/Text.h"
 #include "core/assembly/Statistics.h"
+#include "core/support/Text.h"
 
 namespace irscope {
 namespace {

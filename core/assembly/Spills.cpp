@@ -1,8 +1,8 @@
 #include "core/assembly/Spills.h"
 
-#include "core/Text.h"
 #include "core/assembly/EmittedCode.h"
 #include "core/assembly/Statistics.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,10 +1,10 @@
 #include "core/assembly/Statistics.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
 #include "core/assembly/Symbols.h"
-#include "core/engine/Worker.h"
+#include "core/engines/Worker.h"
+#include "core/support/Files.h"
+#include "core/support/ScratchFolder.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 #include <QStandardPaths>

@@ -1,8 +1,8 @@
 #include "core/assembly/Symbols.h"
 
-#include "core/Text.h"
-#include "core/engine/ToolPaths.h"
-#include "core/engine/Worker.h"
+#include "core/engines/Worker.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

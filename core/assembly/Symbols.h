@@ -1,7 +1,7 @@
 // LLVM writes the figures of an AMD function that makes calls as expressions, such as `kernel.num_vgpr`.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 #include <QHash>
 

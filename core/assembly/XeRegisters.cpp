@@ -1,6 +1,6 @@
 #include "core/assembly/XeRegisters.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #include "core/breakpoints/Breakpoint.h"
 
-#include "core/input/NearestName.h"
+#include "core/support/NearestName.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>

@@ -1,8 +1,8 @@
 #include "core/breakpoints/Search.h"
 
-#include "core/Text.h"
 #include "core/breakpoints/MetadataSearch.h"
 #include "core/breakpoints/TextSearch.h"
+#include "core/support/Text.h"
 
 namespace irscope {
 namespace {

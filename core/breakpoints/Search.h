@@ -3,7 +3,7 @@
 
 #include "core/analysis/DebugInfo.h"
 #include "core/breakpoints/Breakpoint.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope {
 

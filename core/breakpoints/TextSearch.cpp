@@ -1,6 +1,6 @@
 #include "core/breakpoints/TextSearch.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <cstring>
 

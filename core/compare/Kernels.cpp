@@ -1,7 +1,7 @@
 #include "core/compare/Kernels.h"
 
-#include "core/Text.h"
 #include "core/assembly/Compact.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

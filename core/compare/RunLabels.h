@@ -1,7 +1,7 @@
 // Short labels that say how the runs in a window differ from one another.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 #include <span>
 

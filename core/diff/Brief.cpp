@@ -1,6 +1,6 @@
 #include "core/diff/Brief.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 #include <unordered_set>

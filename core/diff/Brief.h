@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/diff/Diff.h"
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 
 #include <optional>
 #include <unordered_map>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/diff/Folding.h"
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 
 #include <memory>
 

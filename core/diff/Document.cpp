@@ -1,6 +1,6 @@
 #include "core/diff/Document.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 #include <array>

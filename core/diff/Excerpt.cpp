@@ -1,6 +1,6 @@
 #include "core/diff/Excerpt.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 namespace irscope {
 namespace {

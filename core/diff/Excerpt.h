@@ -1,7 +1,7 @@
 // One side of a diff: a function, a module or any other text.
 #pragma once
 
-#include "core/diff/Tokenizer.h"
+#include "core/ir/Tokenizer.h"
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "core/diff/Footnotes.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <ranges>
 #include <unordered_set>

@@ -1,7 +1,7 @@
 // What the words of an instruction mean, in IR and in machine code.
 #pragma once
 
-#include "core/diff/Tokenizer.h"
+#include "core/ir/Tokenizer.h"
 
 namespace irscope {
 

@@ -1,10 +1,10 @@
 #include "core/history/Bridge.h"
 
-#include "core/Text.h"
 #include "core/assembly/Links.h"
 #include "core/assembly/Listings.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
+#include "core/support/Text.h"
 
 namespace irscope::history {
 namespace {
@@ -52,12 +52,12 @@ Result<Bridge> Bridge::of(const Trace& trace, const QString& kernel) {
     return bridge;
 }
 
-std::optional<Line> Bridge::Shore::behind(int assemblyLine) const {
+std::optional<Line> Bridge::LineMap::behind(int assemblyLine) const {
     const auto found = lineOf.find(assemblyLine);
     return found != lineOf.end() ? std::optional(Line{.code = code, .number = found->second}) : std::nullopt;
 }
 
-std::vector<int> Bridge::Shore::assemblyOf(const Line& line) const {
+std::vector<int> Bridge::LineMap::assemblyOf(const Line& line) const {
     std::vector<int> made;
     for (const auto& [assemblyLine, number] : lineOf)
         if (line.code->isMachineCode() == code->isMachineCode() && line.id() == code->idOf(number))

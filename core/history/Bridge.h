@@ -10,7 +10,7 @@ namespace irscope::history {
 
 class Bridge {
 public:
-    struct Shore {
+    struct LineMap {
         Code::Ptr code;
         std::map<int, int> lineOf; ///< by the line of the assembly
 
@@ -26,8 +26,8 @@ public:
 
     int step = 0;                ///< the one that emitted the kernel
     std::set<int> inferredLines; ///< of the assembly: those whose link to the IR is inferred
-    Shore ir;
-    Shore machine;
+    LineMap ir;
+    LineMap machine;
 
 private:
     void alignMachineCode();

@@ -1,8 +1,8 @@
 #include "core/history/Code.h"
 
-#include "core/Text.h"
 #include "core/diff/Instructions.h"
 #include "core/diff/LineMatcher.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/history/History.h"
 
-#include "core/Text.h"
-#include "core/engine/Replay.h"
 #include "core/history/Bridge.h"
 #include "core/history/Walk.h"
+#include "core/replay/Replay.h"
+#include "core/support/Text.h"
 
 #include <ranges>
 

@@ -1,7 +1,7 @@
 #include "core/history/Transition.h"
 
-#include "core/Text.h"
 #include "core/diff/Names.h"
+#include "core/support/Text.h"
 
 #include <QSet>
 

@@ -1,6 +1,6 @@
 #include "core/history/Walk.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 namespace irscope::history {
 namespace {

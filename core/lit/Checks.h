@@ -1,7 +1,7 @@
 // What FileCheck made of each CHECK line.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QStringList>
 

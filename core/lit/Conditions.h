@@ -1,7 +1,7 @@
 // The features that a test can ask for, and lit's boolean expressions over them.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QStringList>
 

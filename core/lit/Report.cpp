@@ -1,6 +1,6 @@
 #include "core/lit/Report.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QJsonArray>
 
@@ -64,8 +64,8 @@ QString describe(const Test& test, const TestResult& result, bool everyCheck) {
                     text << describe(check, output);
         }
         if (line.state == LineResult::State::Failed && !line.reason.startsWith(kFileCheck) &&
-            !line.said.empty())
-            text << "    " + toQString(line.said).trimmed().replace(u'\n', "\n    ");
+            !line.messages.empty())
+            text << "    " + toQString(line.messages).trimmed().replace(u'\n', "\n    ");
     }
     return text.join(u'\n');
 }

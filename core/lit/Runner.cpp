@@ -1,12 +1,12 @@
 #include "core/lit/Runner.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
-#include "core/engine/NamedPasses.h"
-#include "core/engine/Postmortem.h"
-#include "core/engine/ToolPaths.h"
-#include "core/engine/Worker.h"
+#include "core/engines/NamedPasses.h"
+#include "core/engines/Worker.h"
+#include "core/support/Files.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Postmortem.h"
+#include "core/support/ScratchFolder.h"
+#include "core/support/Text.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -41,7 +41,7 @@ public:
             if (pipe.runsAfter != (result_.reason.isEmpty() ? Pipe::After::Failure : Pipe::After::Success))
                 result_.reason = TRY(run(pipe));
         result_.state = result_.reason.isEmpty() ? State::Passed : State::Failed;
-        result_.said = readOutputFrom(terminal_, 0);
+        result_.messages = readOutputFrom(terminal_, 0);
         if (QString obstacle = TRY(obstacleOf(line)); !obstacle.isEmpty())
             return unsupported(line, std::move(obstacle));
         return std::move(result_);

@@ -18,9 +18,9 @@ struct LineResult {
     enum class State : std::uint8_t { Passed, Failed, Skipped, Unsupported };
 
     State state = State::Passed;
-    QString reason;   ///< why it did not pass
-    QString tools;    ///< what stood in for each compiler, such as "the built-in passes on LLVM 16"
-    std::string said; ///< what it printed that went to no file or pipe
+    QString reason;       ///< why it did not pass
+    QString tools;        ///< what stood in for each compiler, such as "the built-in passes on LLVM 16"
+    std::string messages; ///< what it printed that went to no file or pipe
     std::vector<Checking> checkings;
 };
 

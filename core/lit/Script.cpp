@@ -1,8 +1,8 @@
 #include "core/lit/Script.h"
 
-#include "core/Text.h"
-#include "core/engine/Installation.h"
+#include "core/engines/Installation.h"
 #include "core/lit/Conditions.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 // What a lit test says about how to run it: its RUN lines, and the conditions on them.
 #pragma once
 
-#include "core/input/Input.h"
+#include "core/job/Input.h"
 
 #include <QStringList>
 

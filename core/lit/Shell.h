@@ -1,7 +1,7 @@
 // The part of the shell's language that RUN lines use. No shell ever sees them.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QStringList>
 

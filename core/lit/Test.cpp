@@ -1,8 +1,8 @@
 #include "core/lit/Test.h"
 
-#include "core/Text.h"
-#include "core/engine/Installation.h"
-#include "core/engine/NamedPasses.h"
+#include "core/engines/Installation.h"
+#include "core/engines/NamedPasses.h"
+#include "core/support/Text.h"
 #include "passes/schema/BuiltInPasses.h"
 #include "passes/schema/Platforms.h"
 

@@ -1,7 +1,7 @@
 // A lit test, made ready to run: its LLVM chosen, and its RUN lines read and found harmless.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 #include "core/lit/Script.h"
 #include "core/lit/Shell.h"
 #include "core/protocol/OptCommand.h"

@@ -1,10 +1,10 @@
 #include "core/lit/TestJob.h"
 
-#include "core/engine/Installation.h"
-#include "core/engine/NamedPasses.h"
-#include "core/engine/PlainCommand.h"
-#include "core/engine/Planner.h"
-#include "core/input/IrFacts.h"
+#include "core/engines/Installation.h"
+#include "core/engines/NamedPasses.h"
+#include "core/engines/PlainCommand.h"
+#include "core/engines/Planner.h"
+#include "core/job/IrFacts.h"
 #include "core/lit/Runner.h"
 
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 // The job that shows a RUN line's passes as steps.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 #include <stop_token>
 

@@ -65,7 +65,7 @@ struct Request {
     std::vector<File> headers; ///< ocloc finds each under its name, before any file of that name
     std::string sourceText;    ///< what step 0 shows of an input that is not LLVM IR
     std::string frontEnd;      ///< the program that made `input` of that source, if any; it becomes a step
-    std::string frontEndSaid;
+    std::string frontEndOutput;
     bool typedPointers = false;
     std::string library; ///< libclc for the target, to link; SPIR IR is retargeted first
     std::vector<std::string> plugins;
@@ -97,7 +97,7 @@ struct Request {
                         self.sourceText, self.typedPointers, self.triple, self.device, self.retarget,
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
-                        self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndSaid,
+                        self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
                         self.library, self.plugins);
     }
 };

@@ -1,6 +1,6 @@
 #include "core/repro/Archive.h"
 
-#include "core/Files.h"
+#include "core/support/Files.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 // Packs a folder into a .zip or a .tar.*, by the archive's name.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 namespace irscope::repro {
 

@@ -1,7 +1,7 @@
 #include "core/repro/Bisection.h"
 
 #include "core/assembly/Listings.h"
-#include "core/engine/Consent.h"
+#include "core/replay/Consent.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Recipes.h"
 #include "core/repro/Trials.h"

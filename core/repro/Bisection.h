@@ -1,7 +1,7 @@
 // Finds the first optional step with which a test fails, by leaving out all optional steps after a cut.
 #pragma once
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope::repro {
 

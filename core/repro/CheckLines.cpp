@@ -1,8 +1,8 @@
 #include "core/repro/CheckLines.h"
 
-#include "core/Text.h"
-#include "core/diff/Tokenizer.h"
+#include "core/ir/Tokenizer.h"
 #include "core/repro/ModuleText.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 #include <QSet>

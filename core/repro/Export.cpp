@@ -1,15 +1,15 @@
 #include "core/repro/Export.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
-#include "core/engine/Consent.h"
-#include "core/input/Spirv.h"
+#include "core/job/Spirv.h"
+#include "core/replay/Consent.h"
 #include "core/repro/Archive.h"
 #include "core/repro/LitTest.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/Reduction.h"
 #include "core/repro/Report.h"
 #include "core/repro/Sameness.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -217,7 +217,8 @@ private:
         if (check.verdict == 0)
             return "run.sh was run, and it reproduces this with " + describe(best_.recipe.scope) + u'.';
         if (check.verdict == 2)
-            return "run.sh could not be checked: " + check.said.section(u'\n', -1).section(": ", 1) + u'.';
+            return "run.sh could not be checked: " + check.messages.section(u'\n', -1).section(": ", 1) +
+                   u'.';
         return QString("run.sh was run, and it did NOT reproduce this: the stock tools ended with status %1")
                    .arg(check.status) +
                (trace_.job().options.skips.empty() ? "."

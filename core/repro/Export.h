@@ -1,7 +1,7 @@
 // Writes a reproducer for a step, and runs it before it says that it works.
 #pragma once
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope::repro {
 

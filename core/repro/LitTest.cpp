@@ -1,11 +1,11 @@
 #include "core/repro/LitTest.h"
 
-#include "core/Text.h"
-#include "core/engine/PlainCommand.h"
-#include "core/engine/ToolPaths.h"
+#include "core/engines/PlainCommand.h"
 #include "core/lit/Runner.h"
 #include "core/repro/CheckLines.h"
 #include "core/repro/PassPipeline.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "core/repro/ModuleText.h"
 
-#include "core/Text.h"
-#include "core/diff/Tokenizer.h"
+#include "core/ir/Tokenizer.h"
+#include "core/support/Text.h"
 
 #include <map>
 

@@ -1,11 +1,11 @@
 #include "core/repro/Recipes.h"
 
-#include "core/Text.h"
-#include "core/engine/JobRequest.h"
-#include "core/engine/StockTools.h"
-#include "core/engine/ToolPaths.h"
+#include "core/engines/JobRequest.h"
+#include "core/engines/StockTools.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Text.h"
 
 #include <QProcess>
 #include <QRegularExpression>

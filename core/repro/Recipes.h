@@ -1,7 +1,7 @@
 // The ways in which the stock tools might repeat a step.
 #pragma once
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope::repro {
 

@@ -1,15 +1,15 @@
 #include "core/repro/Reduction.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
-#include "core/engine/StockTools.h"
-#include "core/engine/ToolPaths.h"
-#include "core/engine/Worker.h"
-#include "core/input/IrFacts.h"
-#include "core/input/Spirv.h"
+#include "core/engines/StockTools.h"
+#include "core/engines/Worker.h"
+#include "core/job/IrFacts.h"
+#include "core/job/Spirv.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
+#include "core/support/Files.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/ScratchFolder.h"
+#include "core/support/Text.h"
 
 #include <QDir>
 #include <QSet>
@@ -162,7 +162,7 @@ private:
         if (!TRY(runReducer(program, {job().input.path, "-o", "result.spv", "--step-limit=100000", "--",
                                       work_.filePath("interesting.sh")})))
             noteOnce("spirv-reduce gave up: " +
-                     toQString(contentOf(work_.filePath("said"))).trimmed().section(u'\n', -1));
+                     toQString(contentOf(work_.filePath("messages"))).trimmed().section(u'\n', -1));
         return {};
     }
 
@@ -183,7 +183,7 @@ private:
         noteOnce("llvm-reduce crashed, so its strategies were run one by one.");
         TRY(runReducer(program, arguments + QStringList{"--print-delta-passes"}));
         for (const QString& line :
-             toQString(contentOf(work_.filePath("said"))).section("MIR:", 0, 0).split(u'\n'))
+             toQString(contentOf(work_.filePath("messages"))).section("MIR:", 0, 0).split(u'\n'))
             if (line.startsWith("  "))
                 TRY(runReducer(program, arguments + QStringList{"--delta-passes=" + line.trimmed()}));
         return {};
@@ -194,14 +194,14 @@ private:
         if (options_.stop.stop_requested())
             return true;
         TRY(saveFile(work_.filePath(job().input.path), job().input.bytes));
-        QFile::remove(work_.filePath("said"));
+        QFile::remove(work_.filePath("messages"));
         const QString triple = job().input.isSpirv() ? QString() : scanIr(job().input.bytes).triple;
         const Exit exit = TRY(runProgram(
             {.program = program,
              .arguments = arguments,
              .directory = work_.path(),
-             .output = work_.filePath("said"),
-             .errors = work_.filePath("said"),
+             .output = work_.filePath("messages"),
+             .errors = work_.filePath("messages"),
              .environment = {pathForScripts(), timeLimit(), "KEEP=", "TMPDIR=" + work_.path(),
                              "LLVM_DISABLE_SYMBOLIZATION=1",
                              "IRSCOPE_SCRIPT=" + QDir(laboratory_.folder()).filePath(kScriptFile),

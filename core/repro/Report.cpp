@@ -1,10 +1,10 @@
 #include "core/repro/Report.h"
 
-#include "core/Text.h"
-#include "core/engine/PlainCommand.h"
-#include "core/input/IrFacts.h"
+#include "core/engines/PlainCommand.h"
+#include "core/job/IrFacts.h"
 #include "core/protocol/BuildId.h"
 #include "core/repro/ModuleText.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include <QDir>

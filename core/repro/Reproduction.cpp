@@ -1,7 +1,7 @@
 #include "core/repro/Reproduction.h"
 
-#include "core/Files.h"
 #include "core/repro/Sameness.h"
+#include "core/support/Files.h"
 
 namespace irscope::repro {
 

@@ -1,8 +1,8 @@
 // Finds the narrowest recipe that repeats a step, by trying them.
 #pragma once
 
-#include "core/ScratchFolder.h"
 #include "core/repro/Script.h"
+#include "core/support/ScratchFolder.h"
 
 #include <QDir>
 

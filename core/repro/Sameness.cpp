@@ -1,8 +1,8 @@
 #include "core/repro/Sameness.h"
 
-#include "core/Text.h"
 #include "core/assembly/Listings.h"
 #include "core/repro/ModuleText.h"
+#include "core/support/Text.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,11 +1,11 @@
 #include "core/repro/Script.h"
 
-#include "core/Files.h"
-#include "core/ScratchFolder.h"
-#include "core/Text.h"
-#include "core/engine/PlainCommand.h"
-#include "core/engine/Program.h"
-#include "core/engine/ToolPaths.h"
+#include "core/engines/PlainCommand.h"
+#include "core/support/Files.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Program.h"
+#include "core/support/ScratchFolder.h"
+#include "core/support/Text.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -198,7 +198,7 @@ Result<Observation> runScript(const QString& folder, const std::stop_token& stop
     const Exit exit = TRY(runProgram({.program = "/bin/sh",
                                       .arguments = {QDir(folder).absoluteFilePath(kScriptFile)},
                                       .directory = work.path(),
-                                      .errors = work.filePath("said"),
+                                      .errors = work.filePath("messages"),
                                       .environment = QStringList{pathForScripts(), "KEEP=" + work.path(),
                                                                  "TMPDIR=" + work.path(), "LIMIT="} +
                                                      environment,
@@ -212,7 +212,7 @@ Result<Observation> runScript(const QString& folder, const std::stop_token& stop
                        .status = read("status").toInt(),
                        .seconds = static_cast<double>(clock.elapsed()) / 1000,
                        .log = read("log"),
-                       .said = read("said").trimmed(),
+                       .messages = read("said").trimmed(),
                        .output = contentOf(work.filePath("output")),
                        .frames = read("frames"),
                        .lastDump = read("last-dump").trimmed()};

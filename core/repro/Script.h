@@ -39,7 +39,7 @@ struct Observation {
     int status = 0;  ///< the tools'
     double seconds = 0;
     QString log;
-    QString said; ///< by the script itself
+    QString messages; ///< by the script itself
     std::string output;
     QString frames;
     QString lastDump;

@@ -1,11 +1,11 @@
 #include "core/repro/Trials.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
 #include "core/assembly/Statistics.h"
-#include "core/engine/Recording.h"
-#include "core/engine/Worker.h"
+#include "core/engines/Worker.h"
+#include "core/replay/Recording.h"
 #include "core/repro/Sameness.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 
 #include <QFile>
 

@@ -1,8 +1,8 @@
 // Compiles a run's job again with some passes left out, and says whether the symptom shows.
 #pragma once
 
-#include "core/ScratchFolder.h"
 #include "core/repro/Bisection.h"
+#include "core/support/ScratchFolder.h"
 
 namespace irscope::repro {
 

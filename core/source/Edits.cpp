@@ -1,7 +1,7 @@
 #include "core/source/Edits.h"
 
-#include "core/Text.h"
 #include "core/diff/LineMatcher.h"
+#include "core/support/Text.h"
 #include "core/trace/Properties.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "core/source/InstructionPairs.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <unordered_map>
 

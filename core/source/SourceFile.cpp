@@ -1,7 +1,7 @@
 #include "core/source/SourceFile.h"
 
-#include "core/Files.h"
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
+#include "core/support/Files.h"
 
 #include <QDir>
 

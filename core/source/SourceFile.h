@@ -1,7 +1,7 @@
 // The file that an editor's text may be saved to.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 namespace irscope {
 

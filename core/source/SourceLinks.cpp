@@ -1,6 +1,6 @@
 #include "core/source/SourceLinks.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QFileInfo>
 

@@ -1,8 +1,8 @@
 #include "core/source/SourceMap.h"
 
-#include "core/Text.h"
-#include "core/engine/Recording.h"
+#include "core/replay/Recording.h"
 #include "core/source/InstructionPairs.h"
+#include "core/support/Text.h"
 
 #include <map>
 

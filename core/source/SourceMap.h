@@ -4,9 +4,9 @@
 // lends its locations to the recorded instructions, after its own have been compared with them.
 #pragma once
 
-#include "core/Memo.h"
-#include "core/ScratchFolder.h"
 #include "core/analysis/DebugInfo.h"
+#include "core/support/Memo.h"
+#include "core/support/ScratchFolder.h"
 
 namespace irscope {
 

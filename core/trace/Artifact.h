@@ -1,8 +1,8 @@
 // What a trace holds beside its steps: assembly, and whatever replays have fetched.
 #pragma once
 
-#include "core/Text.h"
 #include "core/protocol/Events.h"
+#include "core/support/Text.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #include "core/trace/Database.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <filesystem>
 #include <sqlite3.h>

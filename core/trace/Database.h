@@ -3,8 +3,8 @@
 // The first error sticks, and makes all that follows do nothing. Callers check `status` once, after a batch.
 #pragma once
 
-#include "core/Result.h"
-#include "core/Text.h"
+#include "core/support/Result.h"
+#include "core/support/Text.h"
 
 #include <memory>
 #include <string_view>

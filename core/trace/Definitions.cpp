@@ -1,6 +1,6 @@
 #include "core/trace/Definitions.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "core/trace/Properties.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

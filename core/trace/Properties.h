@@ -1,7 +1,7 @@
 // What a trace says about its run as a whole, and how that is written as JSON.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 #include "core/protocol/Events.h"
 
 namespace irscope {

@@ -1,7 +1,7 @@
 #include "core/trace/RecorderLock.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 // Tells other processes that a recorder is writing a trace, or is about to replace it.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QFile>
 

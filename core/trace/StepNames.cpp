@@ -1,10 +1,10 @@
 #include "core/trace/StepNames.h"
 
-#include "core/Memo.h"
-#include "core/Text.h"
-#include "core/input/Job.h"
-#include "core/input/NearestName.h"
-#include "core/names/Lookup.h"
+#include "core/ir/names/Lookup.h"
+#include "core/job/Job.h"
+#include "core/support/Memo.h"
+#include "core/support/NearestName.h"
+#include "core/support/Text.h"
 
 namespace irscope {
 namespace {

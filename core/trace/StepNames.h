@@ -1,7 +1,7 @@
 // How users name steps and functions.
 #pragma once
 
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 #include "core/trace/Timeline.h"
 
 namespace irscope {

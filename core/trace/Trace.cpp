@@ -1,7 +1,7 @@
 #include "core/trace/Trace.h"
 
-#include "core/Files.h"
 #include "core/protocol/Wire.h"
+#include "core/support/Files.h"
 #include "core/trace/RecorderLock.h"
 #include "core/trace/Schema.h"
 #include "core/trace/TraceWriter.h"

@@ -1,7 +1,7 @@
 #include "core/trace/TraceWriter.h"
 
-#include "core/Text.h"
 #include "core/protocol/Wire.h"
+#include "core/support/Text.h"
 #include "core/trace/Schema.h"
 
 #include <QJsonArray>

@@ -1,6 +1,6 @@
 #include "core/trace/TrueMetadata.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <QRegularExpression>
 

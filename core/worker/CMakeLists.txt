@@ -27,7 +27,7 @@ endfunction()
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
   irscope_add_engine(irscope_engine_llvm_${version} ${version}
     llvm/CodeGenerator.cpp
-    llvm/Crossing.cpp
+    llvm/Retarget.cpp
     llvm/Diagnostics.cpp
     llvm/Engine.cpp
     llvm/MachineInput.cpp

@@ -1,6 +1,6 @@
 // `irscope run` destroys nothing, and `--live` compiles what was recorded.
 #include "core/breakpoints/Breakpoint.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>

@@ -1,5 +1,5 @@
 // usage: irscope-bench FOLDER [PART...], where FOLDER has what real-kernels makes.
-#include "core/engine/PlainCommand.h"
+#include "core/engines/PlainCommand.h"
 #include "tests/bench/Bench.h"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 // Large diffs, and searches through a whole trace.
-#include "core/Text.h"
 #include "core/breakpoints/Search.h"
 #include "core/history/History.h"
+#include "core/support/Text.h"
 #include "tests/bench/Bench.h"
 
 #include <random>

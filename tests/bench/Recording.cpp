@@ -1,10 +1,10 @@
 // Recording against the plain compiler, and against other ways of seeing every pass.
-#include "core/engine/Recording.h"
-#include "core/Files.h"
-#include "core/Text.h"
+#include "core/replay/Recording.h"
 #include "core/diff/Diff.h"
 #include "core/diff/Footnotes.h"
-#include "core/engine/PlainCommand.h"
+#include "core/engines/PlainCommand.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 #include "tests/bench/Bench.h"
 

@@ -1,6 +1,6 @@
 // How soon the window answers, and what it holds on to.
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include "tests/bench/Bench.h"
 #include "views/text/CodeView.h"

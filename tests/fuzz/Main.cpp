@@ -1,5 +1,5 @@
 // libFuzzer's entry points. FUZZ_TARGET names the target, and the last argument is its corpus.
-#include "core/Files.h"
+#include "core/support/Files.h"
 #include "tests/fuzz/Targets.h"
 
 #include <QDir>

@@ -1,12 +1,12 @@
 #include "tests/fuzz/Targets.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
 #include "core/diff/Diff.h"
-#include "core/import/Dumps.h"
-#include "core/import/Log.h"
+#include "core/engines/imports/Dumps.h"
+#include "core/engines/imports/Log.h"
 #include "core/lit/Script.h"
 #include "core/lit/Shell.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 
 #include <QTemporaryDir>
 

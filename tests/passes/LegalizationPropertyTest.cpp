@@ -1,5 +1,5 @@
 // Runs each rule that must keep its meaning before and after legalization, on seeded values, and compares.
-#include "core/engine/ToolPaths.h"
+#include "core/support/LlvmTools.h"
 #include "tests/support/Fixtures.h"
 
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "tests/support/Fixtures.h"
 
-#include "core/engine/Installation.h"
-#include "core/engine/Planner.h"
+#include "core/engines/Installation.h"
+#include "core/engines/Planner.h"
 #include "core/trace/StepNames.h"
 
 #include <QProcess>

@@ -1,8 +1,8 @@
 // What tests of all layers share: scratch files, real recordings, and other programs.
 #pragma once
 
-#include "core/Text.h"
-#include "core/engine/Recording.h"
+#include "core/replay/Recording.h"
+#include "core/support/Text.h"
 #include "core/trace/Trace.h"
 
 #include <QTemporaryDir>

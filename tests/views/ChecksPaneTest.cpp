@@ -1,5 +1,5 @@
 // Lit tests in the window.
-#include "core/Files.h"
+#include "core/support/Files.h"
 #include "tests/views/WindowFixture.h"
 #include "views/graph/GraphView.h"
 

@@ -1,4 +1,4 @@
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "core/trace/StepNames.h"
 #include "tests/views/WindowFixture.h"
 

@@ -1,5 +1,5 @@
 // Several runs in one window: their tabs, saving them and closing them.
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "tests/views/WindowFixture.h"
 
 #include <QComboBox>

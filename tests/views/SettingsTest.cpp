@@ -1,5 +1,5 @@
 // What the window remembers from one start to the next.
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 #include "tests/views/WindowFixture.h"
 #include "views/start/RecentFiles.h"
 #include "views/theme/Theme.h"

@@ -1,7 +1,7 @@
 #include "views/assembly/AssemblyPane.h"
 
 #include "core/assembly/Holder.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "views/assembly/FigureStrip.h"
 #include "views/assembly/LinkedListings.h"
 #include "views/session/Notice.h"

@@ -1,7 +1,7 @@
 #include "views/assembly/LinkedListings.h"
 
-#include "core/Text.h"
 #include "core/assembly/Origins.h"
+#include "core/support/Text.h"
 #include "views/assembly/ListingEditor.h"
 #include "views/session/LineFollower.h"
 #include "views/source/SourceFollower.h"

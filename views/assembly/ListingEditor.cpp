@@ -1,7 +1,7 @@
 #include "views/assembly/ListingEditor.h"
 
-#include "core/Text.h"
 #include "core/assembly/Registers.h"
+#include "core/support/Text.h"
 
 #include <QKeyEvent>
 

@@ -1,6 +1,6 @@
 #include "views/callgraph/CallerList.h"
 
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 #include "views/theme/Theme.h"
 
 namespace irscope {

@@ -1,8 +1,8 @@
 #include "views/checks/ChecksPane.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
 #include "core/lit/Report.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"
 #include "views/text/Editor.h"
@@ -143,7 +143,7 @@ void ChecksPane::present(const Outcome& outcome, std::size_t line) {
     if (checkings != nullptr)
         showChecks(*checkings);
     else
-        showChecks({{.output = own != nullptr ? own->said : std::string()}});
+        showChecks({{.output = own != nullptr ? own->messages : std::string()}});
 
     QStringList sentences;
     if (checkings != nullptr)

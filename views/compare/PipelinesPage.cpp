@@ -15,7 +15,7 @@
 namespace irscope {
 
 using comparison::Alignment;
-using comparison::Parting;
+using comparison::FirstDifference;
 
 PipelinesPage::PipelinesPage()
     : functions_(new QComboBox), changedOnly_(new QCheckBox(tr("&Changed only"))), notice_(new Notice),
@@ -70,13 +70,14 @@ void PipelinesPage::setRuns(const Trace& first, const Trace& second) {
     aligning_.start(
         [=](const std::stop_token& stop) -> Result<std::shared_ptr<const Findings>> {
             Alignment alignment(first, second);
-            comparison::Partings partings = TRY(comparison::findPartings(alignment, {}, stop));
+            comparison::FirstDifferences differences =
+                TRY(comparison::findFirstDifferences(alignment, {}, stop));
             const Functions functions(second);
             QStringList symbols = functions.sorted(functions.all() + first.timeline().definedFunctions());
             symbols.removeDuplicates();
             return std::make_shared<const Findings>(
                 Findings{.alignment = std::move(alignment),
-                         .partings = std::move(partings),
+                         .differences = std::move(differences),
                          .functions = symbols,
                          .names = std::make_shared<const ShortNames>(symbols)});
         },
@@ -100,10 +101,11 @@ QString PipelinesPage::function() const {
     return functions_->currentData().toString();
 }
 
-std::optional<Parting> PipelinesPage::firstParting() const {
-    for (const Parting& parting : findings_->partings.all)
-        if (function().isEmpty() || (parting.kind == PartKind::MachineFunction && parting.name == function()))
-            return parting;
+std::optional<FirstDifference> PipelinesPage::firstDifference() const {
+    for (const FirstDifference& difference : findings_->differences.all)
+        if (function().isEmpty() ||
+            (difference.kind == PartKind::MachineFunction && difference.name == function()))
+            return difference;
     return std::nullopt;
 }
 
@@ -111,14 +113,14 @@ void PipelinesPage::listRows() {
     if (!findings_)
         return;
     const Alignment& alignment = findings_->alignment;
-    const std::optional<Parting> parting = firstParting();
+    const std::optional<FirstDifference> difference = firstDifference();
     rows_->clear();
     for (int row = 0; row < std::ssize(alignment.rows()); ++row) {
         const comparison::RowSummary summary = alignment.summaryOf(row, function());
         auto* item =
             new QTreeWidgetItem(rows_, {summary.pass, summary.effects[Before], summary.effects[After]});
         item->setToolTip(0, theme::plainToolTip(summary.pass));
-        const bool isParting = parting && parting->row == row;
+        const bool isParting = difference && difference->row == row;
         item->setIcon(0, isParting ? theme::icon("next", &theme::Colors::removed)
                          : summary.effects[Before] != summary.effects[After]
                              ? theme::icon("changed", &theme::Colors::changed)
@@ -126,31 +128,32 @@ void PipelinesPage::listRows() {
         item->setHidden(changedOnly_->isChecked() && !summary.changed && !isParting);
     }
     const QString caveat =
-        findings_->partings.onlyCode ? u' ' + QString(comparison::kOnlyCodeCaveat) : QString();
-    notice_->inform((parting ? describe(alignment, *parting) + u'.' : tr("The runs do not part.")) + caveat);
-    if (parting)
+        findings_->differences.onlyCode ? u' ' + QString(comparison::kOnlyCodeCaveat) : QString();
+    notice_->inform((difference ? describe(alignment, *difference) + u'.' : tr("The runs do not part.")) +
+                    caveat);
+    if (difference)
         notice_->addButton(tr("Go there"), [this] { goToParting(); });
     goToParting();
 }
 
 void PipelinesPage::goToParting() {
-    const std::optional<Parting> parting = firstParting();
-    rows_->setCurrentItem(rows_->topLevelItem(parting ? parting->row : 0));
+    const std::optional<FirstDifference> difference = firstDifference();
+    rows_->setCurrentItem(rows_->topLevelItem(difference ? difference->row : 0));
     rows_->scrollToItem(rows_->currentItem(), QAbstractItemView::PositionAtCenter);
 }
 
 void PipelinesPage::showRow(int row) {
     if (!findings_ || row < 0)
         return;
-    // A pass may run on a function several times, and the parting is at one of those.
-    std::optional<Parting> parting = firstParting();
-    if (parting && parting->row != row)
-        parting.reset();
+    // A pass may run on a function several times, and the difference is at one of those.
+    std::optional<FirstDifference> difference = firstDifference();
+    if (difference && difference->row != row)
+        difference.reset();
     diffing_.start(
         [=, findings = findings_, name = function()](const std::stop_token& stop) {
-            const bool onlyCode = findings->partings.onlyCode;
-            return parting ? diffOf(findings->alignment, *parting, onlyCode)
-                           : diffAtRow(findings->alignment, row, name, onlyCode, stop);
+            const bool onlyCode = findings->differences.onlyCode;
+            return difference ? diffOf(findings->alignment, *difference, onlyCode)
+                              : diffAtRow(findings->alignment, row, name, onlyCode, stop);
         },
         [this, row](Result<std::vector<Section>> sections) {
             if (!sections) {
@@ -170,9 +173,10 @@ void PipelinesPage::showRow(int row) {
 void PipelinesPage::chooseStep(Side side) {
     if (const int row = rows_->indexOfTopLevelItem(rows_->currentItem()); findings_ && row >= 0) {
         const Trace& run = findings_->alignment.run(side);
-        const std::optional<Parting> parting = firstParting();
-        const int step = parting && parting->row == row ? std::max(parting->steps[side], 0)
-                                                        : findings_->alignment.stepAt(side, row, function());
+        const std::optional<FirstDifference> difference = firstDifference();
+        const int step = difference && difference->row == row
+                             ? std::max(difference->steps[side], 0)
+                             : findings_->alignment.stepAt(side, row, function());
         const bool hasFunction = run.timeline().findPart(PartKind::Function, function()).has_value();
         Q_EMIT stepChosen(run, {.step = step, .function = hasFunction ? function() : QString()});
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/analysis/Outline.h"
-#include "core/compare/Parting.h"
-#include "core/names/ShortNames.h"
+#include "core/compare/FirstDifference.h"
+#include "core/ir/names/ShortNames.h"
 #include "views/session/LatestJob.h"
 
 #include <QWidget>
@@ -32,13 +32,13 @@ Q_SIGNALS:
 private:
     struct Findings {
         comparison::Alignment alignment;
-        comparison::Partings partings;
+        comparison::FirstDifferences differences;
         QStringList functions; ///< of both runs, kernels first
         std::shared_ptr<const ShortNames> names;
     };
 
     QString function() const;
-    std::optional<comparison::Parting> firstParting() const;
+    std::optional<comparison::FirstDifference> firstDifference() const;
     void listRows();
     void goToParting();
     void showRow(int row);

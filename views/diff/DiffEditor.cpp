@@ -1,6 +1,6 @@
 #include "views/diff/DiffEditor.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <ranges>
 

@@ -1,6 +1,6 @@
 // The half of `DiffView` that deals with the caret: what is under it, and where it can go.
 #include "core/diff/Names.h"
-#include "core/names/ShortNames.h"
+#include "core/ir/names/ShortNames.h"
 #include "views/diff/DiffView.h"
 #include "views/diff/NameLinks.h"
 #include "views/theme/Theme.h"

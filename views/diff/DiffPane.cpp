@@ -1,7 +1,7 @@
 #include "views/diff/DiffPane.h"
 
-#include "core/Text.h"
 #include "core/analysis/Explanation.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
 #include "views/diff/StepHeader.h"
@@ -335,13 +335,14 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     presented_ = selection;
     uncoverMatches();
     view_->light(session().litLines());
-    if (diff.offence)
-        view_->showOffence(diff.offence->place, diff.offence->message);
+    if (diff.verifierError)
+        view_->showVerifierError(diff.verifierError->place, diff.verifierError->message);
     const bool hasArrived = awaited_ && view_->revealOrigin(*awaited_);
     if (hasArrived)
         awaited_.reset();
     // The session could only guess where this diff would open.
-    if (hasArrived || diff.offence || opening.followed || diff.onlyRenumbered.contains(opening.function))
+    if (hasArrived || diff.verifierError || opening.followed ||
+        diff.onlyRenumbered.contains(opening.function))
         session().setCurrentFunction(view_->caret().function);
 }
 

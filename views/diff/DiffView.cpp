@@ -1,7 +1,7 @@
 // The view's columns, and how it keeps its place. Going to places is in DiffNavigation.cpp.
 #include "views/diff/DiffView.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 #include "views/diff/ChangeRuler.h"
 
 #include <QEvent>
@@ -120,7 +120,7 @@ void DiffView::show(DiffLayout layout, const Opening& opening, DiffEditor::Annot
         start_ && start_->top == topLine() && start_->caretLine == activeEditor().caret().line;
     const std::vector<Anchor> inSight = anchorsIn(layout_, topLine(), editors_[After]->visibleLineCount());
     annotator_ = std::move(annotator);
-    offence_.reset();
+    verifierError_.reset();
     litLines_.clear();
     start_.reset();
     adopt(layout.options() == options() ? std::move(layout) : DiffLayout(layout.content(), options()));
@@ -215,8 +215,9 @@ void DiffView::decorate() {
     for (const LinePointer& pointer : litLines_)
         if (const int line = lineOf(pointer); line != kNone)
             editors_[columnOf(pointer.side)]->shadeEntry(line, Shade::Linked);
-    if (const int line = offence_ ? lineOf(offence_->first) : kNone; offence_ && line != kNone) {
-        editors_[After]->annotateError(layout_.endLineOf(line) - 1, offence_->second);
+    if (const int line = verifierError_ ? lineOf(verifierError_->first) : kNone;
+        verifierError_ && line != kNone) {
+        editors_[After]->annotateError(layout_.endLineOf(line) - 1, verifierError_->second);
         editors_[Before]->annotateError(layout_.endLineOf(line) - 1, {}); // so that the columns stay level
     }
 }
@@ -244,10 +245,10 @@ void DiffView::light(std::vector<LinePointer> lines) {
         scrollTo(line - editors_[After]->visibleLineCount() / 3);
 }
 
-void DiffView::showOffence(const LinePointer& line, const QString& message) {
+void DiffView::showVerifierError(const LinePointer& line, const QString& message) {
     if (!revealOrigin(line))
         return;
-    offence_ = {line, message};
+    verifierError_ = {line, message};
     decorate();
 }
 

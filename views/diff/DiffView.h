@@ -62,7 +62,7 @@ public:
     void light(std::vector<LinePointer> lines);
 
     /// Goes to a line, and puts a message under it.
-    void showOffence(const LinePointer& line, const QString& message);
+    void showVerifierError(const LinePointer& line, const QString& message);
 
     /// Gets a line's text, a byte of it, and the step that the line is from.
     using Explainer = std::function<QString(std::string_view line, std::size_t column, int step)>;
@@ -134,7 +134,7 @@ private:
     Explainer explainer_;
     PatchActions patches_{this};
     std::vector<LinePointer> litLines_;
-    std::optional<std::pair<LinePointer, QString>> offence_;
+    std::optional<std::pair<LinePointer, QString>> verifierError_;
     int pickedHeight_ = 0; ///< in lines from the top
 
     /// Where the diffs opened. While the user leaves them there, they open there again at another size.

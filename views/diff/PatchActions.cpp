@@ -1,7 +1,7 @@
 #include "views/diff/PatchActions.h"
 
-#include "core/Text.h"
 #include "core/diff/Unified.h"
+#include "core/support/Text.h"
 #include "views/session/Saving.h"
 
 #include <QAction>

@@ -1,8 +1,8 @@
 #include "views/diff/StepHeader.h"
 
-#include "core/Text.h"
 #include "core/analysis/PassDescriptions.h"
 #include "core/analysis/StepReport.h"
+#include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 #include "views/theme/Theme.h"
 
@@ -122,18 +122,18 @@ void StepHeader::showSummary() {
         phrases << tr("no line changed");
     phrases.back() += isPartial_ ? tr(" in what is shown") : QString();
 
-    QStringList said;
+    QStringList links;
     const auto addLink = [&](qsizetype count, const QString& one, const QString& many, const QColor& color) {
         if (count > 0)
-            said << "<a href=log style='color:" + color.name() + "'>" + QString::number(count) +
-                        (summary_.hasAllRemarks ? " " : "+ ") + (count == 1 ? one : many) + "</a>";
+            links << "<a href=log style='color:" + color.name() + "'>" + QString::number(count) +
+                         (summary_.hasAllRemarks ? " " : "+ ") + (count == 1 ? one : many) + "</a>";
     };
     addLink(summary_.warnings.size(), tr("warning"), tr("warnings"), colors.changed);
     addLink(std::ssize(summary_.remarks), tr("remark"), tr("remarks"), colors.accent);
 
     static const QRegularExpression tag("<[^>]*>");
     int room = summaryLine_->width() -
-               fontMetrics().horizontalAdvance((phrases + said).join("  ·  ").remove(tag) + "  ·  ");
+               fontMetrics().horizontalAdvance((phrases + links).join("  ·  ").remove(tag) + "  ·  ");
     QStringList opcodes;
     QStringList all;
     for (const auto& [opcode, delta] : summary_.opcodes | std::views::take(kMaxInToolTip)) {
@@ -145,7 +145,7 @@ void StepHeader::showSummary() {
     }
     if (!opcodes.empty())
         phrases << opcodes.join(", ");
-    summaryLine_->setText(title_->text().isEmpty() ? QString() : (phrases + said).join(" &nbsp;·&nbsp; "));
+    summaryLine_->setText(title_->text().isEmpty() ? QString() : (phrases + links).join(" &nbsp;·&nbsp; "));
     summaryLine_->setToolTip(theme::plainToolTip(all.join(u'\n')));
 }
 

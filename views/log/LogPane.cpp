@@ -1,7 +1,7 @@
 #include "views/log/LogPane.h"
 
 #include "core/analysis/StepReport.h"
-#include "core/engine/PlainCommand.h"
+#include "core/engines/PlainCommand.h"
 #include "views/session/Saving.h"
 #include "views/text/FindBar.h"
 

@@ -1,6 +1,6 @@
 #include "views/metadata/MetadataPane.h"
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "passes/schema/ImplicitArguments.h"
 #include "views/metadata/MetadataModel.h"
 #include "views/session/Debugger.h"

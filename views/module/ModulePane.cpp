@@ -1,6 +1,6 @@
 #include "views/module/ModulePane.h"
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"
 #include "views/text/FindBar.h"

@@ -1,9 +1,9 @@
 #include "views/repro/ExportDialog.h"
 
-#include "core/Files.h"
-#include "core/Text.h"
 #include "core/repro/Archive.h"
 #include "core/repro/Report.h"
+#include "core/support/Files.h"
+#include "core/support/Text.h"
 #include "views/repro/SizePlot.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"

@@ -1,6 +1,6 @@
 #include "views/session/LineFollower.h"
 
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope {
 

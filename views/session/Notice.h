@@ -1,7 +1,7 @@
 // A strip in a pane that says why there is nothing to see, or what went wrong, and offers a way on.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QFrame>
 

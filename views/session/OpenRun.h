@@ -1,9 +1,9 @@
 // A run that a window has open, with what the user has done in it.
 #pragma once
 
-#include "core/ScratchFolder.h"
 #include "core/analysis/Functions.h"
 #include "core/analysis/Outline.h"
+#include "core/support/ScratchFolder.h"
 #include "core/trace/Trace.h"
 
 namespace irscope {

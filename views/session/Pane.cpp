@@ -1,6 +1,6 @@
 #include "views/session/Pane.h"
 
-#include "core/engine/Consent.h"
+#include "core/replay/Consent.h"
 #include "views/session/Notice.h"
 
 #include <QMessageBox>

@@ -1,6 +1,6 @@
 #include "views/session/Saving.h"
 
-#include "core/Files.h"
+#include "core/support/Files.h"
 
 #include <QClipboard>
 #include <QFileDialog>

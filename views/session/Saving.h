@@ -1,7 +1,7 @@
 // Hands out what a pane exports: to a file, or to the clipboard.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 class QWidget;
 

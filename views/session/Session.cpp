@@ -1,10 +1,10 @@
 #include "views/session/Session.h"
 
 #include "core/analysis/ReadingOrder.h"
-#include "core/engine/Planner.h"
-#include "core/engine/Recording.h"
-#include "core/engine/Replay.h"
+#include "core/engines/Planner.h"
 #include "core/lit/TestJob.h"
+#include "core/replay/Recording.h"
+#include "core/replay/Replay.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 

@@ -1,6 +1,6 @@
 #include "views/source/FileEditor.h"
 
-#include "core/Files.h"
+#include "core/support/Files.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

@@ -1,7 +1,7 @@
 // An editor for the text of a file, which it saves without ever dropping someone's changes unasked.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 #include "views/text/Editor.h"
 
 namespace irscope {

@@ -13,7 +13,7 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "core/names/Generated.h"
+#include "core/ir/names/Generated.h"
 #include <ranges>
 
 namespace irscope {

@@ -1,7 +1,7 @@
 // Why an input could not be used, with the place shown in its text, where the user can correct it.
 #pragma once
 
-#include "core/Result.h"
+#include "core/support/Result.h"
 
 #include <QWidget>
 

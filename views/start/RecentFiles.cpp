@@ -1,6 +1,6 @@
 #include "views/start/RecentFiles.h"
 
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 
 #include <QFileInfo>
 #include <QSettings>

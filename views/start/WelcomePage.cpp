@@ -1,6 +1,6 @@
 #include "views/start/WelcomePage.h"
 
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 #include "views/start/RecentFiles.h"
 #include "views/theme/Theme.h"
 

@@ -1,6 +1,6 @@
 #include "views/text/CodeView.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 #include "views/theme/Theme.h"
 
 #include <QContextMenuEvent>

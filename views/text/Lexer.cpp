@@ -1,7 +1,7 @@
 #include "views/text/Lexer.h"
 
-#include "core/Text.h"
-#include "core/diff/Tokenizer.h"
+#include "core/ir/Tokenizer.h"
+#include "core/support/Text.h"
 #include "views/theme/Theme.h"
 
 #include <Qsci/qsciscintilla.h>

@@ -1,6 +1,6 @@
 #include "views/whatif/ModuleDialog.h"
 
-#include "core/engine/WhatIf.h"
+#include "core/replay/WhatIf.h"
 #include "views/session/Notice.h"
 #include "views/text/Editor.h"
 #include "views/text/FindBar.h"

@@ -1,6 +1,6 @@
 #include "views/whatif/PipelineEdit.h"
 
-#include "core/engine/NamedPasses.h"
+#include "core/engines/NamedPasses.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>

@@ -1,7 +1,7 @@
 // Unticks passes, for a new run without them.
 #pragma once
 
-#include "core/engine/WhatIf.h"
+#include "core/replay/WhatIf.h"
 #include "views/session/Session.h"
 
 #include <QDialog>

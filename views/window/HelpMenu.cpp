@@ -1,7 +1,7 @@
 #include "views/window/HelpMenu.h"
 
-#include "core/Result.h"
-#include "core/engine/Checkup.h"
+#include "core/engines/Checkup.h"
+#include "core/support/Result.h"
 #include "views/session/LatestJob.h"
 
 #include <QCoreApplication>

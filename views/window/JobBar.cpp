@@ -1,6 +1,6 @@
 #include "views/window/JobBar.h"
 
-#include "core/engine/Installation.h"
+#include "core/engines/Installation.h"
 #include "views/session/Pane.h"
 #include "views/theme/Theme.h"
 #include "views/window/JobDialog.h"

@@ -1,8 +1,8 @@
 #include "views/window/JobDialog.h"
 
-#include "core/engine/Installation.h"
-#include "core/engine/JobRequest.h"
-#include "core/engine/PlainCommand.h"
+#include "core/engines/Installation.h"
+#include "core/engines/JobRequest.h"
+#include "core/engines/PlainCommand.h"
 #include "core/repro/Recipes.h"
 #include "views/whatif/PipelineEdit.h"
 

@@ -1,7 +1,7 @@
 // The job options that have no room in the tool bar.
 #pragma once
 
-#include "core/input/Job.h"
+#include "core/job/Job.h"
 
 class QWidget;
 

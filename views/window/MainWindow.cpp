@@ -1,6 +1,6 @@
 #include "views/window/MainWindow.h"
 
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 #include "views/start/ProblemPage.h"
 #include "views/start/RecentFiles.h"
 #include "views/start/WelcomePage.h"

@@ -1,7 +1,7 @@
 #include "views/window/RunTabs.h"
 
 #include "core/analysis/StepReport.h"
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 

@@ -1,7 +1,7 @@
 #include "core/analysis/graph/Placement.h"
 
-#include "core/Text.h"
-#include "core/engine/Program.h"
+#include "core/support/Program.h"
+#include "core/support/Text.h"
 
 #include <QStandardPaths>
 

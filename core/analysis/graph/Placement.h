@@ -1,8 +1,8 @@
 // Where a graph's nodes and edges go. Graphviz decides, in a child process that can be ended.
 #pragma once
 
-#include "core/Result.h"
 #include "core/analysis/graph/Graph.h"
+#include "core/support/Result.h"
 
 #include <QHash>
 #include <QRectF>

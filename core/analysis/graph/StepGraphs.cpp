@@ -1,6 +1,6 @@
 #include "core/analysis/graph/StepGraphs.h"
 
-#include "core/Text.h"
+#include "core/support/Text.h"
 
 #include <map>
 #include <set>

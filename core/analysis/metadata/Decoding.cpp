@@ -1,7 +1,7 @@
 #include "core/analysis/metadata/Decoding.h"
 
-#include "core/Text.h"
 #include "core/analysis/metadata/Schemas.h"
+#include "core/support/Text.h"
 #include "passes/schema/ImplicitArguments.h"
 
 namespace irscope::metadata {

@@ -1,7 +1,7 @@
 #include "core/analysis/metadata/Nodes.h"
 
-#include "core/Text.h"
 #include "core/diff/Names.h"
+#include "core/support/Text.h"
 
 namespace irscope::metadata {
 namespace {

@@ -1,7 +1,7 @@
 // Metadata nodes and function headers, parsed from their text as they are asked for.
 #pragma once
 
-#include "core/Memo.h"
+#include "core/support/Memo.h"
 #include "core/trace/Trace.h"
 
 #include <map>

@@ -1,7 +1,7 @@
 #include "core/analysis/metadata/Tree.h"
 
 #include "core/diff/LineMatcher.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 
 namespace irscope::metadata {
 namespace {

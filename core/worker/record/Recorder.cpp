@@ -70,7 +70,7 @@ void Recorder::beginWithSource(UnitKind frontEndMakes) {
     if (request.frontEnd.empty())
         return;
     begin(pipeline_.add({.name = request.frontEnd, .unitKind = frontEndMakes}));
-    llvm::errs() << request.frontEndSaid;
+    llvm::errs() << request.frontEndOutput;
 }
 
 void Recorder::watch(const llvm::Module& module) {

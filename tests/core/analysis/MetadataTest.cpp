@@ -1,6 +1,6 @@
 #include "core/analysis/Explanation.h"
 #include "core/analysis/metadata/Tree.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "core/trace/StepNames.h"
 #include "passes/schema/ImplicitArguments.h"
 #include "tests/support/Fixtures.h"

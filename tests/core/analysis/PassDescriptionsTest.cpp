@@ -1,7 +1,7 @@
 #include "core/analysis/PassDescriptions.h"
 
-#include "core/Files.h"
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
+#include "core/support/Files.h"
 #include "tests/support/Fixtures.h"
 
 #include <QCoreApplication>

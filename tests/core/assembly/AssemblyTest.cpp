@@ -1,6 +1,6 @@
 #include "core/assembly/Links.h"
 #include "core/assembly/Statistics.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
 #include <QStandardPaths>

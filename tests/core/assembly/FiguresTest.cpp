@@ -1,8 +1,8 @@
 // A kernel's figures and links say only what is true.
 #include "core/assembly/Links.h"
 #include "core/assembly/Statistics.h"
-#include "core/engine/Replay.h"
 #include "core/history/History.h"
+#include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
 #include "core/diff/Names.h"

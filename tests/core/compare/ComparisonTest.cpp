@@ -1,6 +1,6 @@
 // Two runs against each other.
+#include "core/compare/FirstDifference.h"
 #include "core/compare/Kernels.h"
-#include "core/compare/Parting.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
@@ -19,18 +19,18 @@ protected:
         return timeline.passOf(step).key() + u'#' + QString::number(timeline.passOf(step).occurrence);
     }
 
-    static QString firstParting(const Trace& first, const Trace& second) {
+    static QString firstDifference(const Trace& first, const Trace& second) {
         const Alignment alignment(first, second);
-        const Partings partings = must(findPartings(alignment));
-        return partings.all.empty()
-                   ? QString()
-                   : labelOf(alignment.timeline(partings.all.front().side), partings.all.front().step());
+        const FirstDifferences differences = must(findFirstDifferences(alignment));
+        return differences.all.empty() ? QString()
+                                       : labelOf(alignment.timeline(differences.all.front().side),
+                                                 differences.all.front().step());
     }
 
     /// Skips every `stride`th of the passes that change anything, and expects to be told just that one.
     void expectEachSkipToBeNamed(const QString& input, int stride) {
         const Trace whole = record(input);
-        EXPECT_EQ(firstParting(whole, record(input)), "");
+        EXPECT_EQ(firstDifference(whole, record(input)), "");
         const Timeline& timeline = whole.timeline();
         std::set<int> seen;
         int compared = 0;
@@ -40,8 +40,8 @@ protected:
             if (!counts || !seen.insert(timeline.steps()[step].pass).second || seen.size() % stride != 0)
                 continue;
             if (const Result<Trace> without = tryRecord(input, {.skips = {labelOf(timeline, step)}})) {
-                EXPECT_EQ(firstParting(whole, *without), labelOf(timeline, step));
-                EXPECT_EQ(firstParting(*without, whole), labelOf(timeline, step));
+                EXPECT_EQ(firstDifference(whole, *without), labelOf(timeline, step));
+                EXPECT_EQ(firstDifference(*without, whole), labelOf(timeline, step));
                 ++compared;
             }
         }
@@ -68,7 +68,7 @@ TEST_F(Comparison, AlignsOtherDevicesAndOtherVersions) {
     const Alignment devices(record(example("histogram.cl")),
                             record(example("histogram.cl"), {.target = "intel:pvc"}));
     EXPECT_GT(shareAligned(devices), 0.9);
-    EXPECT_GT(must(findPartings(devices)).all.at(0).step(), 1);
+    EXPECT_GT(must(findFirstDifferences(devices)).all.at(0).step(), 1);
 
     const Alignment versions(record(example("polynomial-amdgpu.ll"), {.llvm = 16}),
                              record(example("polynomial-amdgpu.ll")));

@@ -1,7 +1,7 @@
 // Where an instruction came from, on the real compilers.
 #include "core/history/History.h"
 #include "core/assembly/Listings.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 

@@ -1,6 +1,6 @@
 // Bisection, checked against runs that leave the answer out by other means.
 #include "core/repro/Bisection.h"
-#include "core/analysis/Offence.h"
+#include "core/analysis/VerifierError.h"
 #include "core/assembly/Statistics.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
@@ -89,7 +89,7 @@ TEST_F(Bisect, VerifyEachBlamesTheFirstStepThatLeavesInvalidCode) {
         const int step = trace.timeline().failedStep().value();
         EXPECT_EQ(trace.timeline().steps()[step].status, Status::InvalidIr);
         EXPECT_EQ(trace.timeline().passOf(step).key(), pass);
-        const Offence found = must(offenceAt(trace, step)).value();
+        const VerifierError found = must(verifierErrorAt(trace, step)).value();
         const std::string code = must(trace.text(*trace.timeline().codeAt(found.place.function, step)));
         return found.message.toStdString() + std::string(splitLines(code).at(found.place.line));
     };

@@ -1,10 +1,10 @@
 // Reproducers, written and then run as their recipient would: moved, and with no irscope.
 #include "core/repro/Export.h"
-#include "core/Files.h"
-#include "core/engine/PlainCommand.h"
+#include "core/engines/PlainCommand.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Sameness.h"
+#include "core/support/Files.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 

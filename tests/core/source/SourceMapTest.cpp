@@ -1,4 +1,4 @@
-#include "core/input/Examples.h"
+#include "core/job/Examples.h"
 #include "core/source/Edits.h"
 #include "core/source/InstructionPairs.h"
 #include "core/source/SourceFile.h"

@@ -1,7 +1,7 @@
 // Rows follow the pipeline's real order, and the plot shows only counts that there were.
 #include "core/analysis/Outline.h"
 #include "core/compare/Alignment.h"
-#include "core/engine/WhatIf.h"
+#include "core/replay/WhatIf.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Recipes.h"
 #include "core/trace/StepNames.h"

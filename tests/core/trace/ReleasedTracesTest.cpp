@@ -6,7 +6,7 @@
 #include "core/assembly/Listings.h"
 #include "core/assembly/Statistics.h"
 #include "core/breakpoints/Breakpoint.h"
-#include "core/engine/Replay.h"
+#include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {

@@ -1,0 +1,74 @@
+#include "core/engines/PlainCommand.h"
+
+#include "core/support/LlvmTools.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace irscope {
+
+QString joinCalls(const std::vector<ToolCall>& calls, const QString& input, const QStringList& environment,
+                  const std::function<QString(const ToolCall&)>& nameOf, const QString& scratchStem) {
+    // ocloc reads only files; all others go through pipes.
+    const bool usesFiles = calls.back().tool == "ocloc";
+    const QString prefix = environment.empty() ? QString() : "env " + shellQuoted(environment) + u' ';
+    QStringList commands;
+    QString source = input;
+    for (const ToolCall& call : calls) {
+        const QString output = usesFiles ? scratchStem + call.suffix() : "-";
+        ToolCall quoted = call;
+        for (QString& argument : quoted.arguments)
+            argument = shellQuoted(argument);
+        QStringList words = quoted.argumentsFor(source, output);
+        if (output == "-" && call.tool != "llc" && call.tool != "llvm-dis" && call.tool != "sed")
+            words.resize(words.size() - 2); // it writes to the pipe unasked
+        if (source == "-")
+            words.removeOne("-");
+        const QString command = prefix + nameOf(call) + u' ' + words.join(u' ');
+        commands << (call.directory.isEmpty()
+                         ? command
+                         : "(cd " + shellQuoted(call.directory) + " && " + command + u')');
+        source = output;
+    }
+    return commands.join(usesFiles ? " && " : " | ");
+}
+
+QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
+    const std::vector<ToolCall> calls = stockCallsFor(job, headers);
+    QString input = QDir::isAbsolutePath(calls.back().directory) ? job.input.fileName() : job.input.path;
+    input.prepend(input.startsWith(u'-') ? "./" : "");
+    QString text = joinCalls(calls, shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
+        return call.isOfLlvm()          ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
+               : call.tool == "igc_opt" ? optProgramName(job.llvm)
+                                        : call.tool;
+    });
+    if (job.llvm != 0 && (job.needsLibclc || job.frontEnd != FrontEnd::None))
+        text +=
+            "\n# in place of the input, give it the module that `irscope show` prints after the stage Input";
+    if (!job.options.skips.empty())
+        text += "\n# irscope also skipped: " + job.options.skips.join(", ").simplified();
+    if (job.target.usesIgc() && !job.options.codegen)
+        text += "\n# irscope stopped before code generation";
+    return text;
+}
+
+QString joinOptions(const QStringList& options) {
+    QStringList quoted;
+    for (QString option : options)
+        quoted << (option.replace(u'"', R"(""")").contains(u' ') ? u'"' + option + u'"' : option);
+    return quoted.join(u' ');
+}
+
+QString shellQuoted(const QString& word) {
+    static const QRegularExpression harmless(R"(\A[\w@%+=:,./-]+\z)");
+    return word.contains(harmless) ? word : u'\'' + QString(word).replace(u'\'', R"('\'')") + u'\'';
+}
+
+QString shellQuoted(const QStringList& words) {
+    QStringList quoted;
+    for (const QString& word : words)
+        quoted << shellQuoted(word);
+    return quoted.join(u' ');
+}
+
+} // namespace irscope

@@ -1,0 +1,242 @@
+#include "core/engines/imports/Dumps.h"
+
+#include "core/engines/imports/Importer.h"
+#include "core/support/Text.h"
+
+#include <QRegularExpression>
+
+namespace irscope::importing {
+namespace {
+
+using protocol::ListingKind;
+
+struct ModuleDump {
+    DumpName name;
+    int order = 0;
+    QString stage;
+    QString pass;
+    bool isBefore = false;
+};
+
+struct Boundary {
+    const char* subject;
+    const char* stage;
+    bool ofVectorCompiler;
+};
+
+/// In the order in which they are written.
+constexpr auto kBoundaries = std::to_array<Boundary>({{"beforeUnification", "Input", false},
+                                                      {"afterUnification", "Unify", false},
+                                                      {"optimized", "OPT", false},
+                                                      {"codegen", "CG", false},
+                                                      {"after_spirv_reader", "Input", true},
+                                                      {"after_ir_adaptors", "VC Adapt", true},
+                                                      {"optimized", "VC Optimize", true},
+                                                      {"final", "VC CodeGen", true}});
+
+std::vector<ModuleDump> boundariesIn(const DumpFolder& folder) {
+    std::vector<ModuleDump> dumps;
+    for (const DumpName& name : folder.files())
+        for (int order = 0; const Boundary& boundary : kBoundaries)
+            if (++order; name.suffix == "ll" && name.subject == boundary.subject &&
+                         name.ofVectorCompiler == boundary.ofVectorCompiler)
+                dumps.push_back(
+                    {.name = name, .order = order, .stage = boundary.stage, .pass = name.subject});
+    std::ranges::sort(dumps, {},
+                      [](const ModuleDump& dump) { return std::pair(dump.name.retry, dump.order); });
+    return dumps;
+}
+
+std::vector<ModuleDump> passesIn(const DumpFolder& folder) {
+    static const QRegularExpression pattern(R"(\A(\d{3,})_(?:(.*?)_)?(before|after)_(.+)\z)");
+    std::vector<ModuleDump> dumps;
+    for (const DumpName& name : folder.files()) {
+        const QRegularExpressionMatch match = pattern.match(name.subject);
+        const QString stage = match.captured(2);
+        if (name.suffix == "ll" && match.hasMatch())
+            dumps.push_back({.name = name,
+                             .order = match.captured(1).toInt(),
+                             .stage = stage.isEmpty() ? "Passes" : stage,
+                             .pass = match.captured(4),
+                             .isBefore = match.captured(3) == "before"});
+    }
+    std::ranges::sort(dumps, {}, [](const ModuleDump& dump) {
+        return std::tuple(dump.name.retry, dump.order, !dump.isBefore);
+    });
+    return dumps;
+}
+
+/// A retry replaces the first try, and of the widths that compile IGC keeps the widest.
+Result<> sendListings(const DumpFolder& folder, const Listener& listener) {
+    static const QRegularExpression pattern(R"(simd(\d+)_entry_(\d+))");
+    struct Attempt {
+        const DumpName* name;
+        std::string kernel;
+        int width;
+        int entry;
+    };
+    std::vector<Attempt> attempts;
+    for (const DumpName& name : folder.files()) {
+        if (name.suffix != "asm")
+            continue;
+        const QRegularExpressionMatch match = pattern.match(name.subject);
+        const std::string text = folder.read(name);
+        const std::string_view kernel = textAfter(text, "//.kernel ");
+        attempts.push_back({.name = &name,
+                            .kernel = kernel.empty()
+                                          ? name.subject.toStdString()
+                                          : std::string(trimmed(kernel.substr(0, kernel.find('\n')))),
+                            .width = match.captured(1).toInt(),
+                            .entry = match.captured(2).toInt()});
+    }
+    std::ranges::stable_sort(attempts, {},
+                             [](const Attempt& each) { return std::pair(each.name->retry, each.entry); });
+    std::vector<Attempt> kept;
+    for (const Attempt& attempt : attempts) {
+        const auto earlier = std::ranges::find(kept, attempt.kernel, &Attempt::kernel);
+        if (earlier == kept.end())
+            kept.push_back(attempt);
+        else if (std::pair(attempt.name->retry, attempt.width) >
+                 std::pair(earlier->name->retry, earlier->width))
+            *earlier = attempt;
+    }
+
+    for (const Attempt& attempt : kept) {
+        const auto beside = [&](const char* suffix) {
+            return folder.read({.file = attempt.name->file.chopped(3) + suffix});
+        };
+        std::string figures = attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "";
+        const std::string state = beside("cos");
+        if (const std::string_view size = textAfter(state, "TotalInlineLocalMemorySize = "); !size.empty())
+            figures.append("localMemoryBytes ").append(size.substr(0, size.find('\n')));
+        for (const auto& [kind, text] : {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
+                                         {ListingKind::Figures, figures},
+                                         {ListingKind::Visa, beside("visaasm")},
+                                         {ListingKind::VisaIr, beside("visa.ll")}})
+            if (!text.empty())
+                TRY(listener.onEvent(protocol::Listing{.kind = kind,
+                                                       .kernel = attempt.kernel,
+                                                       .text = text.ends_with('\n') ? text : text + '\n'}));
+    }
+    return {};
+}
+
+class DumpsImporter {
+public:
+    DumpsImporter(const DumpFolder& folder, const Listener& listener, const DumpsOptions& options)
+        : folder_(folder), listener_(listener), options_(options), importer_(listener),
+          boundaries_(boundariesIn(folder)), dumps_(passesIn(folder)) {
+        // The passes' own dumps show all that the boundaries do, but for the first.
+        if (dumps_.empty())
+            dumps_ = boundaries_;
+        else if (!boundaries_.empty() && boundaries_.front().stage == "Input")
+            dumps_.insert(dumps_.begin(), boundaries_.front());
+    }
+
+    Result<Ending> run() {
+        TRY(sendListings(folder_, listener_));
+        if (!options_.source.empty() || dumps_.empty() || dumps_.front().stage != "Input") {
+            begin("Input", "Input", protocol::UnitKind::None);
+            importer_.showSource(options_.sourceName, options_.source.empty()
+                                                          ? "The dumps do not hold the input.\n"
+                                                          : options_.source);
+        }
+        const bool hasResults = std::ranges::any_of(
+            dumps_, [](const ModuleDump& dump) { return !dump.isBefore && dump.stage != "Input"; });
+        for (const ModuleDump& dump : dumps_) {
+            if (options_.stop.stop_requested())
+                return Ending{.kind = Ending::Kind::Cancelled};
+            take(dump, hasResults);
+            TRY(importer_.flush());
+        }
+        const std::optional<Ending> death = options_.ending.value_or(inferDeath());
+        if (death && (dumps_.empty() || !dumps_.back().isBefore || hasResults))
+            begin(stage_, !dumps_.empty() && dumps_.back().isBefore ? dumps_.back().pass
+                                                                    : "(the pass after the last dump)");
+        if (death) {
+            importer_.note(death->log.output);
+            importer_.markFailed(death->log.failure + " (the pass is inferred from where the dumps end)",
+                                 death->status);
+        }
+        TRY(importer_.flush(/*all=*/true));
+        return Ending();
+    }
+
+private:
+    void begin(const QString& stage, const QString& name,
+               protocol::UnitKind kind = protocol::UnitKind::Module) {
+        importer_.begin({.stage = stage.toStdString(),
+                         .name = name.toStdString(),
+                         .argument = occurrences_.empty() ? "input" : "",
+                         .occurrence = ++occurrences_[name],
+                         .unitKind = kind});
+    }
+
+    void take(const ModuleDump& dump, bool hasResults) {
+        const bool startsOver = dump.name.retry > retries_ ||
+                                (hasGeneratedCode_ && (dump.stage == "Unify" || dump.stage == "OPT"));
+        retries_ = std::max(dump.name.retry, retries_ + (startsOver ? 1 : 0));
+        hasGeneratedCode_ = dump.stage == "CG" || (hasGeneratedCode_ && !startsOver);
+        stage_ = (retries_ > 0 && dump.stage == "Input" ? "Unify" : dump.stage) +
+                 (retries_ == 0   ? QString()
+                  : retries_ == 1 ? " (retry)"
+                                  : QString(" (retry %1)").arg(retries_));
+
+        const std::string text = folder_.read(dump.name);
+        Printout printout = Printout::of(text);
+        printout.isWhole &= text.ends_with('\n') && (!printout.definitions.empty() ||
+                                                     &dump != &dumps_.back() || &dump == dumps_.data());
+        if (dump.isBefore) {
+            importer_.showState(printout, stage_.toStdString());
+            if (!hasResults) {
+                begin(stage_, dump.pass);
+                importer_.awaitResult();
+            }
+            return;
+        }
+        begin(stage_, occurrences_.empty() ? "Input" : dump.pass);
+        if (startsOver)
+            importer_.note(
+                "For a retry, IGC went back to an earlier state of the module. That shows here too.");
+        importer_.showResult(printout);
+    }
+
+    /// The dumps start at the start, and stop before the end.
+    std::optional<Ending> inferDeath() const {
+        const auto has = [&](const char* stage) {
+            return std::ranges::any_of(boundaries_, [&](const ModuleDump& each) {
+                return each.stage.endsWith(stage) && each.name.retry == retries_;
+            });
+        };
+        const bool hasProgram = std::ranges::any_of(folder_.files(), [](const DumpName& name) {
+            return name.suffix == "progbin" || name.suffix == "zeinfo";
+        });
+        const bool hasAssembly = std::ranges::count(folder_.files(), "asm", &DumpName::suffix) > 0;
+        if (hasProgram || has("CG") || has("CodeGen") || (hasAssembly && occurrences_.contains("EmitPass")) ||
+            (hasAssembly && dumps_.size() <= boundaries_.size()) ||
+            (!dumps_.empty() && !has("Input") && !has("Adapt") && dumps_.front().order > 1))
+            return std::nullopt;
+        return Ending{.kind = Ending::Kind::Died,
+                      .status = protocol::Status::Crashed,
+                      .log = {.failure = "the compiler did not finish"}};
+    }
+
+    const DumpFolder& folder_;
+    const Listener& listener_;
+    const DumpsOptions& options_;
+    Importer importer_;
+    std::vector<ModuleDump> boundaries_;
+    std::vector<ModuleDump> dumps_;
+    std::map<QString, std::uint32_t> occurrences_;
+    QString stage_ = "Input";
+    int retries_ = 0;
+    bool hasGeneratedCode_ = false;
+};
+
+} // namespace
+
+Result<Ending> importDumps(const DumpFolder& folder, const Listener& listener, const DumpsOptions& options) {
+    return DumpsImporter(folder, listener, options).run();
+}
+
+} // namespace irscope::importing

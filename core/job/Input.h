@@ -1,0 +1,49 @@
+// A program to compile, read from a file and recognised by its content.
+#pragma once
+
+#include "core/job/Headers.h"
+
+namespace irscope {
+
+enum class Format : std::uint8_t {
+    LlvmText,
+    LlvmBitcode,
+    SpirvBinary,
+    SpirvText,
+    OpenClC,
+    Mir,
+    Log,   ///< of LLVM's -print-after-all and the like
+    Dumps, ///< IGC's, in a folder or an archive; they are not among the bytes
+};
+
+struct Input {
+    QString path; ///< as the user gave it
+    Format format = Format::LlvmText;
+    std::string bytes;
+    Headers headers;
+    QStringList notes; ///< what was stripped from it, and what else its user should know
+
+    QString fileName() const;
+    bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }
+    bool isSpirv() const { return format == Format::SpirvBinary || format == Format::SpirvText; }
+    bool isText() const {
+        return format != Format::LlvmBitcode && format != Format::SpirvBinary && format != Format::Dumps;
+    }
+
+    Place place(int line = 0, int column = 0) const;
+};
+
+struct LoadOptions {
+    QString program; ///< which one, of an input that holds several
+};
+
+/// "-" is standard input.
+Result<Input> loadInput(const QString& path, const LoadOptions& options = {});
+
+/// For bytes that come from elsewhere, such as the clipboard. `path` names them.
+Result<Input> recognizeInput(const QString& path, std::string bytes, const LoadOptions& options = {});
+
+/// Writes an input under its path, and its headers, into a folder.
+Result<> writeInput(const Input& input, const QString& folder);
+
+} // namespace irscope

@@ -1,0 +1,124 @@
+#include "core/job/Spirv.h"
+
+#include "core/support/Text.h"
+
+#include <QRegularExpression>
+#include <QtEndian>
+
+#include <cstring>
+#include <map>
+#include <span>
+#include <spirv-tools/libspirv.hpp>
+
+namespace irscope {
+namespace {
+
+constexpr std::uint32_t kMagic = 0x07230203;
+
+/// Keeps the first complaint.
+spvtools::MessageConsumer keepError(std::optional<Error>& error, const Input& input) {
+    return [&](spv_message_level_t, const char*, const spv_position_t& position, const char* message) {
+        if (error)
+            return;
+        if (input.isText())
+            error = {.cause = message,
+                     .remedy = "Correct the SPIR-V assembly.",
+                     .place = input.place(static_cast<int>(position.line) + 1,
+                                          static_cast<int>(position.column) + 1)};
+        else
+            error = {.cause = QString("damaged SPIR-V: ") + message,
+                     .remedy = "Make the file again; it may have been cut short.",
+                     .place = input.place()};
+    };
+}
+
+std::vector<std::uint32_t> toWords(std::string_view bytes) {
+    std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), bytes.data(), words.size() * sizeof(std::uint32_t));
+    return words;
+}
+
+std::string toBytes(const std::vector<std::uint32_t>& words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
+}
+
+Result<SpirvModule> assemble(const Input& input) {
+    spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
+    spvParseTargetEnv(qPrintable("spv" + spirvVersionOf(input.bytes)), &environment);
+    spvtools::SpirvTools tools(environment);
+    std::optional<Error> error;
+    tools.SetMessageConsumer(keepError(error, input));
+    std::vector<std::uint32_t> words;
+    if (!tools.Assemble(input.bytes, &words, SPV_TEXT_TO_BINARY_OPTION_NONE))
+        return fail(
+            error.value_or(Error{.cause = "the SPIR-V assembly does not assemble", .place = input.place()}));
+    return SpirvModule{.binary = toBytes(words), .text = input.bytes};
+}
+
+Result<SpirvModule> disassemble(const Input& input) {
+    std::vector<std::uint32_t> words = toWords(input.bytes);
+    if (words.front() != kMagic)
+        for (std::uint32_t& word : words)
+            word = qbswap(word);
+
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    std::optional<Error> error;
+    tools.SetMessageConsumer(keepError(error, input));
+    SpirvModule module{.binary = toBytes(words)};
+    if (!tools.Disassemble(words, &module.text,
+                           SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+        return fail(error.value_or(Error{.cause = "damaged SPIR-V", .place = input.place()}));
+    return module;
+}
+
+} // namespace
+
+Result<SpirvModule> readSpirv(const Input& input) {
+    return input.format == Format::SpirvText ? assemble(input) : disassemble(input);
+}
+
+QString validate(const SpirvModule& module) {
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    QString finding;
+    tools.SetMessageConsumer(
+        [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+            finding = finding.isEmpty() ? QString(message).simplified() : finding;
+        });
+    return tools.Validate(toWords(module.binary)) ? QString() : finding;
+}
+
+std::string withoutNullScalars(const std::string& binary) {
+    enum Opcode : std::uint8_t { TypeInt = 21, TypeFloat = 22, Constant = 43, ConstantNull = 46 };
+    constexpr std::size_t kHeaderWords = 5;
+    const std::vector<std::uint32_t> words = toWords(binary);
+    std::vector<std::uint32_t> result(
+        words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(kHeaderWords, words.size())));
+    std::map<std::uint32_t, std::uint32_t> wordsOfType;
+    for (std::size_t at = kHeaderWords, count = 0; at < words.size(); at += count) {
+        count = std::clamp<std::size_t>(words[at] >> 16, 1, words.size() - at);
+        const std::span instruction = std::span(words).subspan(at, count);
+        const std::uint32_t opcode = instruction[0] & 0xffff;
+        if ((opcode == TypeInt || opcode == TypeFloat) && count >= 3)
+            wordsOfType[instruction[1]] = instruction[2] > 32 ? 2 : 1;
+        result.insert(result.end(), instruction.begin(), instruction.end());
+        if (opcode == ConstantNull && count == 3 && wordsOfType.contains(instruction[1])) {
+            result[result.size() - 3] = (3 + wordsOfType[instruction[1]]) << 16 | Constant;
+            result.resize(result.size() + wordsOfType[instruction[1]]);
+        }
+    }
+    return toBytes(result);
+}
+
+bool isShader(const SpirvModule& module) {
+    return contains(module.text, "OpMemoryModel Logical") ||
+           contains(module.text, "OpMemoryModel PhysicalStorageBuffer64");
+}
+
+QString spirvVersionOf(const std::string& assembly) {
+    static const QRegularExpression header(R"(^; Version: (1\.[0-6])\b)",
+                                           QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match = header.match(toQString(std::string_view(assembly).substr(0, 4096)));
+    return match.hasMatch() ? match.captured(1) : "1.4";
+}
+
+} // namespace irscope

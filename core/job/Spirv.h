@@ -1,0 +1,28 @@
+// SPIR-V in both of its forms, through SPIRV-Tools.
+#pragma once
+
+#include "core/job/Input.h"
+
+namespace irscope {
+
+struct SpirvModule {
+    std::string binary; ///< in this machine's byte order
+    std::string text;
+};
+
+/// Assembles or disassembles the input, whichever it needs.
+Result<SpirvModule> readSpirv(const Input& input);
+
+/// What `spirv-val` says; empty for a valid module.
+QString validate(const SpirvModule& module);
+
+/// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
+std::string withoutNullScalars(const std::string& binary);
+
+/// Whether it is for Vulkan or OpenGL, and not a kernel.
+bool isShader(const SpirvModule& module);
+
+/// The version that assembly is assembled as, such as "1.2": the one in its header comment, if it has one.
+QString spirvVersionOf(const std::string& assembly);
+
+} // namespace irscope

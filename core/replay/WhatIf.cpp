@@ -1,0 +1,125 @@
+#include "core/replay/WhatIf.h"
+
+#include "core/engines/JobRequest.h"
+#include "core/replay/Rerun.h"
+#include "core/support/Text.h"
+#include "core/trace/PipelineOrder.h"
+#include "core/trace/StepNames.h"
+
+#include <QSet>
+
+namespace irscope {
+namespace {
+
+constexpr int kLongestDebuggingSeconds = 7 * 24 * 3600;
+
+/// IGC is simply not given a pass, so it requires none, though it may fail without one.
+Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& options) {
+    QSet<QString> required;
+    if (trace.job().target.usesIgc() && trace.job().origin == Origin::Worker)
+        return required;
+    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Compile));
+    request.skips.clear();
+    for (const Pass& pass : trace.timeline().passes())
+        request.omission.passes.push_back({.pass = pass.key().toStdString()});
+
+    QStringList declared;
+    QString running;
+    const Result<> trial = rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
+        if (const auto* pass = std::get_if<protocol::PassDeclared>(&event))
+            declared << toQString(pass->key());
+        else if (const auto* started = std::get_if<protocol::StepStarted>(&event))
+            running = declared.value(started->pass);
+        else if (const auto* finished = std::get_if<protocol::StepFinished>(&event);
+                 finished != nullptr && finished->status != Status::Skipped)
+            required << running;
+    });
+    // With so much left out, the compiler may well fail. What it showed until then holds.
+    if (!trial && (declared.empty() || options.stop.stop_requested()))
+        return fail(trial.error());
+    return required;
+}
+
+} // namespace
+
+Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOptions& options) {
+    const Timeline& timeline = trace.timeline();
+    const QSet<QString> required = TRY(requiredPasses(trace, options));
+    const QStringList references = passReferences(timeline);
+    std::vector<PipelineEntry> byPass(timeline.passes().size());
+    for (int index = timeline.stepCount() - 1; index >= 0; --index) {
+        PipelineEntry& entry = byPass[timeline.steps()[index].pass];
+        entry.changes += timeline.changes(index, {}) ? 1 : 0;
+        entry.skipped = timeline.steps()[index].status == Status::Skipped;
+    }
+    std::vector<PipelineEntry> entries;
+    const PipelineOrder order(timeline);
+    for (const int index : order.passes()) {
+        const Pass& pass = timeline.passes()[index];
+        if (pass.isInterlude())
+            continue;
+        PipelineEntry& entry = entries.emplace_back(byPass[index]);
+        entry.label = references[index];
+        entry.stage = pass.stage;
+        entry.obstacle = !pass.isOfPipeline()            ? "it is no pass, but a part of the compiler"
+                         : required.contains(pass.key()) ? "LLVM runs it even with optimisation turned off"
+                                                         : "";
+    }
+    return entries;
+}
+
+QString nextRunnablePass(const Trace& trace, int step) {
+    const Timeline& timeline = trace.timeline();
+    const bool isMachineCode = timeline.passOf(step).unitKind == UnitKind::MachineFunction;
+    while (++step < timeline.stepCount()) {
+        const Pass& pass = timeline.passOf(step);
+        const Step& next = timeline.steps()[step];
+        if ((!next.changed() && !next.failed()) || !pass.isOfPipeline() || pass.argument.isEmpty())
+            continue;
+        const bool runsAlone =
+            isMachineCode ? pass.unitKind == UnitKind::MachineFunction && !pass.argument.endsWith("isel")
+                          : trace.job().target.usesIgc() || pass.stage != "CodeGen";
+        return runsAlone ? pass.argument : QString();
+    }
+    return {};
+}
+
+JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
+    JobOptions options = job.options;
+    options.target = job.target.toString();
+    options.llvm = job.llvm != 0 ? std::optional(job.llvm) : std::nullopt;
+    options.passes = passes;
+    options.codegen = !passes && job.options.codegen;
+    options.debugify = false;
+    options.skips.clear();
+    options.runLine = 0;
+    options.program.clear();
+    options.ignoresRunLines = true;
+    if (job.target.usesIgc() && passes.has_value() != job.namesPassesOfIgc())
+        options.compilerOptions.clear(); // ocloc's are not igc_opt's
+    return options;
+}
+
+Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
+                   const std::function<void(const QStringList&)>& onWaiting) {
+    if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || step == 0)
+        return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
+                    "Pick the step before it, and go on in the debugger.");
+    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Debug));
+    request.step = addressOf(trace.timeline(), step);
+    bool hasWaited = false;
+    const auto onEvent = [&](protocol::Event&& event) {
+        if (const auto* waiting = std::get_if<protocol::AwaitingDebugger>(&event)) {
+            hasWaited = true;
+            onWaiting({"gdb", "-q", "-p", QString::number(waiting->process)});
+        }
+    };
+    const Result<> ended = rerun(trace, std::move(request), options, onEvent, kLongestDebuggingSeconds);
+    // However the worker ends after that, the user has seen it.
+    return hasWaited ? Result<>() : ended.and_then([]() -> Result<> {
+        return fail("the replay differs from the recording: it ends before this step",
+                    "Record the job again.");
+    });
+}
+
+} // namespace irscope
