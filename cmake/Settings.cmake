@@ -27,6 +27,24 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "${CCACHE}")
 endif()
 
+# Most of a file's time goes into the headers and templates that it shares with its neighbours, so the files of each
+# folder are compiled as one. Two of them therefore cannot give one name to different private things.
+option(IRSCOPE_UNITY "Compile the files of each folder as one" ON)
+function(irscope_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${IRSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  # GCC objects to a private type as a member wherever the file that declares both is included by another.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=gold HAVE_GOLD)
 if(HAVE_GOLD)

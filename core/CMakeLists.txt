@@ -2,6 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(protocol|worker)/")
 add_library(irscope_core STATIC ${sources})
+irscope_compile_by_folder(irscope_core)
 target_link_libraries(irscope_core
   PUBLIC irscope_protocol Qt6::Core tl::expected
   PRIVATE SQLite::SQLite3 PkgConfig::Zstd PkgConfig::Xxhash PkgConfig::Git2 PkgConfig::Archive SPIRV-Tools-static)

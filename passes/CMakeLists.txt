@@ -48,6 +48,7 @@ foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
     metadata/Field.cpp
     metadata/FunctionList.cpp
     metadata/ModuleMetadata.cpp)
+  irscope_compile_by_folder(${name})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${name} PUBLIC LLVM::${version})
   target_precompile_headers(${name} PRIVATE

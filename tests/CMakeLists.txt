@@ -5,9 +5,14 @@ endif()
 
 add_subdirectory(bench)
 
+option(IRSCOPE_REQUIRE_TESTS "Fail if the tests cannot be built" OFF)
 find_package(GTest QUIET)
 find_package(rapidcheck QUIET)
 if(NOT TARGET GTest::gmock OR NOT rapidcheck_FOUND)
+  if(IRSCOPE_REQUIRE_TESTS)
+    message(FATAL_ERROR "The tests need GoogleTest, GoogleMock and RapidCheck: install the `test` packages of "
+                        "packaging/packages.txt")
+  endif()
   message(STATUS "No tests: they need GoogleTest, GoogleMock and RapidCheck")
   return()
 endif()

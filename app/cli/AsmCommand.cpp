@@ -26,18 +26,19 @@ public:
         syntax.optional("--kind", kind_, "isa, visa, ptx or spirv; default: the target's final code");
         syntax.flag("--stats", statistics_, "print each kernel's figures instead");
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         if (!hasAssembly(trace)) {
             printError(explainMissingAssembly(trace));
             return trace.timeline().failedStep() ? CompilerFailed : WrongUse;
         }
         const ListingKind kind = TRY(parseListingKind(trace.job(), kind_));
         if (kind == ListingKind::Visa)
-            TRY(fetchVisa(trace, replay_));
+            TRY(AssemblyLinks().fetch(trace, replay_));
 
         if (!kernel_.isEmpty())
             kernel_ = TRY(findKernel(trace, kind));
@@ -98,6 +99,7 @@ private:
     bool statistics_ = false;
     bool json_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

@@ -1,12 +1,12 @@
 // irscope bisect
 #include "app/cli/Output.h"
 #include "core/engines/PlainCommand.h"
-#include "core/lit/TestJob.h"
 #include "core/replay/Recording.h"
 #include "core/repro/Bisection.h"
 #include "core/support/Interruption.h"
 #include "core/support/ScratchFolder.h"
 
+#include "core/runs/Planning.h"
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonObject>
@@ -36,7 +36,7 @@ public:
         syntax.optional("-o,--output", output_, "keep the trace that the step's number refers to");
         syntax.flag("--force", forced_, kForceHelp);
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", options_.replay.trusted, kTrustHelp);
+        trust_.declare(syntax);
         syntax.job(job_);
     }
 
@@ -85,15 +85,18 @@ private:
     Result<Trace> obtainRun() {
         if (Trace::isTraceFile(input_)) {
             output_ = input_;
-            return Trace::open(input_);
+            Trace trace = TRY(Trace::open(input_));
+            options_.replay.permit = trust_.permitFor(trace);
+            return trace;
         }
-        options_.replay.trusted = true;
         showProgress("Recording the whole run");
         const QString path = output_.isEmpty() ? scratch_.filePath("run.irscope") : output_;
         TRY(scratch_.check());
         const std::stop_token& stop = options_.replay.stop;
-        const Job job = TRY(lit::planRun(TRY(loadInput(input_, job_.forLoading())), job_, stop));
-        return Trace::open(TRY(record(job, path, {.stop = stop, .replacesAnyFile = forced_})).file);
+        const Job job = TRY(planRun(TRY(loadInput(input_, job_.forLoading())), job_, stop));
+        const Recorded recorded = TRY(record(job, path, {.stop = stop, .replacesAnyFile = forced_}));
+        options_.replay.permit = recorded.permit;
+        return Trace::open(recorded.file);
     }
 
     void printText(const repro::Bisection& bisection) const {
@@ -128,6 +131,7 @@ private:
     JobOptions job_;
     repro::BisectionOptions options_;
     ScratchFolder scratch_;
+    Trust trust_;
 };
 
 } // namespace

@@ -1,25 +1,5 @@
-add_library(irscope_cli STATIC
-  AsmCommand.cpp
-  BisectCommand.cpp
-  CommandLine.cpp
-  CompareCommand.cpp
-  Completion.cpp
-  DebugCommand.cpp
-  DiffCommand.cpp
-  DoctorCommand.cpp
-  EntriesCommand.cpp
-  FindCommand.cpp
-  HistoryCommand.cpp
-  ManPage.cpp
-  MarksCommand.cpp
-  MetadataCommand.cpp
-  Output.cpp
-  PassesCommand.cpp
-  ProfileCommand.cpp
-  ReproCommand.cpp
-  RunCommand.cpp
-  ShowCommand.cpp
-  StepsCommand.cpp
-  TestCommand.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(irscope_cli STATIC ${sources})
+irscope_compile_by_folder(irscope_cli)
 target_link_libraries(irscope_cli PUBLIC irscope_core PRIVATE CLI11::CLI11)
 target_precompile_headers(irscope_cli REUSE_FROM irscope_core)

@@ -3,6 +3,7 @@
 
 #include "core/job/Job.h"
 
+#include "core/replay/Consent.h"
 #include <functional>
 
 namespace irscope::cli {
@@ -30,6 +31,22 @@ public:
     virtual void job(JobOptions& options) = 0;
     /// The part of `job` that has a meaning for a test's RUN lines.
     virtual void test(JobOptions& options) = 0;
+};
+
+/// The option --trust, which is how the command line consents to a replay.
+class Trust {
+public:
+    void declare(Syntax& syntax) {
+        syntax.flag("--trust", isGiven_,
+                    "replay even if someone else recorded the job with options or variables");
+    }
+
+    Permit permitFor(const Trace& trace) const {
+        return Permit::ask(trace, [this](const QString&) { return isGiven_; }).value_or(Permit());
+    }
+
+private:
+    bool isGiven_ = false;
 };
 
 class Command {
@@ -73,7 +90,5 @@ inline constexpr const char* kKindHelp =
     "text (the default), regex, pass, created, changed, deleted, metadata, jump, location-lost or diagnostic";
 inline constexpr const char* kForceHelp = "replace the file at -o even if it is no trace; an input never is";
 inline constexpr const char* kJsonHelp = "print JSON";
-inline constexpr const char* kTrustHelp =
-    "replay even if someone else recorded the job with options or variables";
 
 } // namespace irscope::cli

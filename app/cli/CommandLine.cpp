@@ -10,6 +10,7 @@
 #include <QCoreApplication>
 #include <QFileInfo>
 
+#include "core/support/Words.h"
 #include <CLI/CLI.hpp>
 
 namespace irscope::cli {
@@ -53,81 +54,60 @@ public:
     }
 
     void test(JobOptions& options) override {
-        const std::map<std::string, IgcOpt> standIns{{"built-in", IgcOpt::BuiltIn}, {"intel", IgcOpt::Intel}};
-        groupAsJob(
-            {app_.add_option_function<int>(
-                     "--llvm", [&](const int& version) { options.llvm = version; },
-                     "which LLVM engine; default: from the input")
-                 ->check(positive()),
-             app_.add_option_function<std::string>(
-                     "--igc-opt",
-                     [&options, standIns](const std::string& name) { options.igcOpt = standIns.at(name); },
-                     "whose passes run for a test's igc_opt; default: the built-in ones if they can")
-                 ->check(CLI::IsMember(standIns)),
-             app_.add_option("--timeout", options.timeoutSeconds, "stop the compiler after this long")
-                 ->type_name("SECONDS")
-                 ->check(positive())
-                 ->capture_default_str(),
-             app_.add_option("--memory-limit", options.memoryLimitMb,
-                             "stop the compiler above this; default: half of the machine's memory")
-                 ->type_name("MB")
-                 ->check(positive())});
+        for (const JobOption& option : kJobOptions)
+            if ((option.traits & JobOption::ForTests) != 0)
+                declare(option, options);
     }
 
     void job(JobOptions& options) override {
-        const auto setLevel = [&](const int& level) {
-            options.optLevel = level;
-            options.ignoresRunLines = true;
-        };
-        groupAsJob(
-            {app_.add_option_function(
-                 "--target", into(options.target),
-                 "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"),
-             app_.add_option_function<int>("-O", setLevel,
-                                           "optimisation level: -O0 to -O3, which is the default")
-                 ->check(CLI::Range(0, 3).description("")),
-             app_.add_option_function<std::string>(
-                 "--passes", [&](const std::string& text) { options.passes = QString::fromStdString(text); },
-                 "replaces the optimiser's pipeline; '' leaves only code generation"),
-             app_.add_flag_callback(
-                 "--no-codegen", [&] { options.codegen = false; }, "stop after the optimiser"),
-             app_.add_flag("--debugify", options.debugify,
-                           "add synthetic debug info to an input that has none"),
-             app_.add_option_function("--options", into(options.compilerOptions),
-                                      "the compiler's own options"),
-             repeatable("--env", options.environment, "a variable for the compiler; repeatable")
-                 ->type_name("K=V"),
-             repeatable("--skip", options.skips, "leave out a pass, or its Nth occurrence; repeatable")
-                 ->type_name("PASS[#N]"),
-             repeatable("-I", options.includeFolders, "a folder with headers of OpenCL C; repeatable")
-                 ->type_name("FOLDER"),
-             repeatable("-D", options.macros, "a macro for OpenCL C; repeatable")->type_name("NAME[=VALUE]"),
-             repeatable("--load-pass-plugin", options.plugins, "your own passes, as for opt; repeatable")
-                 ->type_name("FILE"),
-             app_.add_option_function("--ocloc", into(options.ocloc),
-                                      "record through this ocloc's dumps, for another build of IGC")
-                 ->type_name("PATH"),
-             app_.add_option_function("--program", into(options.program),
-                                      "which one, of dumps or a bundle with several: its hash or its device"),
-             app_.add_flag("--verify-each", options.verifyEach,
-                           "fail the first step that leaves invalid IR or machine code"),
-             app_.add_option("--run-line", options.runLine, "which of a test's RUN lines to record, from 1")
-                 ->type_name("N")
-                 ->check(positive())});
-        test(options);
+        for (const JobOption& option : kJobOptions)
+            if (option.flag != nullptr)
+                declare(option, options);
+        // Even the default level, if it is given, says that the input is no test to run.
+        noteGiven("-O", options.ignoresRunLines);
     }
 
 private:
-    static CLI::Validator positive() { return CLI::Range(1, INT_MAX).description(""); }
-
-    static void groupAsJob(std::initializer_list<CLI::Option*> options) {
-        for (CLI::Option* option : options)
-            option->group("Job");
+    void declare(const JobOption& option, JobOptions& options) {
+        CLI::Option* added =
+            std::visit([&](auto member) { return add(option, options.*member); }, option.member);
+        added->group("Job");
+        if (option.value != nullptr)
+            added->type_name(option.value);
     }
 
-    CLI::Option* repeatable(const char* name, QStringList& values, const char* help) {
-        const auto append = [&values](const std::string& text) { values << toQString(text); };
-        return app_.add_option_function<std::string>(name, append, help)->trigger_on_parse();
+    CLI::Option* add(const JobOption& option, bool& value) {
+        return app_.add_flag_callback(
+            option.flag, [&] { value = (option.traits & JobOption::Inverted) == 0; }, option.help);
+    }
+
+    CLI::Option* add(const JobOption& option, QStringList& values) {
+        const bool isOneText = (option.traits & JobOption::AsOneText) != 0;
+        const auto append = [&values, isOneText](const std::string& text) {
+            values << (isOneText ? splitOptions(toQString(text)) : QStringList{toQString(text)});
+        };
+        return app_.add_option_function<std::string>(option.flag, append, option.help)
+            ->trigger_on_parse(!isOneText);
+    }
+
+    CLI::Option* add(const JobOption& option, IgcOpt& standIn) {
+        const std::map<std::string, IgcOpt> names{{"built-in", IgcOpt::BuiltIn}, {"intel", IgcOpt::Intel}};
+        const auto assign = [&standIn, names](const std::string& name) { standIn = names.at(name); };
+        return app_.add_option_function<std::string>(option.flag, assign, option.help)
+            ->check(CLI::IsMember(names));
+    }
+
+    /// A number or a text, perhaps optional.
+    template <typename Value>
+    CLI::Option* add(const JobOption& option, Value& value) {
+        if constexpr (std::is_convertible_v<Value, std::optional<int>>)
+            return app_
+                .add_option_function<int>(
+                    option.flag, [&value](const int& number) { value = number; }, option.help)
+                ->check(CLI::Range(option.range.first, option.range.second).description(""));
+        else
+            return app_.add_option_function<std::string>(
+                option.flag, [&value](const std::string& text) { value = toQString(text); }, option.help);
     }
 
     CLI::App& app_;

@@ -1,5 +1,5 @@
 #include "app/cli/Reference.h"
-#include "core/engines/Installation.h"
+#include "core/engines/Registry.h"
 #include "core/trace/Trace.h"
 
 #include <QFileInfo>
@@ -39,11 +39,13 @@ Context contextOf(const CommandReference& command, const QStringList& words) {
 QStringList valuesOf(const Context& context) {
     const QString name = context.awaited != nullptr ? context.awaited->names.back() : QString();
     QStringList values;
-    for (const Engine& engine : installedEngines()) {
+    for (const Engine* engine : installedEngines()) {
         if (name == "--target")
-            values << describe(engine).value_or(EngineDescription()).targets;
-        if (name == "--llvm" && engine.llvm != 0)
-            values << QString::number(engine.llvm);
+            values << engine->describe().value_or(EngineDescription()).targets;
+        if (name == "--engine")
+            values << engine->id();
+        if (const std::optional<int> version = engine->llvmVersion(); version && name == "--llvm")
+            values << QString::number(*version);
     }
     if (!context.trace)
         return values;

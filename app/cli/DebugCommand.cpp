@@ -25,11 +25,12 @@ public:
         syntax.required("STEP", step_, kStepHelp);
         syntax.flag("--wait", waits_, "only print the command that attaches, and wait for any debugger");
         syntax.optional("--ex", firstCommand_, "a first command for gdb");
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         const int step = TRY(findStep(trace.timeline(), step_));
         if (!waits_ && QStandardPaths::findExecutable("gdb").isEmpty())
             return fail("gdb is not installed", "Install it, or add --wait and attach another debugger.");
@@ -58,6 +59,7 @@ private:
     QString path_, step_, firstCommand_;
     bool waits_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

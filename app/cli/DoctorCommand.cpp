@@ -1,6 +1,6 @@
 // irscope doctor
 #include "app/cli/Output.h"
-#include "core/engines/Checkup.h"
+#include "core/engines/Registry.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -26,11 +26,12 @@ public:
         syntax.optional("--kind", kind_, kKindHelp);
         syntax.optional("--function", function_, "only in this function");
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         const Timeline& timeline = trace.timeline();
         std::vector<Breakpoint> breakpoints = Marks::of(trace).breakpoints;
         if (!kind_.isEmpty() || !argument_.isEmpty() || breakpoints.empty())
@@ -73,6 +74,7 @@ private:
     bool isPattern_ = false;
     bool json_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

@@ -28,14 +28,15 @@ public:
                         "a number from 1, as in `show --function` or `asm --kernel`; or a text, for the "
                         "first line with it");
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         history::History found = TRY(query(trace));
         if (found.lacksLinks) {
-            const Result<> fetched = fetchLinks(trace, replay_);
+            const Result<> fetched = AssemblyLinks().fetch(trace, replay_);
             found = TRY(query(trace));
             printWarning(fetched ? QString() : toSentences(fetched.error()));
         }
@@ -79,11 +80,10 @@ private:
             return fail(QString("'%1' does not exist after step %2").arg(function, QString::number(step)),
                         "`irscope steps --function` lists the steps that have it.");
         const int line = TRY(findLine(TRY(trace.text(*code))));
-        return history::historyOf(
-            trace, {.function = function,
-                    .step = step,
-                    .line = line,
-                    .inMachineCode = timeline.parts()[code->part].kind == PartKind::MachineFunction});
+        return history::historyOf(trace, {.function = function,
+                                          .step = step,
+                                          .line = line,
+                                          .dialect = timeline.parts()[code->part].dialect});
     }
 
     Result<int> findLine(std::string_view text) const {
@@ -102,6 +102,7 @@ private:
     QString path_, step_, function_, line_;
     bool json_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

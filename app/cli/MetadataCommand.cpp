@@ -31,15 +31,16 @@ public:
             "--ids", ids_,
             "the table of implicit-argument ids, A to F; default: that of the compiler, else a guess");
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         const int step = TRY(findStep(trace.timeline(), step_));
         const int from = std::max(step - 1, 0);
         options_.idTable = TRY(metadata::parseIdTable(ids_));
-        if (const Result<> fetched = fetchTrueMetadata(trace, {from, step}, replay_); !fetched)
+        if (const Result<> fetched = TrueMetadata({from, step}).fetch(trace, replay_); !fetched)
             printWarning(fetched.error().cause + ". " + fetched.error().remedy);
         tree_ = TRY(metadata::Tree::build(trace, from, step, options_));
         printWarning(tree_->caveat());
@@ -118,6 +119,7 @@ private:
     std::shared_ptr<metadata::Tree> tree_;
     std::set<std::uint32_t> printed_;
     bool wasCut_ = false;
+    Trust trust_;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 // irscope passes
 #include "app/cli/Output.h"
 #include "core/analysis/PassDescriptions.h"
-#include "core/engines/NamedPasses.h"
+#include "core/engines/Registry.h"
 #include "core/replay/WhatIf.h"
 #include "core/trace/StepNames.h"
 
@@ -24,15 +24,16 @@ public:
         syntax.required("TRACE", path_, kTraceHelp);
         syntax.flag("--all", all_, "instead, all the names that the run's engine takes in --passes");
         syntax.flag("--json", json_, kJsonHelp);
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         QJsonArray json;
         QStringList lines;
         if (all_) {
-            lines = TRY(listPasses(trace.job().llvm));
+            lines = TRY(compilerOf(trace.job()).passNames());
             json = QJsonArray::fromStringList(lines);
         }
         const QStringList references = passReferences(trace.timeline());
@@ -64,6 +65,7 @@ private:
     bool all_ = false;
     bool json_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

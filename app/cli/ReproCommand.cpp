@@ -24,11 +24,12 @@ public:
         syntax.optional("--test", options_.testCommand,
                         "what to reproduce is that this command fails; {} stands for the output");
         syntax.flag("-f,--force", options_.overwrites, "overwrite without asking");
-        syntax.flag("--trust", options_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        options_.permit = trust_.permitFor(trace);
         const std::optional<int> failed = trace.timeline().failedStep();
         if (step_.isEmpty() && !failed && options_.testCommand.isEmpty())
             return fail("no step of this run failed",
@@ -76,6 +77,7 @@ private:
     QString path_;
     QString step_;
     repro::ExportOptions options_;
+    Trust trust_;
 };
 
 } // namespace

@@ -1,12 +1,12 @@
 // irscope run
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
-#include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
 #include "core/lit/Report.h"
-#include "core/lit/TestJob.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Recording.h"
 #include "core/replay/Replay.h"
+#include "core/runs/Planning.h"
 #include "core/support/Interruption.h"
 
 namespace irscope::cli {
@@ -31,7 +31,6 @@ public:
         syntax.flag("--trust", trusted_, "with --live: even if those options are someone else's");
         syntax.flag("--force", forced_, kForceHelp);
         syntax.job(options_);
-        syntax.noteGiven("-O", givesLevel_);
         syntax.noteGiven("--timeout", givesTimeout_);
     }
 
@@ -59,11 +58,11 @@ private:
         const Result<Recorded> recorded =
             record(job, output_, {.stop = stop, .onProgress = onProgress, .replacesAnyFile = forced_});
         showProgress({});
-        const auto [outcome, file] = TRY(recorded);
+        const auto [outcome, file, permit] = TRY(recorded);
 
         const Trace trace = TRY(Trace::open(file));
         if (complete_ && outcome != Outcome::Cancelled)
-            if (const Result<> completed = completeTrace(trace, {.trusted = true, .stop = stop}); !completed)
+            if (const Result<> completed = completeTrace(trace, {.permit = permit, .stop = stop}); !completed)
                 printWarning("the trace is not complete: " + completed.error().cause);
         for (const QString& note : notesOn(trace))
             printNote("note: " + note);
@@ -80,8 +79,8 @@ private:
     }
 
     Result<Job> planFor(Input input) const {
-        Job job = TRY(lit::planRun(std::move(input), options_, stop_.get_token()));
-        return live_ && job.isImport() ? planAgain(job, /*isOwn=*/false) : job;
+        Job job = TRY(planRun(std::move(input), options_, stop_.get_token()));
+        return live_ && capabilitiesOf(job).imports ? planAgain(job, /*isOwn=*/false) : job;
     }
 
     Result<Job> planForTrace() const {
@@ -91,7 +90,7 @@ private:
                                    "compile its input again.",
                          .place = Place{.file = input_}});
         const Trace trace = TRY(Trace::open(input_));
-        return planAgain(trace.job(), !trace.job().isImport() && mayReplayUnasked(trace));
+        return planAgain(trace.job(), !capabilitiesOf(trace.job()).imports && Permit().covers(trace));
     }
 
     /// `isOwn` says that the job's options are this user's.
@@ -100,13 +99,14 @@ private:
         if (!options_.includeFolders.empty())
             input.headers = {}; // they are looked for anew
         JobOptions options = optionsToRerun(held, options_, input.notes);
-        options.optLevel = givesLevel_ ? options_.optLevel : options.optLevel;
+        // An option that is given anew counts even if it has its default value. -O sets `ignoresRunLines`.
+        options.optLevel = options_.ignoresRunLines ? options_.optLevel : options.optLevel;
         options.timeoutSeconds = givesTimeout_ ? options_.timeoutSeconds : options.timeoutSeconds;
 
         if (!isOwn && !trusted_ && describeRiskyOptions(options) != describeRiskyOptions(options_))
             return fail("the input comes with " + describeRiskyOptions(held.options),
                         "If you trust them, add --trust.");
-        return lit::planRun(std::move(input), options, stop_.get_token());
+        return planRun(std::move(input), options, stop_.get_token());
     }
 
     /// For a test, the status is its verdict: it may expect its compiler to fail.
@@ -125,7 +125,6 @@ private:
     bool live_ = false;
     bool trusted_ = false;
     bool forced_ = false;
-    bool givesLevel_ = false;
     bool givesTimeout_ = false;
     JobOptions options_;
     std::stop_source stop_;

@@ -34,11 +34,12 @@ public:
         syntax.required("STEP", step_, kStepHelp);
         syntax.optional("--function", function_, "only this function, which needs no replay");
         syntax.flag("--blame", blames_, "with --function: before each line, the last step that changed it");
-        syntax.flag("--trust", replay_.trusted, kTrustHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
+        replay_.permit = trust_.permitFor(trace);
         const Timeline& timeline = trace.timeline();
         const QString function = TRY(findFunction(timeline, function_));
         const int step = TRY(findStep(timeline, step_, function));
@@ -69,6 +70,7 @@ private:
     QString function_;
     bool blames_ = false;
     ReplayOptions replay_;
+    Trust trust_;
 };
 
 } // namespace

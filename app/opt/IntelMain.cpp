@@ -1,12 +1,13 @@
 // irscope-opt-intel: igc_opt's command line, with the passes of the installed IGC, which run in a worker.
 #include "app/cli/Output.h"
-#include "core/engines/NamedPasses.h"
-#include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
+#include "core/engines/igc/NamedPasses.h"
 #include "core/support/Text.h"
 
 #include <QCoreApplication>
 #include <QFile>
 
+#include "core/engines/igc/IgcEngine.h"
 #include <unistd.h>
 
 namespace {
@@ -39,13 +40,12 @@ Result<int> run(const OptCommand& command) {
         return 0;
     }
     if (command.listsPasses) {
-        cli::printLine(TRY(listPasses(0)).join(u'\n'));
+        cli::printLine(TRY(engineNamed(kIgcEngine).passNames()).join(u'\n'));
         return 0;
     }
 
-    Input input = TRY(loadInput(toQString(command.input)));
-    Job job = TRY(planJob(std::move(input), optionsForIntelsPasses(command)));
-    job.asIgcOpt = true;
+    const Input input = TRY(loadInput(toQString(command.input)));
+    const Job job = TRY(engineNamed(kIgcEngine).optStandIn()->planCommand(input, command, {}));
     const PassesRun result = TRY(runPasses(job, command.text));
     std::fputs(result.messages.c_str(), stderr);
     if (result.failure) {

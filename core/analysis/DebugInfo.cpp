@@ -75,7 +75,7 @@ struct Inventory {
 Result<Inventory> inventoryOf(const Trace& trace, const Change& version, const Nodes& nodes) {
     const std::string text = TRY(trace.text(version));
     const protocol::Layout layout = TRY(trace.layout(version));
-    Inventory inventory{.code = Excerpt::of(text, Dialect::Plain, layout.lineIds)};
+    Inventory inventory{.code = Excerpt::of(text, plainText(), layout.lineIds)};
     for (const Excerpt::Line& line : inventory.code.lines) {
         if (describesVariable(line.text)) {
             if (const QString variable = variableIn(line.text, nodes); !variable.isEmpty())

@@ -45,16 +45,16 @@ QString explainReference(std::string_view name, const DefinitionLookup& definiti
 }
 
 QString explainAddressSpace(const QString& number, const Job& job) {
-    const schema::Enumeration spaces = job.triple.startsWith("amdgcn") ? schema::Enumeration(kAmdgpuSpaces)
-                                       : job.triple.startsWith("nvptx")
-                                           ? schema::Enumeration(kNvptxSpaces)
-                                           : schema::Enumeration(schema::kAddressSpaces);
+    const schema::Enumeration spaces =
+        job.plan.triple.startsWith("amdgcn")  ? schema::Enumeration(kAmdgpuSpaces)
+        : job.plan.triple.startsWith("nvptx") ? schema::Enumeration(kNvptxSpaces)
+                                              : schema::Enumeration(schema::kAddressSpaces);
     const QString name = nameIn(spaces, number);
     if (name != number)
         return "address space " + number + ": " + name +
-               (job.triple.isEmpty() && !job.target.usesIgc() ? ", if this is SPIR" : "");
+               (job.plan.triple.isEmpty() && !job.plan.target.isOf("intel") ? ", if this is SPIR" : "");
     return "address space " + number +
-           (job.target.usesIgc() && number.size() > 3 ? ": an encoded graphics resource" : "");
+           (job.plan.target.isOf("intel") && number.size() > 3 ? ": an encoded graphics resource" : "");
 }
 
 /// `fields` are the element type, and then the numbers.
@@ -82,7 +82,7 @@ QString explainType(const QString& family, const QStringList& fields) {
 
 QString explain(std::string_view line, std::size_t column, const DefinitionLookup& definitions,
                 const Job& job) {
-    const std::string name = nameAt(line, Dialect::Ir, column);
+    const std::string name = nameAt(line, llvmIr(), column);
     if (name.starts_with('!') || name.starts_with('#'))
         return explainReference(name, definitions);
     if (name.starts_with("@_Z"))

@@ -7,6 +7,7 @@
 
 #include <QSet>
 
+#include "core/engines/Registry.h"
 #include <ranges>
 
 namespace irscope {
@@ -44,7 +45,8 @@ Functions::Functions(const Trace& trace) : names_(shortNamesOf(trace.timeline())
         if (!roles_.contains(part.name))
             all_ << part.name;
         // A log prints declarations and bodies as they come, so there a late body was not linked in.
-        const bool wasLinkedIn = bodies.front() != part.changes.front() && !trace.job().isImport();
+        const bool wasLinkedIn =
+            bodies.front() != part.changes.front() && !capabilitiesOf(trace.job()).imports;
         Role& role = roles_[part.name] = wasLinkedIn ? Role::Library : roleByName(part.name);
         // Inlining only joins calls that were there at first, so the first and last versions tell all.
         for (const int change : {bodies.front(), bodies.back()}) {

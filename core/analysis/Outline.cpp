@@ -166,8 +166,9 @@ int Outline::rowAtOrBefore(const Timeline& timeline, int step) const {
 std::optional<int> Outline::openingRow(const Trace& trace) const {
     const auto first = std::ranges::find_if(rows, [&](const Row& row) {
         const Pass& pass = trace.timeline().passOf(row.step);
-        return trace.job().test ? row.changed && pass.stage != "Input" && !pass.key().contains("debugify")
-                                : row.delta < 0 && pass.unitKind == UnitKind::Function;
+        return trace.job().test
+                   ? row.changed && pass.stageKind != StageKind::Input && !pass.key().contains("debugify")
+                   : row.delta < 0 && pass.unitKind == UnitKind::Function;
     });
     return first != rows.end() ? std::optional(static_cast<int>(first - rows.begin())) : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
+#include "core/engines/Registry.h"
 #include <QLocale>
 
 namespace irscope {
@@ -48,10 +49,10 @@ QString formatDuration(std::int64_t nanoseconds) {
 
 QString describeChoice(const Trace& trace) {
     const Job& job = trace.job();
-    const QString target = job.target.vendor != nullptr ? job.target.toString()
-                           : job.isImport()             ? "no target"
-                                                        : "optimiser alone";
-    return target + (job.vectorCompiler ? " (vector compiler)" : "") +
+    const QString target = job.plan.target.vendor != nullptr ? job.plan.target.toString()
+                           : capabilitiesOf(job).imports     ? "no target"
+                                                             : "optimiser alone";
+    return target + (job.plan.vectorCompiler ? " (vector compiler)" : "") +
            (trace.run().tools.empty() ? "" : ", ") + trace.run().compiler();
 }
 
@@ -74,8 +75,9 @@ QString describeRun(const Trace& trace) {
 QStringList notesOn(const Trace& trace) {
     const Timeline& timeline = trace.timeline();
     QStringList notes = trace.job().input.notes;
-    for (int step = 0; step < timeline.stepCount() && timeline.passOf(step).stage == "Input"; ++step)
-        if (timeline.passOf(step).argument == protocol::kLinkStep)
+    for (int step = 0; step < timeline.stepCount() && timeline.passOf(step).stageKind == StageKind::Input;
+         ++step)
+        if (timeline.passOf(step).kind == StepKind::Link)
             notes << toQString(trace.log(step).value_or(protocol::StepLog()).output).trimmed();
     notes << trace.run().advice;
     notes.removeAll(QString());

@@ -1,7 +1,6 @@
 #include "core/analysis/StepSummary.h"
 
 #include "core/analysis/Warnings.h"
-#include "core/diff/Instructions.h"
 #include "core/support/Text.h"
 
 #include <map>
@@ -12,9 +11,9 @@ namespace {
 constexpr int kMaxLogs = 60;
 
 /// A call goes by its callee only if that is an intrinsic, which is as good as an opcode.
-std::string_view countedOpcodeIn(std::string_view line, Dialect dialect, std::vector<Token>& tokens) {
-    tokenize(line, dialect, tokens);
-    std::string_view opcode = opcodeIn(line, tokens, dialect);
+std::string_view countedOpcodeIn(std::string_view line, const Dialect& dialect, std::vector<Token>& tokens) {
+    dialect.tokenize(line, tokens);
+    std::string_view opcode = dialect.opcodeIn(line, tokens);
     if (!opcode.starts_with('@'))
         return opcode;
     if (!opcode.starts_with("@llvm."))
@@ -41,7 +40,7 @@ std::vector<StepSummary::OpcodeChange> opcodeChangesIn(const std::vector<Section
                 const Excerpt& excerpt = section.diff.sides[side];
                 if (const Excerpt::Line& line = excerpt.lines[row.line[side]];
                     line.id != 0 && line.text.starts_with(' '))
-                    deltas[countedOpcodeIn(line.text, excerpt.dialect, tokens)] += side == Before ? -1 : 1;
+                    deltas[countedOpcodeIn(line.text, *excerpt.dialect, tokens)] += side == Before ? -1 : 1;
             }
         }
     }

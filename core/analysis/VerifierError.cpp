@@ -1,6 +1,6 @@
 #include "core/analysis/VerifierError.h"
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
 #include <set>
@@ -11,8 +11,8 @@ namespace {
 using Words = std::set<std::string_view>;
 
 /// The verifier numbers metadata its own way, and prints machine operands with more or fewer details.
-Words wordsOf(std::string_view line, Dialect dialect) {
-    const std::vector<Token> tokens = tokensOf(line, dialect);
+Words wordsOf(std::string_view line, const Dialect& dialect) {
+    const std::vector<Token> tokens = dialect.tokensOf(line);
     Words words;
     for (const Token& token : tokens)
         if (token.kind != TokenKind::Metadata && token.kind != TokenKind::Group &&
@@ -54,7 +54,7 @@ Result<std::optional<VerifierError>> verifierErrorAt(const Trace& trace, int ste
         const Change* version = timeline.versionAt(index, step);
         if (version != timeline.codeAt(part.name, step) || !timeline.concerns(step, part.name))
             continue;
-        const Dialect dialect = part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir;
+        const Dialect& dialect = *part.dialect;
         const Words quoted = wordsOf(quoteIn(complaint), dialect);
         const std::string text = TRY(trace.text(*version));
         int number = 0;

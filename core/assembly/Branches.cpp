@@ -59,13 +59,12 @@ std::vector<int> targetsIn(std::string_view operands, const Labels& labels) {
 }
 
 /// Notes in the block where the instruction leads. False if it does not end a block.
-bool readBranch(const InstructionParts& parts, InstructionSet set, const Labels& labels, Block& block) {
+bool readBranch(const InstructionParts& parts, const Dialect& dialect, const Labels& labels, Block& block) {
     static const QRegularExpression branch(
         R"(^(?:(s_branch|bra(?:\.uni)?|goto(?:\.b)?|jmpi?|else|OpBranch|OpBranchConditional|OpSwitch)"
         R"(|s_endpgm|s_setpc_b64|s_set_pc_i64|ret(?:\.uni)?|exit|OpReturn\w*|OpUnreachable))"
         R"(|s_cbranch_\w+|if|while|break|cont)$)");
-    const bool endsThread =
-        contains(parts.operands, "EOT") && (set == InstructionSet::Xe || set == InstructionSet::XeWide);
+    const bool endsThread = dialect.endsThread(parts.operands);
     const QRegularExpressionMatch match = branch.match(toQString(parts.opcode));
     if (!match.hasMatch() && !endsThread)
         return false;
@@ -79,7 +78,7 @@ bool readBranch(const InstructionParts& parts, InstructionSet set, const Labels&
     return true;
 }
 
-std::vector<Block> blocksOf(const std::vector<std::string_view>& lines, InstructionSet set,
+std::vector<Block> blocksOf(const std::vector<std::string_view>& lines, const Dialect& dialect,
                             const Labels& labels) {
     std::vector<Block> blocks;
     std::map<int, int> blockAtLine;
@@ -94,7 +93,7 @@ std::vector<Block> blocksOf(const std::vector<std::string_view>& lines, Instruct
             blocks.push_back({.first = line});
         }
         blocks.back().last = line;
-        isOpen = isLabel || !readBranch(parts, set, labels, blocks.back());
+        isOpen = isLabel || !readBranch(parts, dialect, labels, blocks.back());
     }
     for (int index = 0; index < std::ssize(blocks); ++index) {
         Block& block = blocks[index];
@@ -148,12 +147,12 @@ std::set<int> loopAt(int header, const std::vector<Block>& blocks) {
 
 } // namespace
 
-Branches::Branches(std::string_view listing, InstructionSet set) {
+Branches::Branches(std::string_view listing, const Dialect& dialect) {
     const std::vector<std::string_view> lines = splitLines(listing);
     for (int line = 0; line < std::ssize(lines); ++line)
         if (const std::string_view label = labelIn(lines[line]); !label.empty())
             labels_.emplace(label, line);
-    std::vector<Block> blocks = blocksOf(lines, set, labels_);
+    std::vector<Block> blocks = blocksOf(lines, dialect, labels_);
     numberDepthFirst(blocks);
 
     std::map<int, int> inSearchOrder;

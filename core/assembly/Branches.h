@@ -1,7 +1,7 @@
 // The labels of a listing, the branches to them, and the loops that those form.
 #pragma once
 
-#include "core/assembly/InstructionSet.h"
+#include "core/assembly/Listings.h"
 
 #include <map>
 
@@ -19,7 +19,7 @@ public:
     };
 
     Branches() = default;
-    Branches(std::string_view listing, InstructionSet set);
+    Branches(std::string_view listing, const Dialect& dialect);
 
     /// The line that defines the label which `line` names at this column, if it names one there.
     std::optional<int> targetAt(std::string_view line, std::size_t column) const;

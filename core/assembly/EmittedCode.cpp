@@ -1,6 +1,6 @@
 #include "core/assembly/EmittedCode.h"
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
 #include <array>
@@ -109,7 +109,7 @@ void EmittedCode::readIr(std::string_view text) {
     std::string_view block;
     for (int number = -1; const std::string_view line : splitLines(text)) {
         ++number;
-        const std::vector<Token> tokens = tokensOf(line, Dialect::Ir);
+        const std::vector<Token> tokens = llvmIr().tokensOf(line);
         if (!tokens.empty() && tokens.front().kind == TokenKind::Label)
             block = tokens.front().in(line);
         if (!line.starts_with("  ") || tokens.empty())

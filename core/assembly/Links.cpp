@@ -5,6 +5,7 @@
 #include "core/diff/LineMatcher.h"
 #include "core/support/Text.h"
 
+#include "core/replay/AssemblyLinks.h"
 #include <map>
 #include <sstream>
 
@@ -50,7 +51,7 @@ std::string assemblyKey(std::string_view line) {
     return std::string(instruction.substr(0, instruction.find("tmp")));
 }
 
-Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
+Result<> linkThroughVisa(const Trace& trace, const Artifact& assembly, Links& links) {
     const Artifact visa =
         TRY(trace.artifact(toString(ListingKind::Visa), assembly.name)).value_or(Artifact());
     const Artifact annotated =
@@ -96,7 +97,7 @@ Result<> linkIntel(const Trace& trace, const Artifact& assembly, Links& links) {
     return {};
 }
 
-Result<> linkLlvm(const Trace& trace, const Artifact& assembly, Links& links) {
+Result<> linkByLineNumbers(const Trace& trace, const Artifact& assembly, Links& links) {
     const Timeline& timeline = trace.timeline();
     const std::optional<int> machineCode = timeline.findPart(PartKind::MachineFunction, assembly.name);
     const std::vector<Artifact> all = TRY(listingsByKernel(trace, ListingKind::Located));
@@ -111,8 +112,7 @@ Result<> linkLlvm(const Trace& trace, const Artifact& assembly, Links& links) {
         return {};
     links.ir = TRY(trace.text(*code));
     std::vector<int> lineOfOrdinal{-1};
-    for (const Excerpt::Line& line :
-         Excerpt::of(links.ir, Dialect::Ir, TRY(trace.layout(*code)).lineIds).lines)
+    for (const Excerpt::Line& line : Excerpt::of(links.ir, llvmIr(), TRY(trace.layout(*code)).lineIds).lines)
         if (line.id != 0 && line.text.starts_with(' '))
             lineOfOrdinal.push_back(line.origin);
 
@@ -165,7 +165,8 @@ QString Links::doubtAbout(Level level, int line) const {
 
 Result<Links> linksOf(const Trace& trace, const Artifact& assembly) {
     Links links;
-    TRY(trace.job().target.usesIgc() ? linkIntel(trace, assembly, links) : linkLlvm(trace, assembly, links));
+    TRY(hasVisa(trace.job()) ? linkThroughVisa(trace, assembly, links)
+                             : linkByLineNumbers(trace, assembly, links));
     return links;
 }
 

@@ -30,7 +30,7 @@ struct Links {
     std::array<std::vector<int>, LevelCount> relatedTo(Level level, int line) const;
 };
 
-/// `assembly` is one of `listingsByKernel`. Needs `fetchLinks` to have run.
+/// `assembly` is one of `listingsByKernel`. Needs the fact `AssemblyLinks`.
 Result<Links> linksOf(const Trace& trace, const Artifact& assembly);
 
 } // namespace irscope

@@ -1,5 +1,6 @@
 #include "core/assembly/Listings.h"
 
+#include "core/engines/Registry.h"
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
@@ -31,17 +32,23 @@ std::vector<Artifact> splitByFunction(const Artifact& whole) {
 } // namespace
 
 std::vector<ListingKind> listingKindsOf(const Job& job) {
-    return job.target.vendor != nullptr ? job.target.vendor->listings : std::vector<ListingKind>();
+    std::vector<ListingKind> kinds;
+    std::ranges::transform(job.listings(), std::back_inserter(kinds), &ListingFormat::kind);
+    return kinds;
 }
 
-QString titleOf(ListingKind kind, const Job& job) {
-    switch (kind) {
-    case ListingKind::Isa: return job.target.usesIgc() ? "Xe ISA" : "AMDGPU ISA";
-    case ListingKind::Visa: return "vISA";
-    case ListingKind::Ptx: return "PTX";
-    case ListingKind::Spirv: return "SPIR-V";
-    default: return toString(kind);
-    }
+const Dialect& dialectOf(ListingKind kind, const Job& job) {
+    for (const ListingFormat& format : job.listings())
+        if (format.kind == kind)
+            return dialectNamed(format.dialect);
+    return plainText();
+}
+
+const Dialect& dialectOf(const Artifact& listing, const Job& job) {
+    for (const ListingKind kind : listingKindsOf(job))
+        if (toString(kind) == listing.kind)
+            return dialectOf(kind, job).variantFor(listing.text);
+    return plainText();
 }
 
 Result<ListingKind> parseListingKind(const Job& job, const QString& name) {
@@ -51,7 +58,7 @@ Result<ListingKind> parseListingKind(const Job& job, const QString& name) {
             return kind;
         names << toString(kind);
     }
-    return fail(job.target.toString() + " has no assembly of the kind '" + name + "'",
+    return fail(job.plan.target.toString() + " has no assembly of the kind '" + name + "'",
                 "It has " + names.join(" and ") + ".");
 }
 
@@ -65,15 +72,15 @@ Error explainMissingAssembly(const Trace& trace) {
     if (const std::optional<int> failed = trace.timeline().failedStep())
         return {.cause = "there is no assembly: the compiler failed in " +
                          describeStep(trace.timeline(), *failed)};
-    if (job.isImport())
-        return {.cause = job.origin == Origin::Log ? "there is no assembly: a log has none"
-                                                   : "there is no assembly: the dumps have no .asm file"};
+    if (capabilitiesOf(job).imports)
+        return {.cause = job.plan.dumps.isEmpty() ? "there is no assembly: a log has none"
+                                                  : "there is no assembly: the dumps have no .asm file"};
     if (job.input.format == Format::Mir)
         return {.cause = "there is no assembly: on MIR, only the passes that are named run",
                 .remedy = "`irscope show` prints their result."};
-    if (job.target.vendor == nullptr)
-        return {.cause =
-                    "there is no assembly: only the optimiser ran, because " + job.reason.section(u';', 0, 0),
+    if (job.plan.target.vendor == nullptr)
+        return {.cause = "there is no assembly: only the optimiser ran, because " +
+                         job.plan.reason.section(u';', 0, 0),
                 .remedy = "Choose a target, such as amdgpu:gfx1100, and run again."};
     if (!job.options.codegen)
         return {.cause = "there is no assembly: code generation was turned off",
@@ -110,19 +117,6 @@ Result<Artifact> listingOf(const Trace& trace, ListingKind kind, const QString& 
         names << listing.name;
     }
     return fail("the assembly has no kernel '" + kernel + "'", didYouMean(kernel, names));
-}
-
-std::vector<std::string_view> withoutComments(std::string_view assembly) {
-    std::vector<std::string_view> lines;
-    for (std::string_view line : splitLines(assembly)) {
-        line = line.substr(0, line.find("//"));
-        // Xe regions have a semicolon too, as in r1.0<8;8,1>, and PTX ends its statements with one.
-        line =
-            trimmed(line.starts_with(';') ? "" : line.substr(0, std::min(line.find(" ;"), line.find("\t;"))));
-        if (!line.empty())
-            lines.push_back(line);
-    }
-    return lines;
 }
 
 } // namespace irscope

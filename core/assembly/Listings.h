@@ -1,6 +1,7 @@
 // A trace's assembly, by kind and by kernel.
 #pragma once
 
+#include "core/ir/assembly/Assembly.h"
 #include "core/trace/Trace.h"
 
 namespace irscope {
@@ -10,8 +11,9 @@ using protocol::ListingKind;
 /// The kinds that the job's target has, the final code first.
 std::vector<ListingKind> listingKindsOf(const Job& job);
 
-/// "Xe ISA"
-QString titleOf(ListingKind kind, const Job& job);
+/// What the job's listings of that kind are written in.
+const Dialect& dialectOf(ListingKind kind, const Job& job);
+const Dialect& dialectOf(const Artifact& listing, const Job& job);
 
 Result<ListingKind> parseListingKind(const Job& job, const QString& name);
 
@@ -25,8 +27,5 @@ Result<std::vector<Artifact>> listingsByKernel(const Trace& trace, ListingKind k
 
 /// As the compiler wrote it: of one kernel, or all of it if `kernel` is empty.
 Result<Artifact> listingOf(const Trace& trace, ListingKind kind, const QString& kernel);
-
-/// The lines that say something to an assembler, without `//` and `;` comments and without outer spaces.
-std::vector<std::string_view> withoutComments(std::string_view assembly);
 
 } // namespace irscope

@@ -2,11 +2,10 @@
 
 namespace irscope {
 
-ReadableListing ReadableListing::of(std::string_view listing, std::optional<InstructionSet> set,
-                                    bool compact) {
-    ReadableListing readable{.view = compact ? compactView(listing) : fullView(listing), .set = set};
-    if (set) {
-        readable.branches = Branches(readable.view.text, *set);
+ReadableListing ReadableListing::of(std::string_view listing, const Dialect& dialect, bool compact) {
+    ReadableListing readable{.view = compact ? compactView(listing) : fullView(listing), .dialect = &dialect};
+    if (dialect.traits().isAssembly) {
+        readable.branches = Branches(readable.view.text, dialect);
         // The compact view lacks the comments that tell spills from the saves of a function's prologue.
         readable.spillGroups = spillGroupsOf(listing);
         const std::vector<int>& origins = readable.view.origins;

@@ -9,11 +9,11 @@ namespace irscope {
 
 struct ReadableListing {
     ListingView view;
-    std::optional<InstructionSet> set; ///< nothing for LLVM IR
+    const Dialect* dialect = &plainText();
     Branches branches;
     std::vector<std::vector<int>> spillGroups;
 
-    static ReadableListing of(std::string_view listing, std::optional<InstructionSet> set, bool compact);
+    static ReadableListing of(std::string_view listing, const Dialect& dialect, bool compact);
 };
 
 } // namespace irscope

@@ -14,7 +14,7 @@
 namespace irscope {
 namespace {
 
-using Lines = std::span<const std::string_view>;
+using LineSpan = std::span<const std::string_view>;
 
 /// AMD's vector registers, and after them its accumulation registers.
 constexpr std::size_t kRegistersOfAKind = 1024;
@@ -40,7 +40,7 @@ bool isReturn(std::string_view instruction) {
     return instruction.starts_with("s_setpc_b64") || instruction.starts_with("s_set_pc_i64");
 }
 
-std::vector<bool> markedByComments(Lines lines) {
+std::vector<bool> markedByComments(LineSpan lines) {
     std::vector<bool> spills;
     int leftInClause = 0;
     for (const std::string_view line : lines) {
@@ -62,7 +62,7 @@ std::vector<bool> markedByComments(Lines lines) {
 }
 
 /// IGC's saves have the vISA id of a call, or of the moves that set up and take down a function's frame.
-void unmarkSavesOfIntel(Lines lines, std::vector<bool>& spills) {
+void unmarkSavesOfIntel(LineSpan lines, std::vector<bool>& spills) {
     std::set<int> idsOfFrames;
     for (const std::string_view line : lines)
         if (contains(line, " vISA SP/FP ") || contains(line, " call (") || contains(line, " calla ("))
@@ -74,7 +74,7 @@ void unmarkSavesOfIntel(Lines lines, std::vector<bool>& spills) {
 
 /// A save stores a register that the function has not touched yet, so the value is its caller's. It restores
 /// that register with its last use before a return. `first` and `end` are the lines of one function of AMD's.
-void unmarkSavesOfAmd(Lines lines, std::size_t first, std::size_t end, std::vector<bool>& spills) {
+void unmarkSavesOfAmd(LineSpan lines, std::size_t first, std::size_t end, std::vector<bool>& spills) {
     const auto isAnywhere = [&](auto test) {
         return std::ranges::any_of(lines.subspan(first, end - first), test, instructionIn);
     };

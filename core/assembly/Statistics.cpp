@@ -1,7 +1,7 @@
 #include "core/assembly/Statistics.h"
 
 #include "core/assembly/Symbols.h"
-#include "core/engines/Worker.h"
+#include "core/engines/Events.h"
 #include "core/support/Files.h"
 #include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
@@ -98,7 +98,7 @@ Result<PtxasReport> askPtxas(const std::string& ptx, const Job& job, const std::
     TRY(saveFile(folder.filePath("module.ptx"), ptx));
     Invocation invocation{
         .program = program,
-        .arguments = {"-v", "-arch=" + job.target.device, "module.ptx", "-o", "module.cubin"},
+        .arguments = {"-v", "-arch=" + job.plan.target.device, "module.ptx", "-o", "module.cubin"},
         .directory = folder.path(),
         .limits = limitsOf(job.options, stop)};
     Captured run = TRY(captureProgram(invocation));
@@ -130,17 +130,6 @@ void discountCallFrames(KernelStatistics& statistics, std::string_view listing, 
 }
 
 } // namespace
-
-std::string_view instructionIn(std::string_view line) {
-    const std::vector<std::string_view> code = withoutComments(line);
-    const std::string_view text = code.empty() ? "" : code.front();
-    // Of PTX, this also leaves out brackets and the further lines of a call.
-    const bool startsLikeOne = !text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) != 0 ||
-                                                 contains("(@%", text.substr(0, 1)));
-    const bool isFragment = text.ends_with(':') || text == "(" || text.starts_with("param") ||
-                            (text.ends_with(',') && !text.starts_with("call"));
-    return startsLikeOne && !isFragment ? text : "";
-}
 
 bool KernelStatistics::spills() const {
     return spillInstructions > 0 || std::ranges::any_of(figures, [](const auto& figure) {

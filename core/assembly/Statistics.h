@@ -4,6 +4,7 @@
 #include "core/assembly/Listings.h"
 #include "core/assembly/Spills.h"
 
+#include "core/ir/assembly/Assembly.h"
 #include <map>
 #include <stop_token>
 
@@ -28,8 +29,5 @@ struct KernelStatistics {
 /// With `usePtxas`, PTX is also given to NVIDIA's assembler, if that is on the PATH.
 Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool usePtxas,
                                                    const std::stop_token& stop = {});
-
-/// The line without comment and padding, if it is an instruction; else nothing.
-std::string_view instructionIn(std::string_view line);
 
 } // namespace irscope

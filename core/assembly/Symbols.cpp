@@ -1,6 +1,6 @@
 #include "core/assembly/Symbols.h"
 
-#include "core/engines/Worker.h"
+#include "core/engines/Registry.h"
 #include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
@@ -22,7 +22,7 @@ QHash<QString, qlonglong> resolveSymbolicFigures(std::string_view listing, const
     }
     expressions.removeAll(QString());
     expressions.removeDuplicates();
-    const Result<QString> assembler = findLlvmTool("llvm-mc", job.llvm);
+    const Result<QString> assembler = findLlvmTool("llvm-mc", compilerOf(job).llvmVersion().value_or(0));
     if (expressions.empty() || !assembler)
         return {};
 
@@ -31,7 +31,7 @@ QHash<QString, qlonglong> resolveSymbolicFigures(std::string_view listing, const
         source += ".quad " + toBytes(expression) + '\n';
     const Result<Captured> run =
         captureProgram({.program = *assembler,
-                        .arguments = {"-triple=" + job.triple, "-mcpu=" + job.target.processor()},
+                        .arguments = {"-triple=" + job.plan.triple, "-mcpu=" + job.plan.target.processor()},
                         .inputBytes = source,
                         .limits = limitsOf(job.options, stop)});
     const QStringList answers = toQString(run.value_or(Captured()).output).split("\t.quad\t").mid(1);

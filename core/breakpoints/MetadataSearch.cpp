@@ -85,7 +85,7 @@ Result<std::vector<Hit>> bisectMetadata(const Trace& trace, const QString& path,
         std::vector<int> points;
         for (const StepRange piece : pieces)
             points.insert(points.end(), {piece.from, piece.to});
-        TRY(fetchTrueMetadata(trace, points, options));
+        TRY(TrueMetadata(points).fetch(trace, options));
 
         if (stretch.direction() < 0)
             std::ranges::reverse(pieces);

@@ -49,14 +49,15 @@ Result<Section> compareAcross(const Alignment& alignment, const Part& part, Step
                    .diff = compare(std::move(sides[Before]), std::move(sides[After]))};
 }
 
-/// The steps that changed a part. For a function, that is its IR and then its machine code.
+/// The steps that changed a part. For a function, that is each of its dialects.
 std::vector<int> stepsChanging(const Timeline& timeline, const Part& part) {
     std::set<int> steps;
-    for (const PartKind kind :
-         part.isCode() ? std::vector{PartKind::Function, PartKind::MachineFunction} : std::vector{part.kind})
-        if (const std::optional<int> index = timeline.findPart(kind, part.name))
-            for (const int change : timeline.parts()[*index].changes)
-                steps.insert(timeline.change(change).step);
+    const std::optional<int> own = timeline.findPart(part.kind, part.name);
+    for (const int form : part.isCode() ? timeline.formsOf(part.name)
+                          : own         ? std::vector{*own}
+                                        : std::vector<int>())
+        for (const int change : timeline.parts()[form].changes)
+            steps.insert(timeline.change(change).step);
     return {steps.begin(), steps.end()};
 }
 
@@ -165,8 +166,8 @@ Result<FirstDifferences> findFirstDifferences(const Alignment& alignment, const 
     const Comparer comparer(alignment);
     const Steps start{firstStepWithIr(alignment.timeline(Before)),
                       firstStepWithIr(alignment.timeline(After))};
-    FirstDifferences differences{.onlyCode = alignment.run(Before).job().target.toString() !=
-                                             alignment.run(After).job().target.toString()};
+    FirstDifferences differences{.onlyCode = alignment.run(Before).job().plan.target.toString() !=
+                                             alignment.run(After).job().plan.target.toString()};
     for (const Part& part : partsOf(alignment, {}))
         if (!differences.onlyCode && TRY(comparer.differ(part, start, false)))
             differences.onlyCode = !part.isCode() || !TRY(comparer.differ(part, start, true));

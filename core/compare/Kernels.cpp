@@ -3,6 +3,7 @@
 #include "core/assembly/Compact.h"
 #include "core/support/Text.h"
 
+#include "core/assembly/Listings.h"
 #include <QRegularExpression>
 
 namespace irscope::comparison {
@@ -19,9 +20,9 @@ std::string withoutNames(std::string_view line) {
     return (text.contains(u'|') ? text.remove(scoreboard) : text).toStdString();
 }
 
-Excerpt excerptOf(std::string_view listing, bool renames) {
+Excerpt excerptOf(std::string_view listing, const Dialect& dialect, bool renames) {
     const ListingView view = compactView(listing);
-    Excerpt excerpt = Excerpt::of(view.text, Dialect::Plain);
+    Excerpt excerpt = Excerpt::of(view.text, dialect);
     for (Excerpt::Line& line : excerpt.lines) {
         const std::vector<std::string_view> code = withoutComments(line.text);
         const std::string bare =
@@ -73,7 +74,8 @@ Result<std::vector<KernelPair>> compareKernels(const Trace& first, const Trace& 
                 pairs.push_back({.kernel = name, .section = {.title = name}});
             KernelPair& pair = pairs[indexOf[name]];
             pair.statistics[side] = statistics[index];
-            pair.section.diff.sides[side] = excerptOf(listings[index].text, renames);
+            pair.section.diff.sides[side] =
+                excerptOf(listings[index].text, dialectOf(listings[index], run.job()), renames);
         }
     }
     for (KernelPair& pair : pairs) {

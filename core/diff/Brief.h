@@ -9,10 +9,8 @@
 
 namespace irscope {
 
-/// In IR that is alignment, the attributes of parameters, attachments and runs of fast-math flags. In machine
-/// code it is implicit operands that repeat, the class of a register where it is used, and the like.
-///
-/// A line that only one side has loses nothing, and neither does a phrase in which a token has changed.
+/// Each dialect says which phrases those are. A line that only one side has loses nothing, and neither does a
+/// phrase in which a token has changed.
 class Brief {
 public:
     explicit Brief(const Diff& diff) : diff_(diff) {}
@@ -30,7 +28,7 @@ private:
 };
 
 /// Replaces each mangled `@name` by its short name, unless it is among the changed words.
-Edits demanglingOf(std::string_view line, Dialect dialect, std::span<const Span> changedWords,
+Edits demanglingOf(std::string_view line, const Dialect& dialect, std::span<const Span> changedWords,
                    const ShortNames& names);
 
 } // namespace irscope

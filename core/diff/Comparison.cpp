@@ -3,7 +3,6 @@
 #include "core/diff/Footnotes.h"
 
 #include <map>
-#include <set>
 
 namespace irscope {
 namespace {
@@ -15,16 +14,16 @@ bool isWanted(const Part& part, const QString& function) {
 /// Drops what the others already tell: the source that IR has replaced, and the IR behind new machine code.
 std::vector<Subject> tidied(const Timeline& timeline, std::vector<Subject> subjects) {
     const auto partOf = [&](const Subject& subject) -> const Part& { return timeline.parts()[subject.part]; };
-    std::set<QString> selected;
+    QHash<QString, int> newestForms;
     for (const Subject& subject : subjects)
         if (partOf(subject).kind == PartKind::MachineFunction &&
             timeline.versionAt(subject.part, subject.from) == nullptr)
-            selected.insert(partOf(subject).name);
+            newestForms[partOf(subject).name] = subject.part;
     const bool several = subjects.size() > 1;
     std::erase_if(subjects, [&](const Subject& subject) {
         const Part& part = partOf(subject);
         return (part.kind == PartKind::Source && several) ||
-               (part.kind == PartKind::Function && selected.contains(part.name));
+               (part.isCode() && newestForms.value(part.name, subject.part) != subject.part);
     });
     std::ranges::stable_sort(subjects, {}, [&](const Subject& subject) { return partOf(subject).kind; });
     return subjects;
@@ -44,18 +43,14 @@ QString titleOf(const Part& part) {
 
 Result<Excerpt> excerptAt(const Trace& trace, const Part& part, int step, const DiffOptions& options) {
     const Timeline& timeline = trace.timeline();
-    // Before instruction selection, what stands for a function's machine code is its IR.
+    // Until a function has reached a later dialect, the one before stands for it.
     const Change* version = part.kind == PartKind::MachineFunction
                                 ? timeline.codeAt(part.name, step)
                                 : timeline.versionAt(part.kind, part.name, step);
     if (version == nullptr)
         return Excerpt();
-    const PartKind kind = timeline.parts()[version->part].kind;
-    const Dialect dialect = kind == PartKind::Source            ? Dialect::Plain
-                            : kind == PartKind::MachineFunction ? Dialect::Mir
-                                                                : Dialect::Ir;
     const std::string text = TRY(trace.text(*version));
-    Excerpt excerpt = Excerpt::of(text, dialect, TRY(trace.layout(*version)).lineIds);
+    Excerpt excerpt = Excerpt::of(text, timeline.dialectOf(*version), TRY(trace.layout(*version)).lineIds);
     if (!options.debugInfo)
         hideDebugInfo(excerpt);
     if (!options.attachments)
@@ -100,8 +95,7 @@ std::vector<Subject> unchangedAt(const Timeline& timeline, int step, const QStri
     std::vector<Subject> subjects;
     for (const int index : timeline.partsAt(step)) {
         const Part& part = timeline.parts()[index];
-        const bool isOutdated =
-            part.kind == PartKind::Function && timeline.codeAt(part.name, step)->part != index;
+        const bool isOutdated = part.isCode() && timeline.codeAt(part.name, step)->part != index;
         const bool isOfUnit = functions.empty() || part.kind == PartKind::Source ||
                               (part.isCode() && functions.contains(part.name));
         if (isOfUnit && !isOutdated)

@@ -1,8 +1,8 @@
 // Two texts, aligned line by line, with the changed words marked.
 #pragma once
 
-#include "core/diff/Edits.h"
 #include "core/diff/Renaming.h"
+#include "core/support/Edits.h"
 
 namespace irscope {
 

@@ -51,7 +51,7 @@ DiffLayout::DiffLayout(Content content, const Options& options)
                 edits = diff.rows[shown.row].renumbering;
             if (options.brief && !content_.unabridged.contains({shown.section, shown.row}))
                 edits = merged(merged(std::move(edits), brief->editsOf(shown.row, side)),
-                               demanglingOf(diff.textAt(shown.row, side), diff.sides[side].dialect,
+                               demanglingOf(diff.textAt(shown.row, side), *diff.sides[side].dialect,
                                             diff.rows[shown.row].marks[side], *content_.names));
         }
         addLines();

@@ -20,7 +20,7 @@ public:
         std::optional<bool> unified; ///< by default, if a side would have under 80 characters
         bool folded = true;
         bool brief = true;
-        int noteWidth = 0; ///< of a further column in the margin
+        int noteWidth = 0; ///< of the further columns in the margin
 
         bool operator==(const Options&) const = default;
     };

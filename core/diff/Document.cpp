@@ -29,12 +29,12 @@ bool standsForType(std::string_view line, std::span<const Token> tokens, std::si
     constexpr std::array kBefore{"alloca", "load", "getelementptr", "inbounds", "nuw",
                                  "nusw",   "x",    "phi",           "call"};
     constexpr std::array kAfter{"*", "addrspace", "undef", "poison", "zeroinitializer"};
-    const auto isAmong = [&](std::size_t at, const auto& words) {
+    const auto isAt = [&](std::size_t at, const auto& words) {
         return at < tokens.size() && std::ranges::find(words, tokens[at].in(line)) != words.end();
     };
     const bool beforeValue = index + 1 < tokens.size() && (tokens[index + 1].kind == TokenKind::Local ||
                                                            tokens[index + 1].kind == TokenKind::Global);
-    return beforeValue || isAmong(index - 1, kBefore) || isAmong(index + 1, kAfter) ||
+    return beforeValue || isAt(index - 1, kBefore) || isAt(index + 1, kAfter) ||
            (index == 0 && line.starts_with('%') && contains(line, "= type "));
 }
 
@@ -44,8 +44,8 @@ public:
     Reader(Document& document, bool raw) : document_(document), raw_(raw) {}
 
     void read(std::string_view line) {
-        tokenize(line, document_.excerpt.dialect, tokens_);
-        if (line.starts_with("define ") || line.starts_with("# Machine code"))
+        document_.excerpt.dialect->tokenize(line, tokens_);
+        if (document_.excerpt.dialect->startsFunction(line))
             locals_.clear();
         Document::Line& entry = document_.lines.emplace_back();
         entry.firstTerm = static_cast<std::uint32_t>(document_.terms.size());
@@ -85,7 +85,7 @@ private:
             return kNone;
         const std::string_view name = token.in(line).substr(token.kind == TokenKind::Label ? 0 : 1);
         // No pass renumbers virtual registers, so in machine code only blocks are symbols.
-        if (document_.excerpt.dialect == Dialect::Mir && token.kind != TokenKind::Global)
+        if (document_.excerpt.dialect->traits().hasRegisters && token.kind != TokenKind::Global)
             return name.starts_with("bb.") ? intern(locals_, name) : kNone;
         if (!isNumber(name))
             return kNone;

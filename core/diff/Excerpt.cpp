@@ -30,8 +30,8 @@ void removeAttachments(std::string& line, const std::vector<Token>& tokens, auto
 
 } // namespace
 
-Excerpt Excerpt::of(std::string_view text, Dialect dialect, const std::vector<std::uint32_t>& ids) {
-    Excerpt excerpt{.dialect = dialect};
+Excerpt Excerpt::of(std::string_view text, const Dialect& dialect, const std::vector<std::uint32_t>& ids) {
+    Excerpt excerpt{.dialect = &dialect};
     for (const std::string_view line : splitLines(text)) {
         const std::size_t index = excerpt.lines.size();
         excerpt.lines.push_back({.text = std::string(line),
@@ -49,12 +49,12 @@ std::string Excerpt::text() const {
 }
 
 void hideDebugInfo(Excerpt& excerpt) {
-    if (excerpt.dialect == Dialect::Plain)
+    if (!excerpt.dialect->traits().spelling.hasSigils)
         return;
     std::vector<Token> tokens;
     std::vector<Excerpt::Line> kept;
     for (Excerpt::Line& line : excerpt.lines) {
-        tokenize(line.text, excerpt.dialect, tokens);
+        excerpt.dialect->tokenize(line.text, tokens);
         if (line.text.starts_with(' ') && isDebugStatement(line.text, tokens))
             continue;
         // Machine code spells the location out once more, in a comment.
@@ -72,11 +72,11 @@ void hideDebugInfo(Excerpt& excerpt) {
 }
 
 void hideAttachments(Excerpt& excerpt) {
-    if (excerpt.dialect == Dialect::Plain)
+    if (!excerpt.dialect->traits().spelling.hasSigils)
         return;
     std::vector<Token> tokens;
     for (Excerpt::Line& line : excerpt.lines) {
-        tokenize(line.text, excerpt.dialect, tokens);
+        excerpt.dialect->tokenize(line.text, tokens);
         removeAttachments(line.text, tokens, [](std::string_view key) {
             return key.size() > 1 && key.starts_with('!') && !isNodeNumber(key) && key != "!dbg";
         });

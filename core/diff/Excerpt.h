@@ -1,7 +1,7 @@
 // One side of a diff: a function, a module or any other text.
 #pragma once
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 
 #include <string>
 
@@ -15,9 +15,9 @@ struct Excerpt {
     };
 
     std::vector<Line> lines;
-    Dialect dialect = Dialect::Ir;
+    const Dialect* dialect = &llvmIr();
 
-    static Excerpt of(std::string_view text, Dialect dialect = Dialect::Ir,
+    static Excerpt of(std::string_view text, const Dialect& dialect = llvmIr(),
                       const std::vector<std::uint32_t>& ids = {});
     std::string text() const;
 };

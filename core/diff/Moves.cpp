@@ -1,7 +1,5 @@
 #include "core/diff/Moves.h"
 
-#include "core/diff/Instructions.h"
-
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
@@ -51,7 +49,7 @@ Moves::Moves(const Document& before, const Document& after, const Renaming& rena
     moveAcrossBlocks(sameIds);
     fixEqualLines();
     settle(sameIds);
-    if (before.excerpt.dialect != Dialect::Plain)
+    if (before.excerpt.dialect->traits().movesShowInText)
         moveByText(sameIds);
     moveAttachedLines();
 }
@@ -71,12 +69,14 @@ std::vector<Match> Moves::matchByIds() const {
 /// The id of a machine instruction comes from its address, which a new instruction may take over. So there
 /// the text has to agree too, but for the flags that any move changes.
 bool Moves::isSameInstruction(Match lines) const {
-    if (documents_[After]->excerpt.dialect != Dialect::Mir || areEqual(lines))
+    const Dialect& dialect = *documents_[After]->excerpt.dialect;
+    if (!dialect.traits().hasRegisters || areEqual(lines))
         return true;
-    const auto wordsOf = [this](Side side, int line) {
+    const auto wordsOf = [&](Side side, int line) {
         std::vector<std::string_view> words;
         for (const Document::Term& term : documents_[side]->termsOf(line))
-            if (const std::string_view word = term.token.in(lineAt(side, line).text); !isLivenessFlag(word))
+            if (const std::string_view word = term.token.in(lineAt(side, line).text);
+                !dialect.isBookkeeping(word))
                 words.push_back(word);
         return words;
     };

@@ -23,9 +23,9 @@ std::size_t indexAt(const std::vector<Token>& tokens, std::size_t column) {
            tokens.begin();
 }
 
-bool defines(std::string_view name, std::string_view line, Dialect dialect) {
+bool defines(std::string_view name, std::string_view line, const Dialect& dialect) {
     const bool isHeader = line.starts_with("define ") || line.starts_with("declare ");
-    const std::vector<Token> tokens = tokensOf(line, dialect);
+    const std::vector<Token> tokens = dialect.tokensOf(line);
     const auto assignment =
         std::ranges::find(tokens, "=", [&](const Token& token) { return token.in(line); });
     for (auto token = tokens.begin(); token != tokens.end(); ++token) {
@@ -40,26 +40,17 @@ bool defines(std::string_view name, std::string_view line, Dialect dialect) {
 
 } // namespace
 
-std::string nameAt(std::string_view line, Dialect dialect, std::size_t column) {
-    const std::vector<Token> tokens = tokensOf(line, dialect);
+std::string nameAt(std::string_view line, const Dialect& dialect, std::size_t column) {
+    const std::vector<Token> tokens = dialect.tokensOf(line);
     const std::size_t index = indexAt(tokens, column);
     return index < tokens.size() && tokens[index].begin <= column ? nameOf(tokens[index], line)
                                                                   : std::string();
 }
 
-QString unescapedName(std::string_view name) {
-    name.remove_prefix(1);
-    if (name.size() < 2 || !name.starts_with('"'))
-        return toQString(name);
-    const QByteArray escaped(name.data() + 1, std::ssize(name) - 2);
-    return toQString(
-        QByteArray::fromPercentEncoding(QByteArray(escaped).replace("\\\\", "\\5C"), '\\').toStdString());
-}
-
-std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, Dialect dialect) {
+std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, const Dialect& dialect) {
     std::vector<Span> spans;
     if (name.size() > 1 && contains(line, name.substr(1)))
-        for (const Token& token : tokensOf(line, dialect))
+        for (const Token& token : dialect.tokensOf(line))
             if (nameOf(token, line) == name)
                 spans.push_back({.begin = token.begin, .end = token.end()});
     return spans;
@@ -68,13 +59,13 @@ std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, Di
 int definitionOf(std::string_view name, const Excerpt& excerpt) {
     for (int line = 0; name.size() > 1 && line < std::ssize(excerpt.lines); ++line)
         if (contains(excerpt.lines[line].text, name.substr(1)) &&
-            defines(name, excerpt.lines[line].text, excerpt.dialect))
+            defines(name, excerpt.lines[line].text, *excerpt.dialect))
             return line;
     return kNone;
 }
 
 std::string counterpartOf(const Diff& diff, int row, Side side, std::size_t column) {
-    const Dialect dialect = diff.sides[side].dialect;
+    const Dialect& dialect = *diff.sides[side].dialect;
     const std::string name = nameAt(diff.textAt(row, side), dialect, column);
     if (name.empty())
         return {};
@@ -86,13 +77,13 @@ std::string counterpartOf(const Diff& diff, int row, Side side, std::size_t colu
         if (uses.empty())
             continue;
         const std::size_t index =
-            indexAt(tokensOf(diff.textAt(candidate, side), dialect), uses.front().begin + 1);
-        const std::vector<Token> tokens = tokensOf(diff.textAt(candidate, other), dialect);
+            indexAt(dialect.tokensOf(diff.textAt(candidate, side)), uses.front().begin + 1);
+        const std::vector<Token> tokens = dialect.tokensOf(diff.textAt(candidate, other));
         if (index < tokens.size())
             return nameOf(tokens[index], diff.textAt(candidate, other));
     }
     // No unchanged line has it, so only a name that is no mere number can be trusted.
-    return name[1] >= '0' && name[1] <= '9' && dialect != Dialect::Mir ? std::string() : name;
+    return name[1] >= '0' && name[1] <= '9' && !dialect.traits().hasRegisters ? std::string() : name;
 }
 
 } // namespace irscope

@@ -9,12 +9,9 @@ namespace irscope {
 
 /// The value, block, global, node, group or register at a byte of the line, spelt as its uses spell it.
 /// Empty if there is none.
-std::string nameAt(std::string_view line, Dialect dialect, std::size_t column);
+std::string nameAt(std::string_view line, const Dialect& dialect, std::size_t column);
 
-/// A name as the trace knows it: `@"a\22b"` is `a"b`.
-QString unescapedName(std::string_view name);
-
-std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, Dialect dialect);
+std::vector<Span> occurrencesOf(std::string_view name, std::string_view line, const Dialect& dialect);
 
 /// The line; `kNone` if the excerpt does not define it.
 int definitionOf(std::string_view name, const Excerpt& excerpt);

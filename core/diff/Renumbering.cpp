@@ -50,7 +50,7 @@ public:
         const std::size_t comment = text.find(';', terms.empty() ? 0 : terms.back().token.end());
         for (Token token : comment == std::string_view::npos
                                ? std::vector<Token>()
-                               : tokensOf(text.substr(comment + 1), before_.excerpt.dialect)) {
+                               : before_.excerpt.dialect->tokensOf(text.substr(comment + 1))) {
             token.begin += comment + 1;
             if (const auto block = blocks_.find(textOf(nameOf(token), text));
                 token.kind == TokenKind::Local && block != blocks_.end())

@@ -1,7 +1,7 @@
 // Breaks a line of code into pieces that fit a number of columns.
 #pragma once
 
-#include "core/diff/Edits.h"
+#include "core/support/Edits.h"
 
 namespace irscope {
 

@@ -1,9 +1,7 @@
 #include "core/engines/PlainCommand.h"
 
-#include "core/support/LlvmTools.h"
-
+#include "core/engines/Registry.h"
 #include <QDir>
-#include <QRegularExpression>
 
 namespace irscope {
 
@@ -35,40 +33,23 @@ QString joinCalls(const std::vector<ToolCall>& calls, const QString& input, cons
 
 QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
     const std::vector<ToolCall> calls = stockCallsFor(job, headers);
+    if (calls.empty())
+        return "# no stock tool does what this engine does";
     QString input = QDir::isAbsolutePath(calls.back().directory) ? job.input.fileName() : job.input.path;
     input.prepend(input.startsWith(u'-') ? "./" : "");
     QString text = joinCalls(calls, shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
         return call.isOfLlvm()          ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
-               : call.tool == "igc_opt" ? optProgramName(job.llvm)
+               : call.tool == "igc_opt" ? optProgramOf(job)
                                         : call.tool;
     });
-    if (job.llvm != 0 && (job.needsLibclc || job.frontEnd != FrontEnd::None))
+    if (!compilerOf(job).stockToolsTakeInputOf(job))
         text +=
             "\n# in place of the input, give it the module that `irscope show` prints after the stage Input";
     if (!job.options.skips.empty())
         text += "\n# irscope also skipped: " + job.options.skips.join(", ").simplified();
-    if (job.target.usesIgc() && !job.options.codegen)
+    if (job.plan.hasFixedPipeline && !job.options.codegen)
         text += "\n# irscope stopped before code generation";
     return text;
-}
-
-QString joinOptions(const QStringList& options) {
-    QStringList quoted;
-    for (QString option : options)
-        quoted << (option.replace(u'"', R"(""")").contains(u' ') ? u'"' + option + u'"' : option);
-    return quoted.join(u' ');
-}
-
-QString shellQuoted(const QString& word) {
-    static const QRegularExpression harmless(R"(\A[\w@%+=:,./-]+\z)");
-    return word.contains(harmless) ? word : u'\'' + QString(word).replace(u'\'', R"('\'')") + u'\'';
-}
-
-QString shellQuoted(const QStringList& words) {
-    QStringList quoted;
-    for (const QString& word : words)
-        quoted << shellQuoted(word);
-    return quoted.join(u' ');
 }
 
 } // namespace irscope

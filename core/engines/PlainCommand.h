@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engines/StockTools.h"
+#include "core/support/Words.h"
 
 namespace irscope {
 
@@ -12,11 +13,5 @@ QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers = Hea
 QString joinCalls(const std::vector<ToolCall>& calls, const QString& input, const QStringList& environment,
                   const std::function<QString(const ToolCall&)>& nameOf,
                   const QString& scratchStem = "input");
-
-QString shellQuoted(const QString& word);
-QString shellQuoted(const QStringList& words);
-
-/// As `JobOptions::compilerOptions` has them for LLVM.
-QString joinOptions(const QStringList& options);
 
 } // namespace irscope

@@ -1,29 +1,10 @@
 // The calls of the stock tools that do what a job does, one after another.
 #pragma once
 
+#include "core/engines/ToolCall.h"
 #include "core/trace/Properties.h"
 
 namespace irscope {
-
-struct ToolCall {
-    QString tool; ///< without a version: opt, llc, llvm-as, llvm-dis, sed, spirv-as, ocloc or igc_opt
-    QStringList arguments; ///< without those that name its input and its output
-    QString directory;     ///< if set, it runs there, since that is where its headers are found from
-
-    bool isOfLlvm() const { return tool == "opt" || tool == "llc" || tool.startsWith("llvm-"); }
-
-    /// All its arguments. sed and ocloc cannot be told where to write. `input` is not relative to
-    /// `directory`.
-    QStringList argumentsFor(const QString& input, const QString& output) const;
-
-    /// Of a file that it writes.
-    QString suffix() const {
-        return tool == "spirv-as" ? ".spv" : tool == "sed" || tool == "llvm-dis" ? ".ll" : ".bc";
-    }
-};
-
-/// Where OpenCL C finds its headers: where they were recorded from, or in the copy that `writeHeaders` makes.
-enum class HeadersAt : std::uint8_t { Home, Copy };
 
 /// No stock tool can skip passes.
 std::vector<ToolCall> stockCallsFor(const Job& job, HeadersAt headers);
@@ -33,5 +14,11 @@ int llvmOfTools(const Job& job, const RunInfo& run);
 
 /// Whether igc_opt, or a stand-in for it, is the only tool that can run the job's passes.
 bool needsIgcOpt(const Job& job);
+
+/// The call of igc_opt that runs the job's passes, with `arguments` first.
+ToolCall igcOptCall(const Job& job, QStringList arguments);
+
+/// The name of irscope's program that stands in for igc_opt in those calls.
+QString optProgramOf(const Job& job);
 
 } // namespace irscope

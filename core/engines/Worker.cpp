@@ -2,9 +2,7 @@
 
 #include "core/protocol/Wire.h"
 #include "core/support/Files.h"
-#include "core/support/NearestName.h"
 #include "core/support/Postmortem.h"
-#include "core/support/Program.h"
 #include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
 
@@ -14,8 +12,6 @@
 
 namespace irscope {
 namespace {
-
-using protocol::Status;
 
 /// IGC's variables count only where the job records them, or a replay would differ from its recording.
 QStringList environmentFor(const ProcessOptions& process) {
@@ -70,39 +66,24 @@ private:
 
 } // namespace
 
-Limits limitsOf(const JobOptions& options, std::stop_token stop) {
-    return {.time = std::chrono::seconds(options.timeoutSeconds),
-            .memoryMb = options.memoryLimitMb,
-            .stop = std::move(stop)};
-}
-
-Ending Ending::of(const Exit& exit, const QString& who) {
-    if (exit.kind == Exit::Kind::Cancelled)
-        return {.kind = Kind::Cancelled};
-    return {.kind = Kind::Died,
-            .status = exit.kind == Exit::Kind::TimedOut ? Status::Timeout
-                      : exit.kind == Exit::Kind::Exited ? Status::Error
-                                                        : Status::Crashed,
-            .log = {.failure = (who + u' ' + exit.describe()).trimmed().toStdString()}};
-}
-
-Result<Ending> runWorker(const Engine& engine, protocol::Request request, const ProcessOptions& process,
+Result<Ending> runWorker(const QString& program, protocol::Request request, const ProcessOptions& process,
                          const Listener& listener) {
     const ScratchFolder scratch;
     TRY(scratch.check());
     request.scratchFolder = toBytes(scratch.path());
     const QString directory = TRY(directoryFor(process, scratch));
     EventReader reader(scratch, listener);
-    const Exit exit = TRY(runProgram({.program = engine.program,
-                                      .directory = directory,
-                                      .errors = scratch.filePath(protocol::kOutputFile),
-                                      .inputBytes = protocol::encode(std::exchange(request, {})),
-                                      .environment = environmentFor(process),
-                                      .confinedTo = process.confined ? scratch.path() : QString(),
-                                      .abortsAtLimit = true, // for a backtrace of where it is stuck
-                                      .limits = process.limits,
-                                      .onOutput = std::bind_front(&EventReader::read, &reader),
-                                      .onTick = listener.onTick}));
+    const Exit exit = TRY(runProgram(
+        {.program = program,
+         .directory = directory,
+         .errors = scratch.filePath(protocol::kOutputFile),
+         .inputBytes = std::string(protocol::kVersionLine) + protocol::encode(std::exchange(request, {})),
+         .environment = environmentFor(process),
+         .confinedTo = process.confined ? scratch.path() : QString(),
+         .abortsAtLimit = true, // for a backtrace of where it is stuck
+         .limits = process.limits,
+         .onOutput = std::bind_front(&EventReader::read, &reader),
+         .onTick = listener.onTick}));
     if (reader.isDone)
         return Ending();
 
@@ -116,36 +97,6 @@ Result<Ending> runWorker(const Engine& engine, protocol::Request request, const 
     death.log.output = readOutputFrom(scratch.filePath(protocol::kOutputFile), reader.outputTaken);
     death.log.backtrace = readBacktrace(scratch.filePath(protocol::kBacktraceFile));
     return death;
-}
-
-Error toError(const protocol::Rejected& rejection, const Input& input) {
-    Error error{.cause = toQString(rejection.cause), .remedy = toQString(rejection.remedy)};
-    if (!rejection.unknownName.empty()) {
-        QStringList valid;
-        for (const std::string& name : rejection.validNames)
-            valid << toQString(name);
-        error.remedy = (didYouMean(toQString(rejection.unknownName), valid) + u' ' + error.remedy).trimmed();
-    }
-    if (rejection.file.empty())
-        return error;
-
-    Place& place = error.place.emplace(
-        input.place(static_cast<int>(rejection.line), static_cast<int>(rejection.column)));
-    if (toQString(rejection.file) != input.fileName()) {
-        const protocol::File* header = input.headers.find(toQString(rejection.file));
-        place.file = toQString(header != nullptr ? header->name : rejection.file);
-        place.text = header != nullptr ? header->bytes : "";
-    }
-    return error;
-}
-
-Error toError(const Ending& death) {
-    if (death.kind == Ending::Kind::Cancelled)
-        return {.cause = "cancelled"};
-    const QString output = toQString(death.log.output).trimmed();
-    return {.cause = "the worker ended early: " + toQString(death.log.failure) +
-                     (output.isEmpty() ? "" : u'\n' + output),
-            .remedy = "If the input is sound, `irscope doctor` shows whether the engine works."};
 }
 
 } // namespace irscope

@@ -4,6 +4,7 @@
 #include "core/assembly/Listings.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
+#include "core/engines/Registry.h"
 #include "core/support/Text.h"
 
 namespace irscope::history {
@@ -38,7 +39,7 @@ Result<Bridge> Bridge::of(const Trace& trace, const QString& kernel) {
 
     const Links links = TRY(linksOf(trace, bridge.listing_));
     bridge.inferredLines = links.inferred[Links::Assembly];
-    bridge.step = trace.job().target.usesIgc() ? links.irStep : timeline.stepCount() - 1;
+    bridge.step = capabilitiesOf(trace.job()).deletesEmittedIr ? links.irStep : timeline.stepCount() - 1;
     if (const Change* version = timeline.versionAt(PartKind::Function, kernel, links.irStep);
         version != nullptr && !links.ir.empty())
         bridge.ir.code = TRY(Code::load(trace, *version));
@@ -60,7 +61,7 @@ std::optional<Line> Bridge::LineMap::behind(int assemblyLine) const {
 std::vector<int> Bridge::LineMap::assemblyOf(const Line& line) const {
     std::vector<int> made;
     for (const auto& [assemblyLine, number] : lineOf)
-        if (line.code->isMachineCode() == code->isMachineCode() && line.id() == code->idOf(number))
+        if (&line.code->dialect() == &code->dialect() && line.id() == code->idOf(number))
             made.push_back(assemblyLine);
     return made;
 }

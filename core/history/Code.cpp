@@ -1,6 +1,5 @@
 #include "core/history/Code.h"
 
-#include "core/diff/Instructions.h"
 #include "core/diff/LineMatcher.h"
 #include "core/support/Text.h"
 
@@ -12,21 +11,6 @@ namespace {
 constexpr Id kFirstArgument = 0xffff'ffff;
 constexpr Id kMaxArguments = 1 << 16;
 
-/// Drops the comment and the debug location, and returns the latter.
-std::string_view trimEnd(std::string_view line, std::vector<Token>& tokens) {
-    if (!tokens.empty() && tokens.back().kind == TokenKind::Comment)
-        tokens.pop_back();
-    for (std::size_t index = 1; index + 1 < tokens.size(); ++index) {
-        if (tokens[index].in(line) != "!dbg" && tokens[index].in(line) != "debug-location")
-            continue;
-        const std::string_view location = tokens[index + 1].in(line);
-        const auto at = tokens.begin() + static_cast<std::ptrdiff_t>(index);
-        tokens.erase(tokens[index - 1].in(line) == "," ? at - 1 : at, at + 2);
-        return location;
-    }
-    return {};
-}
-
 } // namespace
 
 Result<Code::Ptr> Code::load(const Trace& trace, const Change& version) {
@@ -34,7 +18,9 @@ Result<Code::Ptr> Code::load(const Trace& trace, const Change& version) {
     auto code = std::make_shared<Code>();
     code->function_ = part.name;
     code->step_ = version.step;
-    code->dialect_ = part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir;
+    code->part_ = version.part;
+    code->isLowered_ = part.kind == PartKind::MachineFunction;
+    code->dialect_ = part.dialect;
     code->text_ = TRY(trace.text(version));
     code->lines_ = splitLines(code->text_);
     code->layout_ = TRY(trace.layout(version));
@@ -76,19 +62,18 @@ void Code::indexNames() const {
     std::vector<Token> tokens;
     for (int line = 0; line < lineCount(); ++line) {
         const std::string_view text = trimmed(lines_[line]);
-        if (text.starts_with("define ")) {
-            tokenize(text, dialect_, tokens);
+        if (dialect_->startsFunction(lines_[line])) {
+            dialect_->tokenize(text, tokens);
             Id next = kFirstArgument;
             for (std::size_t index = 0; index + 1 < tokens.size(); ++index)
                 if (const std::string_view after = tokens[index + 1].in(text);
                     tokens[index].kind == TokenKind::Local && (after == "," || after == ")"))
                     idByName_.emplace(tokens[index].in(text).substr(1), next--);
         } else if (idOf(line) != 0 && !isInstruction(line)) {
-            idByName_.emplace(text.substr(0, text.find_first_of(isMachineCode() ? ": " : ":")), idOf(line));
-        } else if (const std::size_t start = text.find('%'), end = text.find(" = ");
-                   idOf(line) != 0 && start < end && end != std::string_view::npos) {
-            const std::size_t stop = isMachineCode() ? text.find_first_of(":. ,", start) : end;
-            idByName_.emplace(text.substr(start + 1, stop - start - 1), idOf(line));
+            idByName_.emplace(dialect_->labelIn(text), idOf(line));
+        } else if (const std::string_view result = dialect_->resultIn(text);
+                   idOf(line) != 0 && !result.empty()) {
+            idByName_.emplace(result.substr(1), idOf(line));
         }
     }
 }
@@ -102,24 +87,25 @@ const Reading& Code::read(int line) const {
         indexNames();
 
     const std::string_view text = lines_[line];
-    std::vector<Token> tokens = tokensOf(text, dialect_);
-    reading.location = trimEnd(text, tokens);
+    std::vector<Token> tokens = dialect_->tokensOf(text);
+    reading.location = dialect_->takeLocation(text, tokens);
     const std::size_t assignment = text.find(" = ");
-    reading.opcode = opcodeIn(text, tokens, dialect_);
+    reading.opcode = dialect_->opcodeIn(text, tokens);
+    const bool hasRegisters = dialect_->traits().hasRegisters;
     for (const Token& token : tokens) {
         const std::string_view word = token.in(text);
         const bool isLeft = assignment != std::string_view::npos && token.begin < assignment;
-        if (isMachineCode() && isLivenessFlag(word))
+        if (dialect_->isBookkeeping(word))
             continue;
         const auto known = token.kind == TokenKind::Local ? idByName_.find(word.substr(1)) : idByName_.end();
         const bool isName = known != idByName_.end() || token.kind == TokenKind::Register ||
-                            (token.kind == TokenKind::Local && isMachineCode());
+                            (token.kind == TokenKind::Local && hasRegisters);
         if (isName && isLeft && reading.result.empty())
             reading.result = word;
         else if (const Id id = known != idByName_.end() ? known->second : 0; isName)
             reading.operands.push_back({.name = word, .id = id > kFirstArgument - kMaxArguments ? 0 : id});
         // Registers keep their names, but for the renaming that is a register allocator's whole work.
-        const bool goesById = known != idByName_.end() && (!isMachineCode() || word.starts_with("%bb."));
+        const bool goesById = known != idByName_.end() && (!hasRegisters || word.starts_with("%bb."));
         reading.meaning = combine(reading.meaning, !goesById ? hashOfText(word) : isLeft ? 0 : known->second);
         if (token.kind != TokenKind::Metadata && token.kind != TokenKind::Group &&
             token.kind != TokenKind::Punctuation)

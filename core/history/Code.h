@@ -1,4 +1,4 @@
-// One version of a function, IR or machine code, read for what stays the same from step to step.
+// One version of a function, in any dialect, read for what stays the same from step to step.
 #pragma once
 
 #include "core/diff/Document.h"
@@ -34,7 +34,10 @@ public:
 
     const QString& function() const { return function_; }
     int step() const { return step_; } ///< the one that made this version
-    bool isMachineCode() const { return dialect_ == Dialect::Mir; }
+    int part() const { return part_; }
+    const Dialect& dialect() const { return *dialect_; }
+    /// Whether it is in a later dialect than the one that its function started in.
+    bool isLowered() const { return isLowered_; }
 
     int lineCount() const { return static_cast<int>(lines_.size()); }
     std::string_view textOf(int line) const { return lines_[line]; }
@@ -55,7 +58,9 @@ private:
 
     QString function_;
     int step_ = 0;
-    Dialect dialect_ = Dialect::Ir;
+    int part_ = 0;
+    bool isLowered_ = false;
+    const Dialect* dialect_ = nullptr;
     std::string text_;
     std::vector<std::string_view> lines_;
     protocol::Layout layout_;

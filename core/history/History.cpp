@@ -5,6 +5,7 @@
 #include "core/replay/Replay.h"
 #include "core/support/Text.h"
 
+#include "core/engines/Registry.h"
 #include <ranges>
 
 namespace irscope::history {
@@ -51,7 +52,7 @@ Result<History> walkBackFrom(const Trace& trace, const std::optional<Line>& line
 constexpr const char* kLacksLinks = "The trace has nothing yet that links its IR to its assembly.";
 
 const char* caveatOf(const Trace& trace) {
-    return trace.job().origin == Origin::Worker
+    return capabilitiesOf(trace.job()).tracksInstructions
                ? ""
                : "Dumps and logs do not tell which instruction is which, so all of this is inferred.";
 }
@@ -67,16 +68,14 @@ QString toString(Event::Kind kind) {
 std::optional<Spot> History::spotAt(const Timeline& timeline, int step) const {
     for (const Spot& spot : trail | std::views::reverse) {
         const Change* version = timeline.codeAt(spot.function, step);
-        if (version != nullptr && version->step == spot.step &&
-            (timeline.parts()[version->part].kind == PartKind::MachineFunction) == spot.inMachineCode)
+        if (version != nullptr && version->step == spot.step && &timeline.dialectOf(*version) == spot.dialect)
             return spot;
     }
     return std::nullopt;
 }
 
 Result<History> historyOf(const Trace& trace, const Spot& spot, const std::stop_token& stop) {
-    const Change* version = trace.timeline().versionAt(
-        spot.inMachineCode ? PartKind::MachineFunction : PartKind::Function, spot.function, spot.step);
+    const Change* version = trace.timeline().versionAt(spot.function, *spot.dialect, spot.step);
     if (version == nullptr)
         return fail(
             QString("'%1' does not exist after step %2").arg(spot.function, QString::number(spot.step)));
@@ -90,20 +89,21 @@ Result<History> historyOf(const Trace& trace, const Spot& spot, const std::stop_
         std::erase_if(own.events, [&](const Event& event) { return event.step >= later.trail.front().step; });
     append(own, later);
     own.note = caveatOf(trace);
-    if (own.events.empty() || (own.events.back().kind == Kind::Removed && !trace.job().target.usesIgc()))
+    if (own.events.empty() ||
+        (own.events.back().kind == Kind::Removed && !capabilitiesOf(trace.job()).deletesEmittedIr))
         return own;
 
     const Bridge bridge = TRY(Bridge::of(trace, line.code->function()));
-    const std::vector<int> assembly = (spot.inMachineCode ? bridge.machine : bridge.ir).assemblyOf(line);
+    const bool isLowered = line.code->isLowered();
+    const std::vector<int> assembly = (isLowered ? bridge.machine : bridge.ir).assemblyOf(line);
     const int first = assembly.empty() ? kNone : assembly.front();
     const History other =
-        TRY(walkBackFrom(trace, (spot.inMachineCode ? bridge.ir : bridge.machine).behind(first), stop));
+        TRY(walkBackFrom(trace, (isLowered ? bridge.ir : bridge.machine).behind(first), stop));
     // IGC deletes a kernel's IR once it has emitted it.
     if (!assembly.empty())
         std::erase_if(own.events, [&](const Event& event) { return event.step > bridge.step; });
-    const bool lacksEnd = own.events.back().kind != Kind::Removed && lacksLinks(trace);
-    History history =
-        joined(spot.inMachineCode ? other : own, spot.inMachineCode ? own : other, bridge, assembly);
+    const bool lacksEnd = own.events.back().kind != Kind::Removed && AssemblyLinks().isFetchableIn(trace);
+    History history = joined(isLowered ? other : own, isLowered ? own : other, bridge, assembly);
     history.lacksLinks = lacksEnd;
     history.note = lacksEnd ? kLacksLinks : caveatOf(trace);
     return history;
@@ -118,7 +118,7 @@ Result<History> historyOfAssembly(const Trace& trace, const QString& kernel, int
     const History ir = TRY(walkBackFrom(trace, bridge.ir.behind(line), stop));
     const History machine = TRY(walkBackFrom(trace, bridge.machine.behind(line), stop));
     History history = joined(ir, machine, bridge, {line});
-    history.lacksLinks = lacksLinks(trace);
+    history.lacksLinks = AssemblyLinks().isFetchableIn(trace);
     history.note = history.lacksLinks ? kLacksLinks
                    : ir.events.empty()
                        ? "This instruction has no sure origin: the compiler links it to no IR."

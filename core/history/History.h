@@ -12,7 +12,7 @@ struct Spot {
     QString function;
     int step = 0;
     int line = 0;
-    bool inMachineCode = false;
+    const Dialect* dialect = &llvmIr();
 
     bool operator==(const Spot&) const = default;
 };
@@ -26,7 +26,7 @@ struct Event {
         Copied,
         Changed,
         Moved,
-        Selected, ///< from IR into machine code
+        Selected, ///< from one dialect into the next, as from IR into machine code
         Removed,
         Emitted,
     };
@@ -46,13 +46,13 @@ struct History {
     std::vector<Event> events;
     std::vector<Spot> trail; ///< the line in each version that has it, in order
     QString note;            ///< what is missing, and why
-    bool lacksLinks = false; ///< `fetchLinks` would make it longer
+    bool lacksLinks = false; ///< `AssemblyLinks` would make it longer
 
     /// Nothing if the instruction does not exist after that step.
     std::optional<Spot> spotAt(const Timeline& timeline, int step) const;
 };
 
-/// These start no replay. They lead to and from the assembly as far as `fetchLinks` has run.
+/// These start no replay. They lead to and from the assembly as far as the trace has `AssemblyLinks`.
 Result<History> historyOf(const Trace& trace, const Spot& spot, const std::stop_token& stop = {});
 Result<History> historyOfAssembly(const Trace& trace, const QString& kernel, int line,
                                   const std::stop_token& stop = {});

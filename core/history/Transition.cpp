@@ -1,6 +1,5 @@
 #include "core/history/Transition.h"
 
-#include "core/diff/Names.h"
 #include "core/support/Text.h"
 
 #include <QSet>
@@ -76,13 +75,12 @@ Result<Transition> Transition::into(const Trace& trace, Code::Ptr after) {
     Transition transition;
     transition.after_ = std::move(after);
     const Code& code = *transition.after_;
-    const PartKind kind = code.isMachineCode() ? PartKind::MachineFunction : PartKind::Function;
-    if (const Change* before = trace.timeline().versionAt(kind, code.function(), code.step() - 1)) {
+    if (const Change* before = trace.timeline().versionAt(code.part(), code.step() - 1)) {
         transition.before_ = TRY(Code::load(trace, *before));
         transition.donors_.push_back({.kind = Source::Kind::Copied, .code = transition.before_});
         transition.compareVersions();
     }
-    if (!code.isMachineCode())
+    if (!code.isLowered())
         TRY(transition.findDonors(trace));
     return transition;
 }
@@ -181,7 +179,7 @@ int Transition::scoreAsReplacement(int line, int old, Id finalUser) const {
                  : substitute->second.id == finalUser        ? PartOfSubstitute
                                                              : 0;
     if (!now.result.empty() && now.result == was.result &&
-        (after_->isMachineCode() || !stemOf(now.result).empty()))
+        (after_->dialect().traits().hasRegisters || !stemOf(now.result).empty()))
         score += now.result.starts_with('$') ? SharedOperand : SameName;
 
     const std::size_t gap = gapOf_.at(after_->idOf(line));

@@ -11,12 +11,13 @@ QString shown(const Line& line) {
     return toQString(trimmed(line.code->textOf(line.number)));
 }
 
-PartKind partKindOf(const Code& code) {
-    return code.isMachineCode() ? PartKind::MachineFunction : PartKind::Function;
-}
-
 /// For an instruction that both versions have.
 std::optional<Event> changeBetween(const Line& old, const Line& now) {
+    if (old.code->part() != now.code->part()) {
+        Event event = eventAt(Kind::Selected, now);
+        event.detail = "for " + shown(old);
+        return event;
+    }
     const bool moved = hasMoved(*old.code, *now.code, now.id());
     if (saysTheSame(*old.code, old.number, *now.code, now.number))
         return moved ? std::optional(eventAt(Kind::Moved, now)) : std::nullopt;
@@ -65,7 +66,7 @@ bool isOfLibrary(const Timeline& timeline, const QString& function) {
          timeline.parts()[timeline.findPart(PartKind::Function, function).value_or(0)].changes)
         if (const Change& version = timeline.change(index); version.instructions > 0)
             return timeline.passOf(version.step).name.contains("import", Qt::CaseInsensitive) ||
-                   timeline.passOf(version.step).argument == protocol::kLinkStep;
+                   timeline.passOf(version.step).kind == StepKind::Link;
     return false;
 }
 
@@ -84,21 +85,46 @@ Result<std::optional<Source>> sourceOf(const Trace& trace, const Line& line) {
 }
 
 Kind kindOfOrigin(const Timeline& timeline, const Code& code) {
-    if (code.isMachineCode())
-        return timeline.versionAt(PartKind::MachineFunction, code.function(), code.step() - 1) == nullptr
-                   ? Kind::Selected
-                   : Kind::Created;
+    if (code.isLowered())
+        return timeline.versionAt(code.part(), code.step() - 1) == nullptr ? Kind::Selected : Kind::Created;
     const auto hasIr = [&](int part) { return timeline.parts()[part].kind == PartKind::Function; };
     return std::ranges::any_of(timeline.partsAt(code.step() - 1), hasIr) ? Kind::Created : Kind::Input;
 }
 
 /// The next version of the line's function; null if there is none. It may be the function's removal.
 const Change* nextVersion(const Timeline& timeline, const Code& code) {
-    for (const int index :
-         timeline.parts()[timeline.findPart(partKindOf(code), code.function()).value_or(0)].changes)
+    for (const int index : timeline.parts()[code.part()].changes)
         if (timeline.change(index).step > code.step())
             return &timeline.change(index);
     return nullptr;
+}
+
+/// The first version in the function's next dialect, if instructions keep their ids on the way there.
+const Change* nextForm(const Timeline& timeline, const Code& code) {
+    const std::vector<int> forms = timeline.formsOf(code.function());
+    const auto next = std::ranges::find(forms, code.part()) + 1;
+    if (next == forms.end())
+        return nullptr;
+    const Part& part = timeline.parts()[*next];
+    return part.dialect->traits().inheritsIds && !part.changes.empty()
+               ? &timeline.change(part.changes.front())
+               : nullptr;
+}
+
+/// What comes next to the function: its translation, or else another version in the same dialect.
+const Change* whatFollows(const Timeline& timeline, const Code& code) {
+    const Change* version = nextVersion(timeline, code);
+    const Change* translation = nextForm(timeline, code);
+    return translation != nullptr && (version == nullptr || translation->step <= version->step) ? translation
+                                                                                                : version;
+}
+
+/// The version that this one was made from. It is in another dialect if the ids have come from there.
+const Change* whatPrecedes(const Timeline& timeline, const Code& code) {
+    const Change* version = timeline.versionAt(code.part(), code.step() - 1);
+    return version == nullptr && code.isLowered() && code.dialect().traits().inheritsIds
+               ? timeline.codeAt(code.function(), code.step() - 1)
+               : version;
 }
 
 struct Sequel {
@@ -146,6 +172,8 @@ Result<Event> removalOf(const Trace& trace, const Line& line, const Change& vers
         event.detail = "the compiler starts over";
     } else if (version.layout == 0) {
         event.detail = "with its function";
+    } else if (version.part != line.code->part()) {
+        event.detail = "on the way into " + trace.timeline().dialectOf(version).title();
     } else {
         const Code::Ptr code = TRY(Code::load(trace, version));
         const QString substitute = toQString(TRY(Transition::into(trace, code)).substituteFor(line.id()));
@@ -157,8 +185,8 @@ Result<Event> removalOf(const Trace& trace, const Line& line, const Change& vers
 /// The line in the earlier versions of its function that have it, oldest first.
 Result<std::vector<Line>> versionsUpTo(const Trace& trace, const Line& line) {
     std::vector<Line> versions{line};
-    while (const Change* version = trace.timeline().versionAt(partKindOf(*line.code), line.code->function(),
-                                                              versions.back().code->step() - 1)) {
+    while (const Change* version =
+               trace.timeline().versionAt(line.code->part(), versions.back().code->step() - 1)) {
         Code::Ptr code = TRY(Code::load(trace, *version));
         const int number = code->lineOf(line.id());
         if (number == kNone)
@@ -175,7 +203,7 @@ Spot spotOf(const Line& line) {
     return {.function = line.code->function(),
             .step = line.code->step(),
             .line = line.number,
-            .inMachineCode = line.code->isMachineCode()};
+            .dialect = &line.code->dialect()};
 }
 
 Event eventAt(Kind kind, const Line& line) {
@@ -188,7 +216,7 @@ Result<History> walkBack(const Trace& trace, Line line, const std::stop_token& s
     while (!stop.stop_requested()) {
         history.trail.push_back(spotOf(line));
         const Code& code = *line.code;
-        if (const Change* version = timeline.versionAt(partKindOf(code), code.function(), code.step() - 1)) {
+        if (const Change* version = whatPrecedes(timeline, code)) {
             Line old{.code = TRY(Code::load(trace, *version))};
             old.number = old.code->lineOf(line.id());
             if (old.number != kNone) {
@@ -215,7 +243,7 @@ Result<History> walkOn(const Trace& trace, Line& line, const std::stop_token& st
     const Timeline& timeline = trace.timeline();
     History history;
     for (const Change* version = nullptr;
-         !stop.stop_requested() && (version = nextVersion(timeline, *line.code)) != nullptr;) {
+         !stop.stop_requested() && (version = whatFollows(timeline, *line.code)) != nullptr;) {
         Line next{.code = TRY(Code::load(trace, *version))};
         next.number = next.code->lineOf(line.id());
         if (next.number != kNone) {
@@ -224,11 +252,12 @@ Result<History> walkOn(const Trace& trace, Line& line, const std::stop_token& st
         } else {
             std::optional<Sequel> sequel;
             // The inliner leaves a callee that it has used up with one instruction.
-            if (version->instructions <= 1) {
+            if (version->instructions <= 1 && version->part == line.code->part()) {
                 const std::vector<Line> versions = TRY(versionsUpTo(trace, line));
                 sequel = TRY(sequelElsewhere(trace, versions, version->step));
             }
-            if (!sequel && version->layout != 0 && !timeline.passOf(version->step).isReload())
+            if (!sequel && version->layout != 0 && version->part == line.code->part() &&
+                !timeline.passOf(version->step).isReload())
                 sequel = TRY(sequelIn(trace, *version, line));
             if (!sequel) {
                 history.events.push_back(TRY(removalOf(trace, line, *version)));

@@ -1,4 +1,4 @@
-// Follows an instruction through the versions of IR, or through those of machine code.
+// Follows an instruction through the versions of its function, and into each dialect that inherits its id.
 #pragma once
 
 #include "core/history/History.h"

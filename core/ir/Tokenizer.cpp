@@ -21,7 +21,7 @@ bool isNameCharacter(char c) {
 
 class Scanner {
 public:
-    Scanner(std::string_view line, Dialect dialect) : line_(line), dialect_(dialect) {}
+    Scanner(std::string_view line, Spelling spelling) : line_(line), spelling_(spelling) {}
 
     bool skipSpaces() {
         skipWhile([](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
@@ -31,7 +31,7 @@ public:
     Token next() {
         const std::size_t begin = at_;
         TokenKind kind = scan();
-        if (begin == 0 && dialect_ == Dialect::Ir && peek() == ':' && kind <= TokenKind::String)
+        if (begin == 0 && spelling_.hasColonLabels && peek() == ':' && kind <= TokenKind::String)
             kind = TokenKind::Label;
         return {.begin = static_cast<std::uint32_t>(begin),
                 .length = static_cast<std::uint32_t>(at_ - begin),
@@ -56,7 +56,7 @@ private:
         }
         if (isDigit(first) || (first == '-' && isDigit(peek(1))))
             return scanNumber();
-        if (dialect_ == Dialect::Mir && at_ == 0 && line_.starts_with("bb.") && isDigit(peek(3))) {
+        if (spelling_.isMachineCode && at_ == 0 && line_.starts_with("bb.") && isDigit(peek(3))) {
             at_ = 3;
             skipWhile(isDigit);
             return TokenKind::Label;
@@ -65,7 +65,7 @@ private:
             skipWhile(isNameCharacter);
             return TokenKind::Word;
         }
-        if (dialect_ != Dialect::Plain)
+        if (spelling_.hasSigils)
             return scanSigil();
         ++at_;
         return TokenKind::Punctuation;
@@ -85,14 +85,14 @@ private:
         case ';': at_ = line_.size(); return TokenKind::Comment;
         case '%': return scanName(TokenKind::Local);
         case '@': return scanName(TokenKind::Global);
-        case '$': return scanName(dialect_ == Dialect::Mir ? TokenKind::Register : TokenKind::Global);
+        case '$': return scanName(spelling_.isMachineCode ? TokenKind::Register : TokenKind::Global);
         case '!': return peek() == '"' ? TokenKind::Punctuation : scanName(TokenKind::Metadata);
         case '#':
-            if (dialect_ == Dialect::Mir && at_ == 1) {
+            if (spelling_.isMachineCode && at_ == 1) {
                 at_ = line_.size();
                 return TokenKind::Comment;
             }
-            return scanName(dialect_ == Dialect::Ir && isDigit(peek()) ? TokenKind::Group : TokenKind::Word);
+            return scanName(!spelling_.isMachineCode && isDigit(peek()) ? TokenKind::Group : TokenKind::Word);
         default: return TokenKind::Punctuation;
         }
     }
@@ -110,21 +110,15 @@ private:
     }
 
     std::string_view line_;
-    Dialect dialect_;
+    Spelling spelling_;
     std::size_t at_ = 0;
 };
 
 } // namespace
 
-std::vector<Token> tokensOf(std::string_view line, Dialect dialect) {
-    std::vector<Token> tokens;
-    tokenize(line, dialect, tokens);
-    return tokens;
-}
-
-void tokenize(std::string_view line, Dialect dialect, std::vector<Token>& tokens) {
+void tokenize(std::string_view line, Spelling spelling, Tokens& tokens) {
     tokens.clear();
-    for (Scanner scanner(line, dialect); scanner.skipSpaces();)
+    for (Scanner scanner(line, spelling); scanner.skipSpaces();)
         tokens.push_back(scanner.next());
 }
 

@@ -1,4 +1,4 @@
-// Cuts a line of LLVM IR or machine code into tokens. It accepts any bytes, and needs no other line.
+// Cuts a line of code into tokens. It accepts any bytes, and needs no other line.
 #pragma once
 
 #include <cstdint>
@@ -6,12 +6,6 @@
 #include <vector>
 
 namespace irscope {
-
-enum class Dialect : std::uint8_t {
-    Ir,
-    Mir,
-    Plain, ///< anything else: words and punctuation
-};
 
 enum class TokenKind : std::uint8_t {
     Word,
@@ -36,10 +30,16 @@ struct Token {
     std::string_view in(std::string_view line) const { return line.substr(begin, length); }
 };
 
-/// Spaces make no token.
-std::vector<Token> tokensOf(std::string_view line, Dialect dialect);
+using Tokens = std::vector<Token>;
 
-/// The same into `tokens`, whose room serves line after line.
-void tokenize(std::string_view line, Dialect dialect, std::vector<Token>& tokens);
+/// How a dialect writes its tokens. With nothing set there are only words, numbers, strings and punctuation.
+struct Spelling {
+    bool hasSigils = false;      ///< `%`, `@`, `$` and `!` start names, and `;` starts a comment
+    bool hasColonLabels = false; ///< a word and a colon at the start of a line are a label
+    bool isMachineCode = false;  ///< `$` starts a register, `bb.N` is a label, and a leading `#` a comment
+};
+
+/// Replaces `tokens`, whose room serves line after line. Spaces make no token.
+void tokenize(std::string_view line, Spelling spelling, Tokens& tokens);
 
 } // namespace irscope

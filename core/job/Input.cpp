@@ -11,6 +11,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include "core/job/Spirv.h"
 #include <array>
 
 namespace irscope {
@@ -143,14 +144,15 @@ private:
     }
 
     Result<std::string> pickProgram(std::string_view container) {
-        std::vector<EmbeddedProgram> all = programsIn(container);
+        std::vector<protocol::File> all = TRY(programsIn(container));
         if (all.empty())
             return refuse("this binary holds no LLVM IR or SPIR-V for a device",
                           "Have clang keep the device's IR, with -fgpu-rdc, -emit-llvm or --save-temps.");
         QStringList names;
-        for (const EmbeddedProgram& program : all)
-            names << (names.contains(program.name) ? program.name + u'#' + QString::number(names.size() + 1)
-                                                   : program.name);
+        for (const protocol::File& program : all) {
+            const QString name = toQString(program.name);
+            names << (names.contains(name) ? name + u'#' + QString::number(names.size() + 1) : name);
+        }
         // A device's name may be followed by its features, as in gfx90a:xnack+.
         const QStringList matching =
             names.contains(options_.program)
@@ -173,6 +175,10 @@ private:
 
 QString Input::fileName() const {
     return QFileInfo(path).fileName();
+}
+
+std::string Input::readableText() const {
+    return isSpirv() ? readSpirv(*this).value_or(SpirvModule()).text : isText() ? bytes : "";
 }
 
 Place Input::place(int line, int column) const {

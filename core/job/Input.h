@@ -30,6 +30,9 @@ struct Input {
         return format != Format::LlvmBitcode && format != Format::SpirvBinary && format != Format::Dumps;
     }
 
+    /// What people read of it: SPIR-V is disassembled, and bitcode gives nothing.
+    std::string readableText() const;
+
     Place place(int line = 0, int column = 0) const;
 };
 

@@ -1,6 +1,6 @@
 #include "core/job/IrFacts.h"
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
 #include <set>
@@ -23,7 +23,7 @@ IrFacts scanIr(std::string_view text) {
     std::vector<Token> tokens;
     std::set<std::string_view> groupsOfKernels;
     for (const std::string_view line : splitLines(text)) {
-        tokenize(line, Dialect::Ir, tokens);
+        llvmIr().tokenize(line, tokens);
         const auto at = [&](std::size_t index) {
             return index < tokens.size() ? tokens[index].in(line) : "";
         };

@@ -19,6 +19,12 @@ struct IrFacts {
     bool vectorKernels = false; ///< has !genx.kernels
 
     QString architecture() const { return triple.section(u'-', 0, 0); }
+
+    /// The SPIR-V triple with pointers of the module's size.
+    QString spirvTriple() const {
+        return architecture() == "spir" || architecture().startsWith("spirv32") ? "spirv32-unknown-unknown"
+                                                                                : "spirv64-unknown-unknown";
+    }
 };
 
 IrFacts scanIr(std::string_view text);

@@ -10,6 +10,11 @@
 
 namespace irscope {
 
+struct ListingFormat {
+    protocol::ListingKind kind = protocol::ListingKind::Isa;
+    QString dialect; ///< its id
+};
+
 struct Vendor {
     QString name;              ///< as in --target
     QString defaultDevice;     ///< empty if the vendor has no devices
@@ -17,9 +22,7 @@ struct Vendor {
     QStringList otherDevices;  ///< one of each generation, to try where the default does not compile an input
     QString defaultTriple;     ///< for IR that has none of `architectures`
     QStringList architectures; ///< the triples whose IR this vendor takes as it is; its back end's first
-    std::vector<protocol::ListingKind> listings; ///< the final code first
-    bool usesIgc = false;
-    bool attributesOutrankDevice = false; ///< a function's "target-cpu" counts for more than -mcpu
+    std::vector<ListingFormat> listings; ///< the final code first
 };
 
 std::span<const Vendor> vendors();
@@ -37,7 +40,7 @@ struct Target {
     /// Those features as LLVM spells them: "+sramecc,-xnack".
     QString features() const;
 
-    bool usesIgc() const { return vendor != nullptr && vendor->usesIgc; }
+    bool isOf(const char* vendorName) const { return vendor != nullptr && vendor->name == vendorName; }
 
     /// "amdgpu:gfx1100"; empty without a vendor.
     QString toString() const;

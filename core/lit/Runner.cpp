@@ -1,15 +1,16 @@
 #include "core/lit/Runner.h"
 
-#include "core/engines/NamedPasses.h"
-#include "core/engines/Worker.h"
+#include "core/engines/Events.h"
 #include "core/support/Files.h"
 #include "core/support/LlvmTools.h"
 #include "core/support/Postmortem.h"
 #include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QRegularExpression>
+#include <QStandardPaths>
 
 namespace irscope::lit {
 namespace {
@@ -75,8 +76,9 @@ private:
             return QString();
         for (const Pipe& pipe : line.pipes)
             for (const Command& command : pipe.commands)
-                if (command.program == kIgcOpt && test_.engineFor(toOptCommand(command)) == 0)
-                    if (QString lack = TRY(whatIgcLacks(toOptCommand(command), test_.input, stop_));
+                if (command.program == kIgcOpt)
+                    if (QString lack = TRY(test_.standInFor(toOptCommand(command))
+                                               .whatItLacks(toOptCommand(command), test_.input, stop_));
                         !lack.isEmpty())
                         return lack;
         return QString();
@@ -121,13 +123,21 @@ private:
     }
 
     Result<QString> programFor(const Command& command) {
-        const bool isIgcOpt = command.program == kIgcOpt;
-        const int engine = isIgcOpt ? test_.engineFor(toOptCommand(command)) : test_.llvm;
-        const QString tool =
-            isIgcOpt ? describeStandIn(engine) : QString("%1 of LLVM %2").arg(command.program).arg(engine);
+        const OptStandIn* standIn =
+            command.program == kIgcOpt ? &test_.standInFor(toOptCommand(command)) : nullptr;
+        const QString tool = standIn != nullptr
+                                 ? standIn->description()
+                                 : QString("%1 of LLVM %2").arg(command.program).arg(test_.llvm);
         if (command.program != kFileCheck && !result_.tools.contains(tool))
             result_.tools += (result_.tools.isEmpty() ? "" : ", ") + tool;
-        return isIgcOpt ? findOptProgram(engine) : findLlvmTool(command.program, engine);
+        if (standIn == nullptr)
+            return findLlvmTool(command.program, test_.llvm);
+        QString found =
+            QStandardPaths::findExecutable(standIn->program(), {QCoreApplication::applicationDirPath()});
+        if (found.isEmpty())
+            return fail(standIn->program() + " is not installed",
+                        "`irscope doctor` says what its engine needs.");
+        return found;
     }
 
     Result<QString> run(const Command& command, Streams streams) {
@@ -223,10 +233,6 @@ QString toString(Verdict verdict) {
 
 QString toString(State state) {
     return QStringList{"passed", "failed", "skipped", "unsupported"}.at(static_cast<int>(state));
-}
-
-QString describeStandIn(int engine) {
-    return engine == 0 ? "IGC's own passes" : QString("the built-in passes on LLVM %1").arg(engine);
 }
 
 Result<TestResult> runTest(const Test& test, const std::stop_token& stop) {

@@ -44,7 +44,4 @@ QString toString(LineResult::State state);
 /// Unlike lit, it goes on after a line that fails.
 Result<TestResult> runTest(const Test& test, const std::stop_token& stop = {});
 
-/// "the built-in passes on LLVM 16", or for 0, "IGC's own passes".
-QString describeStandIn(int engine);
-
 } // namespace irscope::lit

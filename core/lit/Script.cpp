@@ -1,7 +1,7 @@
 #include "core/lit/Script.h"
 
-#include "core/engines/Installation.h"
 #include "core/lit/Conditions.h"
+#include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
 #include <QRegularExpression>

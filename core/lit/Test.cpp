@@ -1,11 +1,11 @@
 #include "core/lit/Test.h"
 
-#include "core/engines/Installation.h"
-#include "core/engines/NamedPasses.h"
+#include "core/engines/Registry.h"
 #include "core/support/Text.h"
 #include "passes/schema/BuiltInPasses.h"
 #include "passes/schema/Platforms.h"
 
+#include "core/support/LlvmTools.h"
 #include <QDir>
 #include <QRegularExpression>
 
@@ -15,13 +15,13 @@ namespace {
 /// IGC's tests run on the oldest LLVM that they allow, since many are written with typed pointers.
 Result<int> chooseLlvm(const Input& input, const JobOptions& options) {
     if (options.llvm)
-        return TRY(findEngine(std::max(*options.llvm, 1))).llvm;
+        return findLlvmEngine(*options.llvm).map([&](const Engine*) { return *options.llvm; });
     std::vector<int> versions;
-    for (const Engine& engine : installedEngines())
-        if (engine.llvm != 0)
-            versions.push_back(engine.llvm);
+    for (const Engine* engine : installedEngines())
+        if (const std::optional<int> version = engine->llvmVersion())
+            versions.push_back(*version);
     if (versions.empty())
-        return TRY(findEngine(kTypedPointerLlvm)).llvm;
+        return fail(findLlvmEngine(kTypedPointerLlvm).error());
     if (!usesIgcOpt(input))
         return versions.back();
     for (const int version : versions)
@@ -114,11 +114,11 @@ protocol::OptCommand toOptCommand(const Command& command) {
     return protocol::OptCommand(arguments);
 }
 
-int Test::engineFor(const protocol::OptCommand& command) const {
-    if (options.igcOpt != IgcOpt::Automatic)
-        return options.igcOpt == IgcOpt::BuiltIn ? llvm : 0;
-    if (!findEngine(0))
-        return llvm;
+const OptStandIn& Test::standInFor(const protocol::OptCommand& command) const {
+    const Engine& builtIn = **findLlvmEngine(llvm); // `prepareTest` has found it
+    const Engine& intel = engineNamed("igc");
+    if (options.igcOpt != IgcOpt::Automatic || !intel.isInstalled())
+        return *(options.igcOpt == IgcOpt::Intel ? intel : builtIn).optStandIn();
     QStringList known{"debugify", "check-debugify", "dce", "verify", protocol::kStripDebug};
     const auto isCovered = [&](const std::string& pass) {
         // Only the new pass manager has parameters and nesting.
@@ -126,15 +126,14 @@ int Test::engineFor(const protocol::OptCommand& command) const {
                pass.find_first_of("(<") != std::string::npos;
     };
     if (!std::ranges::all_of(command.passes, isCovered))
-        known << listPasses(llvm).value_or(QStringList());
+        known << builtIn.passNames().value_or(QStringList());
     const auto isKnownPlatform = [](const std::string& option) {
         return !option.starts_with("-platform") ||
                std::ranges::count(schema::kPlatforms, option.substr(1), &schema::Platform::option) > 0;
     };
-    return std::ranges::all_of(command.passes, isCovered) &&
-                   std::ranges::all_of(command.options, isKnownPlatform)
-               ? llvm
-               : 0;
+    const bool areBuiltInEnough = std::ranges::all_of(command.passes, isCovered) &&
+                                  std::ranges::all_of(command.options, isKnownPlatform);
+    return *(areBuiltInEnough ? builtIn : intel).optStandIn();
 }
 
 Result<Test> prepareTest(Input input, const JobOptions& options) {

@@ -1,7 +1,7 @@
 // A lit test, made ready to run: its LLVM chosen, and its RUN lines read and found harmless.
 #pragma once
 
-#include "core/job/Job.h"
+#include "core/engines/Engine.h"
 #include "core/lit/Script.h"
 #include "core/lit/Shell.h"
 #include "core/protocol/OptCommand.h"
@@ -23,8 +23,8 @@ struct Test {
     QString whyUnsupported;
     bool expectsFailure = false;
 
-    /// The version of LLVM whose built-in passes stand in for igc_opt in this command, or 0 for IGC's own.
-    int engineFor(const protocol::OptCommand& command) const;
+    /// What runs for igc_opt in this command: the built-in passes on the test's LLVM, or IGC's own.
+    const OptStandIn& standInFor(const protocol::OptCommand& command) const;
 };
 
 /// Of the options, only those for tests and the limits count.

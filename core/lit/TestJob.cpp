@@ -1,12 +1,11 @@
 #include "core/lit/TestJob.h"
 
-#include "core/engines/Installation.h"
-#include "core/engines/NamedPasses.h"
-#include "core/engines/PlainCommand.h"
 #include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
 #include "core/job/IrFacts.h"
-#include "core/lit/Runner.h"
 
+#include "core/engines/WorkerEngine.h"
+#include "core/lit/Test.h"
 #include <QRegularExpression>
 
 namespace irscope::lit {
@@ -83,29 +82,13 @@ std::vector<Command> compilersIn(const Test::Line& line, const Test& test) {
     return {};
 }
 
-JobOptions withLimits(JobOptions options, const Test& test) {
-    options.timeoutSeconds = test.options.timeoutSeconds;
-    options.memoryLimitMb = test.options.memoryLimitMb;
-    options.verifyEach |= test.options.verifyEach;
-    return options;
-}
-
 Result<Job> planIgcOpt(const Test& test, const Command& command) {
     const protocol::OptCommand parsed = toOptCommand(command);
     if (!parsed.error.empty())
         return fail("igc_opt: " + QString::fromStdString(parsed.error), "Correct the RUN line.");
-    const int engine = test.engineFor(parsed);
-    Job job = TRY(planJob(test.input, withLimits(engine == 0 ? optionsForIntelsPasses(parsed)
-                                                             : optionsForBuiltInPasses(parsed, engine),
-                                                 test)));
-    job.asIgcOpt = true;
-    if (engine != 0) {
-        job.target = {};
-        job.overridesTriple = job.retargets = false;
-        job.typedPointers = engine <= kTypedPointerLlvm &&
-                            !parsed.opaquePointers.value_or(scanIr(test.input.bytes).opaquePointers);
-    }
-    job.reason = "igc_opt is " + describeStandIn(engine);
+    const OptStandIn& standIn = test.standInFor(parsed);
+    Job job = TRY(standIn.planCommand(test.input, parsed, test.options));
+    job.plan.reason = "igc_opt is " + standIn.description();
     return job;
 }
 
@@ -123,31 +106,31 @@ Result<Job> planStockTools(const Test& test, const std::vector<Command>& command
     options.removeDuplicates();
     Job job = TRY(planJob(
         test.input,
-        withLimits(
+        withLimitsOf(
+            test.options,
             {.llvm = test.llvm,
              .optLevel = generates ? last.level.value_or("2").toInt() : 0,
              .passes =
                  !optimizes ? "" : first.passes.value_or(first.level ? "default<O" + *first.level + '>' : ""),
              .codegen = generates,
              .verifyEach = first.verifyEach,
-             .compilerOptions = joinOptions(options)},
-            test)));
+             .compilerOptions = options})));
     const QString written = scanIr(test.input.bytes).triple;
-    job.triple = !last.triple.isEmpty() ? last.triple : !first.triple.isEmpty() ? first.triple : written;
+    job.plan.triple = !last.triple.isEmpty() ? last.triple : !first.triple.isEmpty() ? first.triple : written;
     if (!last.architecture.isEmpty())
-        job.triple = last.architecture + u'-' + job.triple.section(u'-', 1);
-    const Vendor* vendor = vendorOf(job.triple.section(u'-', 0, 0));
-    job.target = generates && vendor != nullptr && !vendor->usesIgc
-                     ? Target{.vendor = vendor, .device = last.device}
-                     : Target();
-    if (generates && job.target.vendor == nullptr)
+        job.plan.triple = last.architecture + u'-' + job.plan.triple.section(u'-', 1);
+    const Vendor* vendor = vendorOf(job.plan.triple.section(u'-', 0, 0));
+    job.plan.target = generates && vendor != nullptr && vendor != &intel()
+                          ? Target{.vendor = vendor, .device = last.device}
+                          : Target();
+    if (generates && job.plan.target.vendor == nullptr)
         return fail("llc makes code for no GPU here, so its passes are not shown",
                     "Its CHECK lines still run.");
-    job.optimizerKnowsDevice = optimizes && job.target.vendor != nullptr && !first.device.isEmpty();
-    job.overridesTriple = job.triple != written;
-    job.retargets = false;
-    job.typedPointers = first.typedPointers;
-    job.reason = optimizes && generates ? "opt and llc" : commands.front().program;
+    job.plan.optimizerKnowsDevice = optimizes && job.plan.target.vendor != nullptr && !first.device.isEmpty();
+    job.plan.overridesTriple = job.plan.triple != written;
+    job.plan.retargets = false;
+    job.plan.typedPointers = first.typedPointers;
+    job.plan.reason = optimizes && generates ? "opt and llc" : commands.front().program;
     return job;
 }
 
@@ -170,12 +153,7 @@ Result<Job> planLine(const Test& test, std::size_t chosen) {
 
 } // namespace
 
-Result<Job> planRun(Input input, const JobOptions& options, const std::stop_token& stop) {
-    if (!options.followsRunLines() || !hasRunLines(input)) {
-        if (options.runLine != 0 && !hasRunLines(input))
-            return fail("--run-line needs a test with RUN lines", "Leave it out.");
-        return planJob(std::move(input), options, stop);
-    }
+Result<Job> planTest(Input input, const JobOptions& options) {
     const Test test = TRY(prepareTest(std::move(input), options));
     const auto usable = std::ranges::find_if(
         test.lines, [&](const Test::Line& line) { return !compilersIn(line, test).empty(); });
@@ -185,18 +163,20 @@ Result<Job> planRun(Input input, const JobOptions& options, const std::stop_toke
 
     // A line that has no steps still has a test to look at.
     const Result<Job> planned = planLine(test, chosen);
-    Job job = planned.value_or(
-        Job{.input = test.input, .options = {.passes = "", .codegen = false}, .llvm = test.llvm});
+    const QString engine = TRY(findLlvmEngine(test.llvm))->id();
+    Job job = planned.value_or(Job{.input = test.input,
+                                   .options = {.passes = "", .codegen = false},
+                                   .plan = {.engine = engine, .compiler = engine}});
     // The tools are told what the line tells them, and nothing that planning has added.
-    job.optimizerKnowsDevice &= !job.asIgcOpt;
-    job.guessedDevice = false;
-    job.features.clear();
+    job.plan.optimizerKnowsDevice &= !job.plan.asIgcOpt;
+    job.plan.guessedDevice = false;
+    job.plan.features.clear();
     job.directory.clear();
     job.test = TestChoice{.given = options,
                           .runLine = static_cast<int>(chosen) + 1,
                           .obstacle = planned ? QString() : toSentences(planned.error())};
-    job.reason =
-        QString("RUN at line %1").arg(test.lines[chosen].line) + (planned ? ": " + job.reason : QString());
+    job.plan.reason = QString("RUN at line %1").arg(test.lines[chosen].line) +
+                      (planned ? ": " + job.plan.reason : QString());
     return job;
 }
 

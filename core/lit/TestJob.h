@@ -3,11 +3,9 @@
 
 #include "core/job/Job.h"
 
-#include <stop_token>
-
 namespace irscope::lit {
 
-/// Plans the input's RUN line if it has any and the options leave them in force, and else an ordinary job.
-Result<Job> planRun(Input input, const JobOptions& options, const std::stop_token& stop = {});
+/// Of the RUN line that the options name, else of the first that compiles the test.
+Result<Job> planTest(Input input, const JobOptions& options);
 
 } // namespace irscope::lit

@@ -9,6 +9,20 @@ namespace irscope::protocol {
 // Both ends run on one machine, so the length is in its byte order.
 using FrameLength = std::uint32_t;
 
+PassDeclared withKindsByName(PassDeclared pass) {
+    const bool isOfInput = pass.stage == "Input";
+    pass.stageKind = isOfInput                                                 ? StageKind::Input
+                     : pass.stage == "CodeGen" || pass.stage.starts_with("CG") ? StageKind::CodeGeneration
+                                                                               : StageKind::Optimization;
+    pass.kind = pass.name.starts_with('(')                 ? StepKind::Interlude
+                : pass.name == "Reload for retry"          ? StepKind::Reload
+                : pass.argument == "input"                 ? StepKind::Input
+                : isOfInput && pass.argument == "debugify" ? StepKind::Debugify
+                : pass.argument == "link-libclc"           ? StepKind::Link
+                                                           : StepKind::Pass;
+    return pass;
+}
+
 void appendFrame(std::string& stream, const Event& event) {
     const std::size_t start = stream.size();
     stream.append(sizeof(FrameLength), '\0');

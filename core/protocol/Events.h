@@ -56,12 +56,15 @@ struct PassDeclared {
     std::uint32_t occurrence = 1; ///< among the places of this pass
     UnitKind unitKind = UnitKind::Module;
     bool builtIn = false; ///< irscope's own work, not the compiler's
+    StageKind stageKind = StageKind::Optimization;
+    StepKind kind = StepKind::Pass;
 
     /// What users call it.
     const std::string& key() const { return argument.empty() ? name : argument; }
 
     static auto fields(auto& self) {
-        return std::tie(self.stage, self.name, self.argument, self.occurrence, self.unitKind, self.builtIn);
+        return std::tie(self.stage, self.name, self.argument, self.occurrence, self.unitKind, self.builtIn,
+                        self.stageKind, self.kind);
     }
 };
 
@@ -71,8 +74,8 @@ inline constexpr const char* kBetweenPasses = "(between passes)";
 /// The name of the step in which IGC tells what errors the passes that were run by name have met.
 inline constexpr const char* kErrorsOfPasses = "(errors of the passes)";
 
-/// The step that links libclc. What it prints is for the user.
-inline constexpr const char* kLinkStep = "link-libclc";
+/// Sets the two kinds from the names, which are all that dumps, logs and traces of format 1 have.
+PassDeclared withKindsByName(PassDeclared pass);
 
 /// Sent before the pass runs, so that a crash or a hang has a name.
 struct StepStarted {
@@ -90,9 +93,12 @@ struct Change {
     std::uint32_t instructions = 0;
     std::optional<Layout> layout;
     std::optional<Calls> calls;
+    /// The id of a `Dialect`. Without one it is that of the input, MIR or LLVM IR, as `kind` says.
+    std::string dialect;
 
     static auto fields(auto& self) {
-        return std::tie(self.kind, self.name, self.text, self.instructions, self.layout, self.calls);
+        return std::tie(self.kind, self.name, self.text, self.instructions, self.layout, self.calls,
+                        self.dialect);
     }
 };
 

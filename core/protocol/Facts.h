@@ -18,14 +18,27 @@ constexpr bool isFailure(Status status) {
 /// What a pass runs on. `None` is work that has no module to show, such as writing the binary.
 enum class UnitKind : std::uint8_t { None, Module, Scc, Function, Loop, MachineFunction };
 
+/// What a stage of the pipeline is for. Its name is the compiler's own.
+enum class StageKind : std::uint8_t { Input, Optimization, CodeGeneration };
+
+/// What a step is, if it is not simply a pass.
+enum class StepKind : std::uint8_t {
+    Pass,
+    Interlude, ///< what the compiler did around its passes
+    Input,     ///< the input, as it was read
+    Debugify,  ///< it adds synthetic debug info to the input
+    Link,      ///< it links a library into the input, and what it prints is for the user
+    Reload,    ///< for a retry, the compiler goes back to an earlier state of the module
+};
+
 /// A module is recorded as parts, and a step stores only the parts that it changed.
 enum class PartKind : std::uint8_t {
     Source, ///< the input, where that is not LLVM IR
     Header, ///< triple, data layout, module-level assembly
     Type,
     Global,
-    Function, ///< a definition or a declaration
-    MachineFunction,
+    Function,        ///< a definition or a declaration
+    MachineFunction, ///< a function in any later dialect
     NamedMetadata,
 };
 

@@ -4,10 +4,15 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
 namespace irscope::protocol {
+
+/// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
+/// change to a message, since a worker may have been built from other sources than irscope.
+inline constexpr std::string_view kVersionLine = "irscope protocol 2\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices

@@ -5,6 +5,8 @@
 #include <QRandomGenerator>
 #include <QStandardPaths>
 
+#include "core/engines/Registry.h"
+#include "core/support/Words.h"
 #include <array>
 
 namespace irscope {
@@ -23,28 +25,46 @@ QByteArray userKey() {
     return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+QString describeRisk(const Job& job) {
+    return "someone else recorded this trace, and it would run the compiler with " +
+           describeRiskyOptions(job.options);
+}
+
 } // namespace
 
-QString signatureOf(const Job& job) {
-    const QByteArray key = job.options.needsConsent() && !job.isImport() ? userKey() : QByteArray();
+QString signatureOf(const Job& job, const QString& jobText) {
+    const QByteArray key =
+        job.options.needsConsent() && !capabilitiesOf(job).imports ? userKey() : QByteArray();
     if (key.isEmpty())
         return {};
-    return QMessageAuthenticationCode::hash(toJson(job).toUtf8() +
+    return QMessageAuthenticationCode::hash(jobText.toUtf8() +
                                                 QByteArray::fromStdString(hashOf(job.input.bytes)),
                                             key, QCryptographicHash::Sha256)
         .toHex();
 }
 
-bool mayReplayUnasked(const Trace& trace) {
+std::optional<Permit> Permit::ask(const Trace& trace, const std::function<bool(const QString&)>& agrees) {
+    return Permit().covers(trace) || agrees(describeRisk(trace.job()))
+               ? std::optional(Permit(trace.jobText()))
+               : std::nullopt;
+}
+
+bool Permit::covers(const Trace& trace) const {
     const QString& signature = trace.run().signature;
-    return !trace.job().options.needsConsent() ||
-           (!signature.isEmpty() && signature == signatureOf(trace.job()));
+    return !trace.job().options.needsConsent() || jobText_ == trace.jobText() ||
+           (!signature.isEmpty() && signature == signatureOf(trace.job(), trace.jobText()));
+}
+
+Result<> Permit::check(const Trace& trace, const QString& need) const {
+    if (covers(trace))
+        return {};
+    return fail(need + ", but " + describeRisk(trace.job()), "If you trust it, add --trust.");
 }
 
 QString describeRiskyOptions(const JobOptions& options) {
     QStringList parts;
-    if (!options.compilerOptions.isEmpty())
-        parts << "the options " + options.compilerOptions;
+    if (!options.compilerOptions.empty())
+        parts << "the options " + joinOptions(options.compilerOptions);
     if (!options.environment.empty())
         parts << "the variables " + options.environment.join(u' ');
     if (!options.ocloc.isEmpty())
@@ -52,11 +72,6 @@ QString describeRiskyOptions(const JobOptions& options) {
     if (!options.plugins.empty())
         parts << "the plugins " + options.plugins.join(u' ');
     return parts.join(" and ");
-}
-
-QString describeRisk(const Job& job) {
-    return "someone else recorded this trace, and it would run the compiler with " +
-           describeRiskyOptions(job.options);
 }
 
 } // namespace irscope

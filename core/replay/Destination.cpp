@@ -14,13 +14,13 @@ namespace fs = std::filesystem;
 /// Links and other spellings of its path count too.
 bool isInputOf(const Job& job, const fs::path& file) {
     QStringList inputs{job.input.path == "stdin" ? "/dev/stdin" : job.input.path, job.options.ocloc,
-                       job.dumps};
+                       job.plan.dumps};
     inputs << job.options.plugins;
     for (const protocol::File& header : job.input.headers.files)
         inputs << toQString(header.name);
     std::error_code ignored;
     const bool isAmongDumps =
-        fs::equivalent(fs::canonical(file, ignored).parent_path(), toBytes(job.dumps), ignored) &&
+        fs::equivalent(fs::canonical(file, ignored).parent_path(), toBytes(job.plan.dumps), ignored) &&
         DumpName::parse(toQString(file.filename().native()));
     return isAmongDumps || std::ranges::any_of(inputs, [&](const QString& input) {
                return fs::equivalent(toBytes(input), file, ignored);

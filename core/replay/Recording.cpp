@@ -1,14 +1,13 @@
 #include "core/replay/Recording.h"
 
-#include "core/engines/DeviceChoice.h"
-#include "core/engines/HeaderScan.h"
-#include "core/engines/Sources.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Destination.h"
 #include "core/support/Postmortem.h"
 #include "core/support/Text.h"
 #include "core/trace/TraceWriter.h"
 
+#include "core/engines/Registry.h"
+#include "core/replay/GuessedDevice.h"
 #include <QElapsedTimer>
 
 namespace irscope {
@@ -20,26 +19,31 @@ class Recording {
 public:
     Recording(Job job, const QString& file, const RecordingOptions& options, QElapsedTimer clock)
         : job_(std::move(job)), file_(file), options_(options), writer_(file, job_), clock_(clock) {
-        run_.signature = signatureOf(job_);
+        run_.signature = signatureOf(job_, toJson(job_));
     }
 
     /// `preprocessing` is how `gatherHeaders` ended.
     Result<Outcome> run(const Ending& preprocessing);
 
+    const Job& job() const { return job_; }
+
     /// Whether the file is worth keeping after an error, as it is when the disk has filled up.
     bool hasCommitted() const { return committedSteps_ > 0 && !rejected_; }
 
-    /// IGC did not load, or it did its work where the worker cannot see it, as with an LLVM of its own.
-    bool showsThatIgcCannotBeHosted() const {
-        const auto isOfIgc = [](const protocol::PassDeclared& pass) {
-            return pass.unitKind != protocol::UnitKind::None && pass.stage != "Input";
+    /// Whether the compiler did not start, or did its work where no pass could be seen.
+    bool hasShownNoPass() const {
+        const auto isOfCompiler = [](const protocol::PassDeclared& pass) {
+            return pass.unitKind != protocol::UnitKind::None && pass.stageKind != protocol::StageKind::Input;
         };
-        return job_.origin == Origin::Worker && job_.target.usesIgc() && !options_.stop.stop_requested() &&
+        return !options_.stop.stop_requested() &&
                ((run_.tools.empty() && steps_ == 0) ||
-                (run_.outcome == Outcome::Succeeded && std::ranges::none_of(passes_, isOfIgc)));
+                (run_.outcome == Outcome::Succeeded && std::ranges::none_of(passes_, isOfCompiler)));
     }
 
 private:
+    Result<Ending> runEngine();
+    Result<> showInputAndFailure(Ending death);
+
     Result<> on(protocol::Described&& described);
     Result<> on(protocol::Rejected&& rejection);
     Result<> on(protocol::PassDeclared&& pass);
@@ -72,9 +76,23 @@ private:
     bool failed_ = false;
     bool mayBeFaultOfDevice_ = false;
     bool rejected_ = false;
+    std::optional<Error> refusalOfTest_; ///< a test may well be about input that its tool refuses
 };
 
-Result<Outcome> Recording::run(const Ending& preprocessing) {
+Ending obstacle(const char* name, const QString& why) {
+    return {.kind = Ending::Kind::Died,
+            .status = protocol::Status::Error,
+            .log = {.failure = why.toStdString()},
+            .failedProgram = name};
+}
+
+Result<Ending> Recording::runEngine() {
+    if (job_.test && !job_.test->obstacle.isEmpty())
+        return obstacle("RUN line", job_.test->obstacle);
+    if (job_.plan.isShader)
+        return obstacle("Read SPIR-V",
+                        "this is a shader, as for Vulkan. These compilers take only kernel SPIR-V, as "
+                        "for OpenCL and SYCL");
     const Listener listener{
         .onEvent =
             [this](protocol::Event&& event) {
@@ -83,9 +101,38 @@ Result<Outcome> Recording::run(const Ending& preprocessing) {
                     std::move(event));
             },
         .onTick = [this] { return tick(); }};
-    Ending ending =
-        TRY(preprocessing.kind == Ending::Kind::Done ? produceEvents(job_, options_, listener)
-                                                     : showFailedPreprocessor(job_, preprocessing, listener));
+    const RunRequest request{.task = options_.omission ? protocol::Task::Compile : protocol::Task::Record,
+                             .omission = options_.omission.value_or(protocol::Omission()),
+                             .exhaustive = options_.exhaustive,
+                             .stop = options_.stop};
+    Result<Ending> ending = engineOf(job_).run(job_, request, listener);
+    return refusalOfTest_ ? obstacle("RUN line", toString(*refusalOfTest_).trimmed()) : ending;
+}
+
+/// For an input that no compiler has got to see. It is shown as text, with the failure as a step.
+Result<> Recording::showInputAndFailure(Ending death) {
+    constexpr protocol::StageKind kInput = protocol::StageKind::Input;
+    constexpr protocol::UnitKind kNone = protocol::UnitKind::None;
+    TRY(on(protocol::PassDeclared{.stage = "Input",
+                                  .name = "Input",
+                                  .argument = "input",
+                                  .unitKind = kNone,
+                                  .stageKind = kInput,
+                                  .kind = protocol::StepKind::Input}));
+    TRY(on(protocol::StepStarted{.pass = 0}));
+    TRY(on(protocol::StepFinished{.changes = {{.kind = protocol::PartKind::Source,
+                                               .name = toBytes(job_.input.fileName()),
+                                               .text = job_.input.readableText()}}}));
+    TRY(on(protocol::PassDeclared{
+        .stage = "Input", .name = death.failedProgram, .unitKind = kNone, .stageKind = kInput}));
+    TRY(on(protocol::StepStarted{.pass = 1}));
+    return on(protocol::StepFinished{.status = death.status, .log = std::move(death.log)});
+}
+
+Result<Outcome> Recording::run(const Ending& preprocessing) {
+    Ending ending = preprocessing.kind == Ending::Kind::Done ? TRY(runEngine()) : preprocessing;
+    if (passes_.empty() && !ending.failedProgram.empty())
+        TRY(showInputAndFailure(std::exchange(ending, {})));
 
     const bool cancelled = ending.kind == Ending::Kind::Cancelled;
     if (steps_ == 0 && cancelled)
@@ -103,7 +150,7 @@ Result<Outcome> Recording::run(const Ending& preprocessing) {
 
 Result<Outcome> Recording::finish(Outcome outcome) {
     run_.seconds = static_cast<double>(clock_.elapsed()) / 1000;
-    if (mayBeFaultOfDevice_ && job_.guessedDevice && !options_.omission) {
+    if (mayBeFaultOfDevice_ && job_.plan.guessedDevice && !options_.omission) {
         TRY(commit("the input for other devices"));
         run_.advice = adviseOnGuessedDevice(job_, run_.seconds, options_.stop);
     }
@@ -120,6 +167,8 @@ Result<> Recording::on(protocol::Described&& described) {
 }
 
 Result<> Recording::on(protocol::Rejected&& rejection) {
+    if (job_.test && passes_.empty())
+        return fail(refusalOfTest_.emplace(toError(rejection, job_.input)));
     rejected_ = true;
     return fail(toError(rejection, job_.input));
 }
@@ -142,7 +191,8 @@ Result<> Recording::on(protocol::StepFinished&& finished) {
     failed_ |= protocol::isFailure(finished.status);
     mayBeFaultOfDevice_ = protocol::isFailure(finished.status) &&
                           finished.status != protocol::Status::Timeout &&
-                          lastStarted_.pass < passes_.size() && passes_[lastStarted_.pass].stage != "Input";
+                          lastStarted_.pass < passes_.size() &&
+                          passes_[lastStarted_.pass].stageKind != protocol::StageKind::Input;
     writer_.addStep(lastStarted_, std::move(finished));
     stepIsOpen_ = false;
     ++steps_;
@@ -179,12 +229,14 @@ Result<> Recording::commit(const QString& running) {
 /// Blames the step that was running. If none was, the death becomes a step of its own.
 Result<> Recording::addFatalStep(Ending death) {
     if (!stepIsOpen_) {
-        const Culprit culprit =
-            culpritIn(death.log.backtrace).value_or(Culprit{.pass = protocol::kBetweenPasses});
+        const std::optional<Culprit> named = culpritIn(death.log.backtrace);
+        const Culprit culprit = named.value_or(Culprit{.pass = protocol::kBetweenPasses});
         protocol::PassDeclared pass{.stage = passes_[lastStarted_.pass].stage,
                                     .name = culprit.pass,
                                     .unitKind = culprit.function.empty() ? protocol::UnitKind::None
-                                                                         : protocol::UnitKind::Function};
+                                                                         : protocol::UnitKind::Function,
+                                    .stageKind = passes_[lastStarted_.pass].stageKind,
+                                    .kind = named ? protocol::StepKind::Pass : protocol::StepKind::Interlude};
         pass.occurrence += std::ranges::count(passes_, pass.name, &protocol::PassDeclared::key);
         protocol::StepStarted started{.pass = static_cast<std::uint32_t>(passes_.size())};
         if (!culprit.function.empty())
@@ -203,19 +255,21 @@ Result<> Recording::addFatalStep(Ending death) {
 Result<Recorded> record(Job job, const QString& path, const RecordingOptions& options) {
     QElapsedTimer clock;
     clock.start();
-    const Ending preprocessing = TRY(gatherHeaders(job, options.stop));
+    const Ending preprocessing = TRY(engineOf(job).gatherHeaders(job, options.stop));
     Destination destination;
     // Without its list of headers, nothing says that the file at `path` is not one of them.
     TRY(destination.claim(job, path, options.replacesAnyFile && preprocessing.kind == Ending::Kind::Done));
 
     std::optional<Recording> recording(std::in_place, job, destination.file(), options, clock);
     Result<Outcome> outcome = recording->run(preprocessing);
-    if (const Result<Job> dumping = recording->showsThatIgcCannotBeHosted() ? throughOcloc(job) : fail("")) {
+    if (const std::optional<Job> fallback =
+            recording->hasShownNoPass() ? engineOf(job).fallbackFor(job) : std::nullopt) {
         recording.reset();
         destination.clear();
-        outcome = recording.emplace(*dumping, destination.file(), options, clock).run(preprocessing);
+        outcome = recording.emplace(*fallback, destination.file(), options, clock).run(preprocessing);
     }
     const bool hasSteps = recording->hasCommitted();
+    const Permit permit = capabilitiesOf(job).imports ? Permit() : Permit(toJson(recording->job()));
     recording.reset();
 
     if (!outcome && hasSteps)
@@ -224,7 +278,7 @@ Result<Recorded> record(Job job, const QString& path, const RecordingOptions& op
         destination.abandon();
     if (TRY(outcome) != Outcome::Cancelled)
         TRY(destination.complete());
-    return Recorded{.outcome = *outcome, .file = destination.file()};
+    return Recorded{.outcome = *outcome, .file = destination.file(), .permit = permit};
 }
 
 } // namespace irscope

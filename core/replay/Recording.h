@@ -1,7 +1,7 @@
 // Runs a job, and streams its steps into a trace file.
 #pragma once
 
-#include "core/trace/Properties.h"
+#include "core/replay/Consent.h"
 
 #include <functional>
 #include <stop_token>
@@ -26,7 +26,8 @@ struct RecordingOptions {
 
 struct Recorded {
     Outcome outcome = Outcome::Unfinished;
-    QString file; ///< the path that was given, unless a cancelled run has left what was there alone
+    QString file;  ///< the path that was given, unless a cancelled run has left what was there alone
+    Permit permit; ///< who has just run a job may run it again
 };
 
 /// Blocks until the run is over. A failing compiler is no error: its failure is the trace's last step.

@@ -1,8 +1,6 @@
 #include "core/replay/Rerun.h"
 
-#include "core/engines/FrontEnd.h"
-#include "core/engines/JobRequest.h"
-#include "core/replay/Consent.h"
+#include "core/engines/Registry.h"
 #include "core/support/Text.h"
 
 namespace irscope {
@@ -18,18 +16,18 @@ protocol::StepAddress addressOf(const Timeline& timeline, int step) {
     return address;
 }
 
-Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
-               const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds) {
-    const Job& job = trace.job();
-    if (job.origin != Origin::Worker)
+Result<> rerun(const Trace& trace, RunRequest request, const ReplayOptions& options,
+               const std::function<void(protocol::Event&&)>& onEvent, const std::optional<Job>& variant) {
+    const Job& job = variant ? *variant : trace.job();
+    const Engine& engine = engineOf(job);
+    if (engine.isInstalled() && !engine.capabilities().replays)
         return fail("this needs a replay, but the run comes from dumps or a log",
                     "Compile its input with a hosted compiler: `irscope run --live`, or Run.");
-    if (!options.trusted && !mayReplayUnasked(trace))
-        return fail("this needs a replay, but " + describeRisk(job), "If you trust it, add --trust.");
-    const Engine engine = TRY(findEngine(job.llvm).map_error([&](Error error) {
-        error.cause = "this needs a replay with " + trace.run().compiler() + ", but " + error.cause;
-        return error;
-    }));
+    TRY(options.permit.check(trace, "this needs a replay"));
+    if (!engine.isInstalled())
+        return fail("this needs a replay with " + trace.run().compiler() + ", but " +
+                        engine.explainAbsence().cause,
+                    engine.explainAbsence().remedy);
 
     const Listener listener{.onEvent = [&](protocol::Event&& event) -> Result<> {
         if (const auto* rejection = std::get_if<protocol::Rejected>(&event))
@@ -37,12 +35,8 @@ Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOption
         onEvent(std::move(event));
         return {};
     }};
-    ProcessOptions process = processOptionsFor(job, options.stop);
-    if (timeoutSeconds)
-        process.limits.time = std::chrono::seconds(*timeoutSeconds);
-    Ending ending = TRY(runFrontEnd(job, request, options.stop));
-    if (ending.kind == Ending::Kind::Done)
-        ending = TRY(runWorker(engine, std::move(request), process, listener));
+    request.stop = options.stop;
+    const Ending ending = TRY(engine.run(job, request, listener));
     if (ending.kind == Ending::Kind::Cancelled)
         return fail("the replay was cancelled");
     if (ending.kind == Ending::Kind::Died)

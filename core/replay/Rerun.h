@@ -1,13 +1,15 @@
 // What all replays share: consent, the engine, and how a replay can go wrong.
 #pragma once
 
-#include "core/replay/Replay.h"
+#include "core/engines/Engine.h"
+#include "core/replay/Consent.h"
 
 namespace irscope {
 
 protocol::StepAddress addressOf(const Timeline& timeline, int step);
 
-Result<> rerun(const Trace& trace, protocol::Request request, const ReplayOptions& options,
-               const std::function<void(protocol::Event&&)>& onEvent, std::optional<int> timeoutSeconds = {});
+/// Runs the trace's job again, or `variant` of it: the same with other limits, or without its skips.
+Result<> rerun(const Trace& trace, RunRequest request, const ReplayOptions& options,
+               const std::function<void(protocol::Event&&)>& onEvent, const std::optional<Job>& variant = {});
 
 } // namespace irscope

@@ -1,7 +1,6 @@
 #include "core/replay/TrueModules.h"
 
 #include "core/diff/Footnotes.h"
-#include "core/engines/JobRequest.h"
 #include "core/replay/Rerun.h"
 #include "core/support/Text.h"
 
@@ -48,7 +47,7 @@ Result<> replayTrueModules(const Trace& trace, const std::vector<int>& steps, co
     std::map<std::uint32_t, std::vector<int>> awaited;
     for (const int step : steps)
         awaited[pauseOf(trace.timeline(), step)].push_back(step);
-    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::ShowTrueModules));
+    RunRequest request{.task = protocol::Task::ShowTrueModules};
     for (const auto& [pause, waiting] : awaited)
         request.pauses.push_back(pause);
 

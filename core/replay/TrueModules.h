@@ -1,7 +1,7 @@
 // Replays an IGC job for its module at some steps, with the metadata that IGC had in mind at the time.
 #pragma once
 
-#include "core/replay/Replay.h"
+#include "core/replay/Consent.h"
 
 namespace irscope {
 

@@ -1,11 +1,11 @@
 #include "core/replay/WhatIf.h"
 
-#include "core/engines/JobRequest.h"
 #include "core/replay/Rerun.h"
 #include "core/support/Text.h"
 #include "core/trace/PipelineOrder.h"
 #include "core/trace/StepNames.h"
 
+#include "core/engines/Registry.h"
 #include <QSet>
 
 namespace irscope {
@@ -13,27 +13,30 @@ namespace {
 
 constexpr int kLongestDebuggingSeconds = 7 * 24 * 3600;
 
-/// IGC is simply not given a pass, so it requires none, though it may fail without one.
 Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& options) {
     QSet<QString> required;
-    if (trace.job().target.usesIgc() && trace.job().origin == Origin::Worker)
+    if (capabilitiesOf(trace.job()).skipsAnyPass)
         return required;
-    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Compile));
-    request.skips.clear();
+    Job withoutSkips = trace.job();
+    withoutSkips.options.skips.clear();
+    RunRequest request{.task = protocol::Task::Compile};
     for (const Pass& pass : trace.timeline().passes())
         request.omission.passes.push_back({.pass = pass.key().toStdString()});
 
     QStringList declared;
     QString running;
-    const Result<> trial = rerun(trace, std::move(request), options, [&](protocol::Event&& event) {
-        if (const auto* pass = std::get_if<protocol::PassDeclared>(&event))
-            declared << toQString(pass->key());
-        else if (const auto* started = std::get_if<protocol::StepStarted>(&event))
-            running = declared.value(started->pass);
-        else if (const auto* finished = std::get_if<protocol::StepFinished>(&event);
-                 finished != nullptr && finished->status != Status::Skipped)
-            required << running;
-    });
+    const Result<> trial = rerun(
+        trace, std::move(request), options,
+        [&](protocol::Event&& event) {
+            if (const auto* pass = std::get_if<protocol::PassDeclared>(&event))
+                declared << toQString(pass->key());
+            else if (const auto* started = std::get_if<protocol::StepStarted>(&event))
+                running = declared.value(started->pass);
+            else if (const auto* finished = std::get_if<protocol::StepFinished>(&event);
+                     finished != nullptr && finished->status != Status::Skipped)
+                required << running;
+        },
+        withoutSkips);
     // With so much left out, the compiler may well fail. What it showed until then holds.
     if (!trial && (declared.empty() || options.stop.stop_requested()))
         return fail(trial.error());
@@ -78,7 +81,7 @@ QString nextRunnablePass(const Trace& trace, int step) {
             continue;
         const bool runsAlone =
             isMachineCode ? pass.unitKind == UnitKind::MachineFunction && !pass.argument.endsWith("isel")
-                          : trace.job().target.usesIgc() || pass.stage != "CodeGen";
+                          : trace.job().plan.hasFixedPipeline || pass.stageKind != StageKind::CodeGeneration;
         return runsAlone ? pass.argument : QString();
     }
     return {};
@@ -86,8 +89,8 @@ QString nextRunnablePass(const Trace& trace, int step) {
 
 JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
     JobOptions options = job.options;
-    options.target = job.target.toString();
-    options.llvm = job.llvm != 0 ? std::optional(job.llvm) : std::nullopt;
+    options.target = job.plan.target.toString();
+    options.llvm = compilerOf(job).llvmVersion();
     options.passes = passes;
     options.codegen = !passes && job.options.codegen;
     options.debugify = false;
@@ -95,7 +98,7 @@ JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& pass
     options.runLine = 0;
     options.program.clear();
     options.ignoresRunLines = true;
-    if (job.target.usesIgc() && passes.has_value() != job.namesPassesOfIgc())
+    if (job.plan.hasFixedPipeline && passes.has_value() != job.runsPassesAlone())
         options.compilerOptions.clear(); // ocloc's are not igc_opt's
     return options;
 }
@@ -105,8 +108,8 @@ Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
     if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || step == 0)
         return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
                     "Pick the step before it, and go on in the debugger.");
-    protocol::Request request = TRY(requestFor(trace.job(), protocol::Task::Debug));
-    request.step = addressOf(trace.timeline(), step);
+    Job patient = trace.job();
+    patient.options.timeoutSeconds = kLongestDebuggingSeconds;
     bool hasWaited = false;
     const auto onEvent = [&](protocol::Event&& event) {
         if (const auto* waiting = std::get_if<protocol::AwaitingDebugger>(&event)) {
@@ -114,7 +117,9 @@ Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
             onWaiting({"gdb", "-q", "-p", QString::number(waiting->process)});
         }
     };
-    const Result<> ended = rerun(trace, std::move(request), options, onEvent, kLongestDebuggingSeconds);
+    const Result<> ended =
+        rerun(trace, {.task = protocol::Task::Debug, .step = addressOf(trace.timeline(), step)}, options,
+              onEvent, patient);
     // However the worker ends after that, the user has seen it.
     return hasWaited ? Result<>() : ended.and_then([]() -> Result<> {
         return fail("the replay differs from the recording: it ends before this step",

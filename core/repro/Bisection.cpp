@@ -1,12 +1,11 @@
 #include "core/repro/Bisection.h"
 
 #include "core/assembly/Listings.h"
-#include "core/replay/Consent.h"
 #include "core/repro/PassPipeline.h"
-#include "core/repro/Recipes.h"
 #include "core/repro/Trials.h"
 #include "core/trace/StepNames.h"
 
+#include "core/engines/Registry.h"
 #include <set>
 
 namespace irscope::repro {
@@ -47,7 +46,7 @@ public:
         if (byPlaces_)
             return;
         // A trial may also meet passes that the run did not, as when a loop is no longer unrolled.
-        const PassPipeline pipeline(expandedPipeline(run.job(), options.replay.stop));
+        const PassPipeline pipeline(compilerOf(run.job()).expandedPipeline(run.job(), options.replay.stop));
         for (const QString& pass : pipeline.passes())
             indexOf(pass.section(u'<', 0, 0), 0, pass.section(u'<', 0, 0));
         for (const Pass& pass : timeline_.passes())
@@ -210,7 +209,7 @@ private:
     const Symptom& symptom_;
     const BisectionOptions& options_;
     const Timeline& timeline_ = run_.timeline();
-    bool byPlaces_ = run_.job().target.usesIgc();
+    bool byPlaces_ = capabilitiesOf(run_.job()).skipsAnyPass;
     Trials trials_;
     std::vector<Omissible> omissible_;
     std::map<std::pair<QString, int>, int> indices_; ///< by name and occurrence
@@ -237,10 +236,8 @@ QString Symptom::describe() const {
 }
 
 Result<Bisection> bisect(const Trace& run, const Symptom& symptom, const BisectionOptions& options) {
-    if (!options.replay.trusted && !mayReplayUnasked(run))
-        return fail("bisecting runs the compiler, but " + describeRisk(run.job()),
-                    "If you trust it, add --trust.");
-    if (run.job().origin != Origin::Worker)
+    TRY(options.replay.permit.check(run, "bisecting runs the compiler"));
+    if (!capabilitiesOf(run.job()).replays)
         return fail("dumps and logs cannot be bisected",
                     "Compile the input with a hosted compiler: `irscope run --live`, or Run.");
     if (run.run().outcome != Outcome::Succeeded && run.run().outcome != Outcome::Failed)

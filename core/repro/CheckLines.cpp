@@ -1,6 +1,6 @@
 #include "core/repro/CheckLines.h"
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 #include "core/repro/ModuleText.h"
 #include "core/support/Text.h"
 
@@ -23,7 +23,7 @@ public:
 
     QString of(const QString& text) {
         const std::string line = text.toStdString();
-        const std::vector<Token> tokens = tokensOf(line, isMachineCode_ ? Dialect::Mir : Dialect::Ir);
+        const std::vector<Token> tokens = (isMachineCode_ ? mir() : llvmIr()).tokensOf(line);
         QString pattern;
         std::size_t copied = 0;
         for (const Token& token : tokens) {

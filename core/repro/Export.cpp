@@ -1,7 +1,6 @@
 #include "core/repro/Export.h"
 
 #include "core/job/Spirv.h"
-#include "core/replay/Consent.h"
 #include "core/repro/Archive.h"
 #include "core/repro/LitTest.h"
 #include "core/repro/ModuleText.h"
@@ -106,9 +105,7 @@ public:
 
 private:
     bool hasFailed() const { return trace_.timeline().steps()[step_].failed(); }
-    bool usesOcloc() const {
-        return best_.recipe.job.target.usesIgc() && !best_.recipe.job.namesPassesOfIgc();
-    }
+    bool usesOcloc() const { return best_.recipe.job.runsFixedPipeline(); }
     QString title() const { return headlineOf(trace_, step_) + ", with " + trace_.run().compiler() + u'.'; }
 
     Result<> writeScript() {
@@ -129,7 +126,7 @@ private:
 
     /// IGC's maintainers ask for these, of the original input.
     Result<> writeDumps() {
-        if (!trace_.job().target.usesIgc() || trace_.job().namesPassesOfIgc())
+        if (!trace_.job().runsFixedPipeline())
             return {};
         options_.onActivity("Making IGC's shader dumps");
         const QString kept = QDir(laboratory_.folder()).filePath("kept");
@@ -152,7 +149,7 @@ private:
         std::stop_source either;
         const std::stop_callback abandoned(options_.stop, [&] { either.request_stop(); });
         const std::stop_callback finished(options_.stopReduction, [&] { either.request_stop(); });
-        const ReplayOptions replay{.trusted = options_.trusted, .stop = either.get_token()};
+        const ReplayOptions replay{.permit = options_.permit, .stop = either.get_token()};
         Laboratory laboratory(trace_, step_, replay);
         notes_ << TRY(
             reduce(best_, laboratory, trace_, replay, {.onActivity = options_.onActivity, .onBest = onBest}));
@@ -229,7 +226,7 @@ private:
     int step_;
     const ExportOptions& options_;
     QDir folder_;
-    ReplayOptions replay_{.trusted = options_.trusted, .stop = options_.stop};
+    ReplayOptions replay_{.permit = options_.permit, .stop = options_.stop};
     Laboratory laboratory_{trace_, step_, replay_, options_.testCommand};
     Materials materials_;
     Reproduction best_;
@@ -240,10 +237,8 @@ private:
 
 Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options) {
     const QFileInfo destination(options.destination);
-    if (!options.trusted && !mayReplayUnasked(trace))
-        return fail("a reproducer has to be run, but " + describeRisk(trace.job()),
-                    "If you trust it, add --trust.");
-    if (trace.job().input.format == Format::Dumps || trace.job().isShader)
+    TRY(options.permit.check(trace, "a reproducer has to be run"));
+    if (trace.job().input.format == Format::Dumps || trace.job().plan.isShader)
         return fail("there is nothing to reproduce: the run has no input that a compiler takes");
     if (options.reduces && options.testCommand.isEmpty() && !trace.timeline().steps()[step].failed())
         return fail("there is nothing to reduce: this step did not fail",

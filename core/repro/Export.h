@@ -9,8 +9,8 @@ struct ExportOptions {
     QString destination;     ///< a folder, or an archive such as bug.tar.gz
     bool overwrites = false; ///< the user has agreed to that
     bool reduces = false;
-    QString testCommand;  ///< if set, "the same" means that it fails; `{}` stands for the output
-    bool trusted = false; ///< see `ReplayOptions`
+    QString testCommand; ///< if set, "the same" means that it fails; `{}` stands for the output
+    Permit permit;
 
     std::stop_token stop;          ///< abandons the export
     std::stop_token stopReduction; ///< finishes it with the best result so far

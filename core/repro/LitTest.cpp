@@ -4,9 +4,9 @@
 #include "core/lit/Runner.h"
 #include "core/repro/CheckLines.h"
 #include "core/repro/PassPipeline.h"
-#include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
+#include "core/engines/Registry.h"
 #include <QRegularExpression>
 
 namespace irscope::repro {
@@ -51,21 +51,19 @@ std::string assemble(const Job& job, const QString& title, const QString& comman
 
 /// The last pass of the job is the one that matters.
 Job withoutThePass(Job job) {
-    static const QRegularExpression stop(R"( ?-stop-after=\S+)");
-    if (job.options.compilerOptions.contains(stop)) {
-        job.options.compilerOptions.remove(stop);
+    if (job.options.compilerOptions.removeIf(
+            [](const QString& option) { return option.startsWith("-stop-after="); }) > 0)
         return job;
-    }
     const PassPipeline pipeline(job.options.passes.value_or(QString()));
     job.options.passes = pipeline.keeping([&](int pass) { return pass + 1 < pipeline.passes().size(); });
-    job.asIgcOpt = needsIgcOpt(job);
+    job.plan.asIgcOpt = needsIgcOpt(job);
     return job;
 }
 
 /// Nothing if irscope cannot run it.
 Result<std::optional<bool>> passes(const Job& job, std::string text, const std::stop_token& stop) {
-    const JobOptions options{.llvm = job.llvm != 0 ? std::optional(job.llvm) : std::nullopt,
-                             .igcOpt = job.llvm == 0 ? IgcOpt::Intel : IgcOpt::BuiltIn};
+    const std::optional<int> llvm = compilerOf(job).llvmVersion();
+    const JobOptions options{.llvm = llvm, .igcOpt = llvm ? IgcOpt::BuiltIn : IgcOpt::Intel};
     const lit::Test test = TRY(lit::prepareTest({.path = kTestFile, .bytes = std::move(text)}, options));
     const lit::Verdict verdict = TRY(lit::runTest(test, stop)).verdict;
     return verdict == lit::Verdict::Unsupported ? std::nullopt
@@ -116,7 +114,7 @@ for tool, names in alternatives.items():
     config.substitutions.append((r"(?<![-=\w])" + tool + r"(?![-\w])", found))
 )py")
         .arg(llvmOfTools(job, run))
-        .arg(optProgramName(job.llvm))
+        .arg(optProgramOf(job))
         .toStdString();
 }
 

@@ -1,6 +1,6 @@
 #include "core/repro/ModuleText.h"
 
-#include "core/ir/Tokenizer.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
 #include <map>
@@ -8,22 +8,13 @@
 namespace irscope::repro {
 namespace {
 
-constexpr std::string_view kAttributes = "; Function Attrs: ";
-
-std::string_view withoutComment(std::string_view line, Dialect dialect) {
-    const std::vector<Token> tokens = tokensOf(line, dialect);
-    if (line.starts_with(kAttributes) || tokens.empty() || tokens.back().kind != TokenKind::Comment)
-        return trimmed(line);
-    return trimmed(line.substr(0, tokens.back().begin));
-}
-
-QString canonicalize(const Entity& entity) {
+QString canonicalize(const Entity& entity, const Dialect& dialect) {
     std::map<std::string, std::size_t> numbers;
     std::vector<Token> tokens;
     std::string text;
     for (const QString& each : entity.lines) {
         const std::string line = each.toStdString();
-        tokenize(line, entity.isMachineCode ? Dialect::Mir : Dialect::Ir, tokens);
+        dialect.tokenize(line, tokens);
         for (const Token& token : tokens) {
             const std::string_view word = token.in(line);
             const bool isValue = !entity.function.isEmpty() &&
@@ -45,55 +36,21 @@ QString canonicalize(const Entity& entity) {
     return toQString(text);
 }
 
-QString nameIn(std::string_view definition) {
-    const std::vector<Token> tokens = tokensOf(definition, Dialect::Ir);
-    const auto name = std::ranges::find(tokens, TokenKind::Global, &Token::kind);
-    return name == tokens.end() ? QString() : toQString(name->in(definition).substr(1)).remove(u'"');
-}
-
-std::vector<Entity> entitiesOfIr(std::string_view module) {
-    std::vector<Entity> entities;
-    bool isOpen = false;
-    for (const std::string_view whole : splitLines(module)) {
-        const std::string_view line = withoutComment(whole, Dialect::Ir);
-        if (line.empty() || line.starts_with("source_filename"))
-            continue;
-        if (!isOpen)
-            entities.emplace_back();
-        Entity& entity = entities.back();
-        entity.lines << toQString(line);
-        if (line.starts_with("define "))
-            entity.function = nameIn(line);
-        isOpen = line.starts_with(kAttributes) || (!entity.function.isEmpty() && whole != "}");
-    }
-    return entities;
-}
-
-std::vector<Entity> entitiesOfMir(std::string_view module) {
-    std::vector<Entity> entities;
-    bool inBody = false;
-    for (const std::string_view line : splitLines(module)) {
-        if (line.starts_with("name:"))
-            entities.push_back(
-                {.function = toQString(trimmed(line.substr(5))).remove(u'\''), .isMachineCode = true});
-        if (!line.empty() && !line.starts_with(' '))
-            inBody = line.starts_with("body:") && !entities.empty();
-        else if (const std::string_view code = withoutComment(line, Dialect::Mir); inBody && !code.empty())
-            entities.back().lines << toQString(code);
-    }
-    return entities;
-}
-
 } // namespace
 
 bool isMir(std::string_view module) {
-    return module.starts_with("--- |");
+    return &dialectOfModule(module) == &mir();
 }
 
 std::vector<Entity> entitiesOf(std::string_view module) {
-    std::vector<Entity> entities = isMir(module) ? entitiesOfMir(module) : entitiesOfIr(module);
-    for (Entity& entity : entities)
-        entity.canonical = canonicalize(entity);
+    const Dialect& dialect = dialectOfModule(module);
+    std::vector<Entity> entities;
+    for (const Definition& definition : dialect.definitionsIn(module)) {
+        Entity& entity =
+            entities.emplace_back(Entity{.function = definition.function, .isMachineCode = isMir(module)});
+        std::ranges::transform(definition.lines, std::back_inserter(entity.lines), toQString);
+        entity.canonical = canonicalize(entity, dialect);
+    }
     return entities;
 }
 

@@ -1,16 +1,13 @@
 #include "core/repro/Recipes.h"
 
-#include "core/engines/JobRequest.h"
 #include "core/engines/StockTools.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
-#include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
-#include <QProcess>
-#include <QRegularExpression>
 #include <QSet>
 
+#include "core/engines/Registry.h"
 #include <set>
 
 namespace irscope::repro {
@@ -37,10 +34,9 @@ public:
         Job whole = trace_.job();
         whole.input = materials_.original;
         whole.test.reset();
-        if (whole.llvm != 0 &&
-            (whole.needsLibclc || whole.frontEnd != FrontEnd::None || whole.origin == Origin::Log))
+        if (!compilerOf(whole).stockToolsTakeInputOf(whole) || whole.input.format == Format::Log)
             whole = withInput(whole, TRY(moduleAfterInputStage()));
-        if (!whole.target.usesIgc() && !whole.options.skips.empty())
+        if (!whole.plan.hasFixedPipeline && !whole.options.skips.empty())
             whole.options.passes = withoutSkipped(whole);
 
         const int previous = stepWithModule(timeline_, std::max(step_ - 1, 0));
@@ -49,16 +45,16 @@ public:
             materials_.before =
                 Input{.path = isMir(text) ? "before.mir" : "before.ll", .bytes = std::move(text)};
         }
-        const bool stockComesFirst = whole.target.usesIgc() && !whole.namesPassesOfIgc();
+        const bool stockComesFirst = whole.runsFixedPipeline();
         if (stockComesFirst)
             add(Scope::WholeJob, whole);
-        if (materials_.before && pass_.stage != "Input" && !pass_.argument.isEmpty()) {
-            if (whole.target.usesIgc())
+        if (materials_.before && pass_.stageKind != StageKind::Input && !pass_.argument.isEmpty()) {
+            if (whole.plan.hasFixedPipeline)
                 addPassOfIgc(*materials_.before, whole);
-            else if (pass_.stage != "CodeGen")
+            else if (pass_.stageKind != StageKind::CodeGeneration)
                 addOptimizerRecipes(*materials_.before, whole);
         }
-        if (materials_.before && pass_.stage == "CodeGen" && !whole.target.usesIgc())
+        if (materials_.before && pass_.stageKind == StageKind::CodeGeneration && !whole.plan.hasFixedPipeline)
             TRY(addCodeGeneratorRecipes(*materials_.before, whole));
         if (!stockComesFirst)
             add(Scope::WholeJob, whole);
@@ -69,7 +65,7 @@ private:
     /// No stock tool retargets SPIR, so they start from what irscope has made of the input.
     Result<Input> moduleAfterInputStage() const {
         int step = 0;
-        while (step + 1 < timeline_.stepCount() && timeline_.passOf(step + 1).stage == "Input")
+        while (step + 1 < timeline_.stepCount() && timeline_.passOf(step + 1).stageKind == StageKind::Input)
             ++step;
         return Input{.path = "prepared.ll", .bytes = TRY(moduleAt(trace_, step, options_)).text};
     }
@@ -85,7 +81,7 @@ private:
     }
 
     QString withoutSkipped(const Job& job) const {
-        const PassPipeline pipeline(expandedPipeline(job, options_.stop));
+        const PassPipeline pipeline(compilerOf(job).expandedPipeline(job, options_.stop));
         QSet<int> skipped;
         for (const QString& skip : job.options.skips) {
             const PassReference wanted = PassReference::parse(skip).value_or(PassReference());
@@ -100,14 +96,14 @@ private:
     void addPassOfIgc(const Input& before, const Job& whole) {
         Job job = startingAt(step_, before, whole);
         job.options.passes = pass_.argument;
-        if (!whole.namesPassesOfIgc())
+        if (!whole.runsPassesAlone())
             job.options.compilerOptions.clear(); // they are ocloc's
         add(Scope::OnePass, job);
     }
 
     void addOptimizerRecipes(const Input& before, Job whole) {
         whole.options.codegen = false;
-        const PassPipeline pipeline(expandedPipeline(whole, options_.stop));
+        const PassPipeline pipeline(compilerOf(whole).expandedPipeline(whole, options_.stop));
         std::vector<int> places = pipeline.find(pass_.argument);
         // Occurrences count in the order of first runs, so the Nth place is only the likeliest.
         if (std::cmp_less_equal(pass_.occurrence, places.size()))
@@ -134,7 +130,7 @@ private:
 
     Result<> addCodeGeneratorRecipes(const Input& before, Job whole) {
         const auto withOption = [](Job job, const QString& option) {
-            job.options.compilerOptions = (job.options.compilerOptions + u' ' + option).trimmed();
+            job.options.compilerOptions << option;
             return job;
         };
         if (needsIgcOpt(whole))
@@ -144,7 +140,7 @@ private:
             add(Scope::OnePass, withOption(withInput(whole, before), "-run-pass=" + pass_.argument));
         if (pass_.unitKind != UnitKind::MachineFunction && !pass_.argument.isEmpty()) {
             Job job = startingAt(step_, before, whole);
-            job.optimizerKnowsDevice = !job.target.device.isEmpty();
+            job.plan.optimizerKnowsDevice = !job.plan.target.device.isEmpty();
             job.options.passes = pass_.argument;
             job.options.codegen = false;
             add(Scope::OnePass, job);
@@ -188,29 +184,13 @@ Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOpti
 
 Job withInput(Job job, Input input) {
     job.input = std::move(input);
-    job.overridesTriple = job.retargets = job.needsLibclc = job.options.debugify = false;
-    if (job.frontEnd == FrontEnd::Clang)
-        job.options.compilerOptions.remove(QRegularExpression(R"((^| )(-cl-|-D|-w\b)\S*)"));
-    job.frontEnd = FrontEnd::None;
+    job.plan.overridesTriple = job.plan.retargets = job.plan.needsLibclc = job.options.debugify = false;
+    if (job.plan.frontEnd == FrontEnd::Clang)
+        job.options.compilerOptions.removeIf([](const QString& option) {
+            return option.startsWith("-cl-") || option.startsWith("-D") || option == "-w";
+        });
+    job.plan.frontEnd = FrontEnd::None;
     return job;
-}
-
-QString expandedPipeline(const Job& job, const std::stop_token& stop) {
-    QString given = job.options.passes.value_or(QString("default<O%1>").arg(job.options.optLevel));
-    const Result<QString> opt = findLlvmTool("opt", job.llvm);
-    if (!opt || needsIgcOpt(job) || !given.contains("<O"))
-        return given;
-    // The target adds passes of its own, so the empty module needs its triple.
-    QStringList arguments{"-passes=" + given, "-print-pipeline-passes", "-disable-output", "-disable-verify"};
-    if (!job.triple.isEmpty())
-        arguments << "-mtriple=" + job.triple;
-    const Result<Captured> run =
-        captureProgram({.program = *opt,
-                        .arguments = arguments + deviceOptionsOfOptimizer(job) +
-                                     QProcess::splitCommand(job.options.compilerOptions),
-                        .limits = limitsOf(job.options, stop)});
-    const QString printed = toQString(run.value_or(Captured()).output).trimmed();
-    return printed.isEmpty() ? given : printed;
 }
 
 } // namespace irscope::repro

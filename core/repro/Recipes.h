@@ -32,7 +32,4 @@ Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOpti
 /// The same job on another input, which is LLVM IR or SPIR-V.
 Job withInput(Job job, Input input);
 
-/// The job's passes, with pipelines such as `default<O3>` written out.
-QString expandedPipeline(const Job& job, const std::stop_token& stop = {});
-
 } // namespace irscope::repro

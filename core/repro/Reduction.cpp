@@ -1,7 +1,7 @@
 #include "core/repro/Reduction.h"
 
+#include "core/engines/Events.h"
 #include "core/engines/StockTools.h"
-#include "core/engines/Worker.h"
 #include "core/job/IrFacts.h"
 #include "core/job/Spirv.h"
 #include "core/repro/ModuleText.h"
@@ -16,6 +16,7 @@
 #include <QStandardPaths>
 #include <QThread>
 
+#include "core/engines/Registry.h"
 #include <numeric>
 
 namespace irscope::repro {
@@ -71,9 +72,9 @@ private:
 
     /// Tries to do without ever smaller runs of passes.
     Result<> reducePipeline() {
-        if (job().target.usesIgc() && !job().namesPassesOfIgc())
+        if (job().runsFixedPipeline())
             return {};
-        const PassPipeline pipeline(expandedPipeline(job(), options_.stop));
+        const PassPipeline pipeline(compilerOf(job()).expandedPipeline(job(), options_.stop));
         QList<int> kept(pipeline.passes().size());
         std::iota(kept.begin(), kept.end(), 0);
         for (qsizetype run = best_.recipe.scope == Recipe::Scope::OnePass ? 0 : kept.size(); run > 0;
@@ -171,7 +172,7 @@ private:
         const QString program = TRY(findLlvmTool("llvm-reduce", llvm));
         QStringList arguments{job().input.path, "--test=" + work_.filePath("interesting.sh"), "-j",
                               QString::number(QThread::idealThreadCount()), "--max-pass-iterations=1"};
-        if (job().typedPointers && !job().target.usesIgc())
+        if (job().plan.typedPointers && !job().plan.hasFixedPipeline)
             arguments << "-opaque-pointers=0";
         listener_.onActivity("Reducing the input with llvm-reduce");
         // Most of a large module goes with its functions, and the other strategies are slow until then.

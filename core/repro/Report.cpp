@@ -47,7 +47,7 @@ QString kindOf(Status status) {
 
 QString tripleAt(const Trace& trace, int step) {
     const Change* header = trace.timeline().versionAt(PartKind::Header, {}, step);
-    return header != nullptr ? scanIr(trace.text(*header).value_or("")).triple : trace.job().triple;
+    return header != nullptr ? scanIr(trace.text(*header).value_or("")).triple : trace.job().plan.triple;
 }
 
 QStringList factsOf(const Trace& trace, int step) {
@@ -62,7 +62,8 @@ QStringList factsOf(const Trace& trace, int step) {
         else
             tools << code(toQString(tool.name + ' ' + tool.version));
     }
-    QStringList options{"-O" + QString::number(job.options.optLevel), job.options.compilerOptions};
+    QStringList options{"-O" + QString::number(job.options.optLevel),
+                        joinOptions(job.options.compilerOptions)};
     if (job.options.passes)
         options << "--passes " + shellQuoted(*job.options.passes);
     for (const QString& macro : job.options.macros)
@@ -73,10 +74,10 @@ QStringList factsOf(const Trace& trace, int step) {
     QStringList facts{"Versions: " + tools.join(", ") + ", recorded with irscope " IRSCOPE_VERSION,
                       "Build id: " + buildId,
                       "System: " + QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture(),
-                      "Device: " + (job.target.vendor != nullptr ? code(job.target.toString())
-                                                                 : "none, the optimiser alone"),
+                      "Device: " + (job.plan.target.vendor != nullptr ? code(job.plan.target.toString())
+                                                                      : "none, the optimiser alone"),
                       "Options: " + code(options.join(u' '))};
-    if (job.guessedDevice)
+    if (job.plan.guessedDevice)
         facts << "The device is irscope's guess, since nothing named one.";
     if (const QString triple = tripleAt(trace, step); !triple.isEmpty())
         facts << "Triple: " + code(triple);

@@ -5,7 +5,7 @@
 
 namespace irscope::repro {
 
-using Kind = Expectation::Kind;
+using Expected = Expectation::Kind;
 
 Result<Observation> Laboratory::run(const Recipe& recipe, const Expectation& expectation,
                                     const QStringList& environment) {
@@ -19,7 +19,7 @@ Result<Observation> Laboratory::run(const Recipe& recipe, const Expectation& exp
 Result<std::optional<Reproduction>> Laboratory::attempt(const Recipe& recipe) {
     Expectation expectation = TRY(limitsFor(trace_, step_));
     if (!testCommand_.isEmpty()) {
-        expectation.kind = Kind::TestFails;
+        expectation.kind = Expected::TestFails;
         expectation.testCommand = testCommand_;
     }
     const Observation seen = TRY(run(recipe, expectation));
@@ -27,11 +27,11 @@ Result<std::optional<Reproduction>> Laboratory::attempt(const Recipe& recipe) {
     if (seen.verdict != 0)
         return std::nullopt;
     Reproduction reproduction{.recipe = recipe, .expectation = expectation, .observation = seen};
-    if (expectation.kind == Kind::TestFails)
+    if (expectation.kind == Expected::TestFails)
         return reproduction;
 
     if (!trace_.timeline().steps()[step_].failed()) {
-        reproduction.expectation.kind = Kind::SameOutput;
+        reproduction.expectation.kind = Expected::SameOutput;
         return TRY(isSameOutput(trace_, step_, recipe, seen, options_)) ? std::optional(reproduction)
                                                                         : std::nullopt;
     }
@@ -39,7 +39,7 @@ Result<std::optional<Reproduction>> Laboratory::attempt(const Recipe& recipe) {
     if (!same)
         return std::nullopt;
     reproduction.expectation = *same;
-    if (recipe.job.target.usesIgc() && !recipe.job.namesPassesOfIgc() && same->patterns.empty())
+    if (recipe.job.runsFixedPipeline() && same->patterns.empty())
         TRY(findLastDump(reproduction));
     return reproduction;
 }

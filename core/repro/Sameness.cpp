@@ -13,7 +13,7 @@
 namespace irscope::repro {
 namespace {
 
-using Kind = Expectation::Kind;
+using Expected = Expectation::Kind;
 
 QString escaped(const QString& text) {
     static const QRegularExpression special(R"(([\\^$.|?*+()[{]))");
@@ -64,12 +64,13 @@ bool expectSamePlace(const Pass& pass, const protocol::StepLog& recorded, const 
     if (isOurs)
         expectation.patterns << "(Running pass .|error in )(" + escaped(pass.name) + u'|' +
                                     escaped(pass.key()) + ")['\":<]";
-    else if (const QString site = crashSiteIn(seen.log); !site.isEmpty() && expectation.kind == Kind::Crash &&
+    else if (const QString site = crashSiteIn(seen.log); !site.isEmpty() &&
+                                                         expectation.kind == Expected::Crash &&
                                                          contains(recorded.backtrace, site.toStdString()))
         expectation.patterns << escaped(site);
     // A verifier speaks after the pass that is to blame, and so may a manager.
     return isOurs || running.isEmpty() || pass.isInterlude() || pass.argument.isEmpty() ||
-           expectation.kind == Kind::Error;
+           expectation.kind == Expected::Error;
 }
 
 bool hasAllLines(std::string_view whole, std::string_view part) {
@@ -119,14 +120,14 @@ Result<std::optional<Expectation>> expectSameFailure(const Trace& trace, int ste
     const QString message = toQString(recorded.failure);
     const Status status = trace.timeline().steps()[step].status;
     Expectation expectation = TRY(limitsFor(trace, step));
-    expectation.kind = status == Status::Crashed   ? Kind::Crash
-                       : status == Status::Timeout ? Kind::Hang
-                                                   : Kind::Error;
+    expectation.kind = status == Status::Crashed   ? Expected::Crash
+                       : status == Status::Timeout ? Expected::Hang
+                                                   : Expected::Error;
 
     bool isSame = false;
-    if (expectation.kind != Kind::Error) {
-        isSame = expectation.kind == Kind::Hang ? wasStopped(seen.status)
-                                                : seen.status > 128 && !wasStopped(seen.status);
+    if (expectation.kind != Expected::Error) {
+        isSame = expectation.kind == Expected::Hang ? wasStopped(seen.status)
+                                                    : seen.status > 128 && !wasStopped(seen.status);
     } else if (const QString code = capture(R"(called exit\((\d+)\))", message); !code.isEmpty()) {
         expectation.status = code.toInt();
         isSame = seen.status == expectation.status;

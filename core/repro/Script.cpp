@@ -14,7 +14,7 @@
 namespace irscope::repro {
 namespace {
 
-using Kind = Expectation::Kind;
+using Expected = Expectation::Kind;
 
 const char* const kPrologue = R"sh(#
 # usage: run.sh [INPUT]
@@ -58,7 +58,7 @@ QString findTools(const std::vector<ToolCall>& calls, const Job& job, const RunI
     QStringList lines{"timeout=$(find_tool timeout) || exit 2"};
     for (const ToolCall& call : calls) {
         const QString names = call.isOfLlvm() ? QString("%1-%2 %1").arg(call.tool).arg(llvmOfTools(job, run))
-                              : call.tool == "igc_opt" ? "igc_opt " + optProgramName(job.llvm)
+                              : call.tool == "igc_opt" ? "igc_opt " + optProgramOf(job)
                                                        : call.tool;
         lines << variableOf(call) + "=$(find_tool " + names + ") || exit 2";
         if (call.tool == "ocloc")
@@ -88,10 +88,10 @@ QString compileFunction(const std::vector<ToolCall>& calls, const Job& job, cons
     if (expectation.memoryLimitMb > 0)
         text += QString("    ulimit -d %1\n").arg(qint64{expectation.memoryLimitMb} * 1024);
     QStringList variables = job.options.environment;
-    const bool needsAssembly = calls.back().tool == "ocloc" &&
-                               (expectation.kind == Kind::Anything || expectation.kind >= Kind::SameOutput);
+    const bool needsAssembly = calls.back().tool == "ocloc" && (expectation.kind == Expected::Anything ||
+                                                                expectation.kind >= Expected::SameOutput);
     if (needsAssembly) {
-        variables << (job.vectorCompiler ? "IGC_ShaderDumpEnable=1" : "IGC_EnableVISAOutput=1");
+        variables << (job.plan.vectorCompiler ? "IGC_ShaderDumpEnable=1" : "IGC_EnableVISAOutput=1");
         commands << "cat dumps/*.asm >output";
     }
     if (calls.back().tool == "ocloc")
@@ -117,17 +117,17 @@ QString samePlaceInIgc(const Expectation& expectation) {
 QString conditionOf(const Expectation& expectation, bool usesOcloc) {
     QStringList conditions;
     switch (expectation.kind) {
-    case Kind::Anything: conditions << "true"; break;
-    case Kind::Crash: conditions << R"([ "$status" -gt 128 ] && [ "$status" -ne 137 ])"; break;
-    case Kind::Hang: conditions << R"({ [ "$status" -eq 124 ] || [ "$status" -eq 137 ]; })"; break;
-    case Kind::Error: break;
-    case Kind::SameOutput:
+    case Expected::Anything: conditions << "true"; break;
+    case Expected::Crash: conditions << R"([ "$status" -gt 128 ] && [ "$status" -ne 137 ])"; break;
+    case Expected::Hang: conditions << R"({ [ "$status" -eq 124 ] || [ "$status" -eq 137 ]; })"; break;
+    case Expected::Error: break;
+    case Expected::SameOutput:
         conditions << R"([ "$status" -eq 0 ])"
                    << QString(usesOcloc ? R"(sed 's://.*::' output | cmp -s - "$here/%1")"
                                         : R"(cmp -s output "$here/%1")")
                           .arg(kExpectedFile);
         break;
-    case Kind::TestFails:
+    case Expected::TestFails:
         conditions << R"([ "$status" -eq 0 ])"
                    << "! sh -c " + shellQuoted(withPlaceholderAsArgument(expectation.testCommand)) +
                           " sh \"$work/output\" >>log 2>&1";
@@ -155,7 +155,7 @@ QString scriptFor(const Recipe& recipe, const Expectation& expectation, const Ru
     const Job& job = recipe.job;
     const std::vector<ToolCall> calls = stockCallsFor(job, HeadersAt::Copy);
     const bool usesOcloc = calls.back().tool == "ocloc";
-    const bool observes = expectation.kind == Kind::Anything;
+    const bool observes = expectation.kind == Expected::Anything;
 
     QString text = "#!/bin/sh\n# " + title.simplified() + u'\n' + kPrologue + findTools(calls, job, run);
     text += "\ninput=${1:-$here/" + job.input.path + "}\nlimit=${LIMIT:-" +

@@ -1,7 +1,7 @@
 #include "core/repro/Trials.h"
 
 #include "core/assembly/Statistics.h"
-#include "core/engines/Worker.h"
+#include "core/engines/Events.h"
 #include "core/replay/Recording.h"
 #include "core/repro/Sameness.h"
 #include "core/support/Files.h"

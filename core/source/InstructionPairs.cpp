@@ -28,7 +28,7 @@ Keys keysOf(Excerpt code) {
             continue;
         std::string exact;
         std::string loose;
-        tokenize(line.text, code.dialect, tokens);
+        code.dialect->tokenize(line.text, tokens);
         for (const Token& token : tokens) {
             const std::string_view word = token.in(line.text);
             const bool isValue = token.kind == TokenKind::Local;

@@ -76,8 +76,7 @@ QString SourceLine::text() const {
 
 Result<SourceLine> sourceLineOf(const SourceMap& map, std::span<const history::Spot> instructions) {
     for (const history::Spot& spot : instructions) {
-        const Change* version = map.trace().timeline().versionAt(
-            spot.inMachineCode ? PartKind::MachineFunction : PartKind::Function, spot.function, spot.step);
+        const Change* version = map.trace().timeline().versionAt(spot.function, *spot.dialect, spot.step);
         if (version == nullptr || version->layout == 0)
             continue;
         const std::shared_ptr<const FunctionSources> sources = TRY(map.sourcesOf(*version));

@@ -4,6 +4,7 @@
 #include "core/source/InstructionPairs.h"
 #include "core/support/Text.h"
 
+#include "core/engines/Registry.h"
 #include <map>
 
 namespace irscope {
@@ -35,9 +36,8 @@ std::vector<int> counterpartsOf(const Timeline& recorded, const Timeline& copy) 
 }
 
 Result<Excerpt> codeOf(const Trace& trace, const Change& version) {
-    const bool isIr = trace.timeline().parts()[version.part].kind == PartKind::Function;
     const protocol::Layout layout = TRY(trace.layout(version));
-    return Excerpt::of(TRY(trace.text(version)), isIr ? Dialect::Ir : Dialect::Mir, layout.lineIds);
+    return Excerpt::of(TRY(trace.text(version)), trace.timeline().dialectOf(version), layout.lineIds);
 }
 
 Result<FunctionSources> ownSourcesOf(const Trace& trace, const Change& version) {
@@ -76,20 +76,23 @@ std::vector<int> FunctionSources::linesFrom(const SourceLocation& location) cons
 SourceMap::Basis SourceMap::basisOf(const Trace& trace) {
     if (trace.timeline().findPart(PartKind::NamedMetadata, "llvm.dbg.cu"))
         return Basis::DebugInfo;
-    return trace.job().input.format == Format::OpenClC && !trace.job().isImport() ? Basis::LineTables
-                                                                                  : Basis::None;
+    return trace.job().input.format == Format::OpenClC && !capabilitiesOf(trace.job()).imports
+               ? Basis::LineTables
+               : Basis::None;
 }
 
-Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const std::stop_token& stop) {
+Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const ReplayOptions& options) {
     const auto map = std::make_shared<SourceMap>(trace);
-    if (basisOf(trace) == Basis::LineTables)
-        TRY(map->recordWithLineTables(stop));
+    if (basisOf(trace) == Basis::LineTables) {
+        TRY(options.permit.check(trace, "the source lines need another compilation"));
+        TRY(map->recordWithLineTables(options.stop));
+    }
     return map;
 }
 
 Result<> SourceMap::recordWithLineTables(const std::stop_token& stop) {
     Job job = trace_.job();
-    job.options.compilerOptions = (job.options.compilerOptions + " -gline-tables-only").trimmed();
+    job.options.compilerOptions << "-gline-tables-only";
     job.options.verifyEach = false;
     // A run that the user cancelled, or that hung, need not be followed much further than it got.
     if (trace_.run().outcome != Outcome::Succeeded)

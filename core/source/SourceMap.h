@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/analysis/DebugInfo.h"
+#include "core/replay/Consent.h"
 #include "core/support/Memo.h"
 #include "core/support/ScratchFolder.h"
 
@@ -35,8 +36,7 @@ public:
 
     static Basis basisOf(const Trace& trace);
 
-    /// The caller must have the user's consent if the basis is `LineTables`.
-    static Result<std::shared_ptr<const SourceMap>> of(const Trace& trace, const std::stop_token& stop = {});
+    static Result<std::shared_ptr<const SourceMap>> of(const Trace& trace, const ReplayOptions& options = {});
 
     explicit SourceMap(Trace trace) : trace_(std::move(trace)) {}
 

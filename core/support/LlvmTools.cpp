@@ -1,6 +1,5 @@
 #include "core/support/LlvmTools.h"
 
-#include <QCoreApplication>
 #include <QStandardPaths>
 
 namespace irscope {
@@ -23,17 +22,17 @@ Result<QString> findLlvmTool(const QString& name, int llvm) {
                 QString("Install the package llvm-%1%2.").arg(llvm).arg(name == "FileCheck" ? "-tools" : ""));
 }
 
-QString optProgramName(int llvm) {
-    return "irscope-opt-" + (llvm == 0 ? "intel" : QString::number(llvm));
+Result<QString> findNewestLlvmTool(const QString& name, int newest, int oldest, const QString& package) {
+    for (int version = newest; version >= oldest; --version)
+        if (Result<QString> found = findLlvmTool(name, version))
+            return found;
+    return fail("this needs " + name + ", which is not installed", "Install the package " + package + u'.');
 }
 
-Result<QString> findOptProgram(int llvm) {
-    QString found =
-        QStandardPaths::findExecutable(optProgramName(llvm), {QCoreApplication::applicationDirPath()});
-    if (found.isEmpty())
-        return fail(optProgramName(llvm) + " is not installed",
-                    "`irscope doctor` says what its engine needs.");
-    return found;
+Result<QString> findSpirvBackEnd() {
+    constexpr int kFirstWithBackEnd = 19;
+    constexpr int kNewestThinkable = 40;
+    return findNewestLlvmTool("llc", kNewestThinkable, kFirstWithBackEnd, "llvm-22");
 }
 
 } // namespace irscope

@@ -1,4 +1,4 @@
-// Finds LLVM's tools, and irscope's own stand-ins for igc_opt.
+// Finds LLVM's stock tools.
 #pragma once
 
 #include "core/support/Result.h"
@@ -7,14 +7,19 @@
 
 namespace irscope {
 
+/// The last version that keeps typed pointers.
+inline constexpr int kTypedPointerLlvm = 16;
+
 /// Where the programs of each LLVM were when irscope was built.
 QMap<int, QString> llvmToolFolders();
 
 /// Such as `opt` or `FileCheck`, of that version. The error says which package has it.
 Result<QString> findLlvmTool(const QString& name, int llvm);
 
-/// irscope-opt-N, or for 0, irscope-opt-intel.
-QString optProgramName(int llvm);
-Result<QString> findOptProgram(int llvm);
+/// The newest of the versions from `newest` down to `oldest`. The error names `package`.
+Result<QString> findNewestLlvmTool(const QString& name, int newest, int oldest, const QString& package);
+
+/// An `llc` that is new enough to write SPIR-V.
+Result<QString> findSpirvBackEnd();
 
 } // namespace irscope

@@ -9,6 +9,8 @@
 #include <QDir>
 #include <QProcess>
 
+#include <QCoreApplication>
+#include <QStandardPaths>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -245,6 +247,11 @@ Result<Captured> captureProgram(Invocation invocation) {
     captured.exit = TRY(runProgram(invocation));
     captured.errors = readOutputFrom(invocation.errors, 0);
     return captured;
+}
+
+QString findOwnProgram(const QString& name) {
+    const QString own = QCoreApplication::applicationDirPath();
+    return QStandardPaths::findExecutable(name, {own, own + "/../libexec/irscope"});
 }
 
 } // namespace irscope

@@ -57,6 +57,9 @@ struct Exit {
 /// thread. If it ran out of room in the temporary folder, that is an error and not its own failure.
 Result<Exit> runProgram(const Invocation& invocation);
 
+/// The path of a program that comes with irscope, beside it or in libexec/. Empty if it is not there.
+QString findOwnProgram(const QString& name);
+
 struct Captured {
     Exit exit;
     std::string output;

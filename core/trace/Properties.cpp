@@ -2,6 +2,7 @@
 
 #include "core/support/Text.h"
 
+#include "core/support/Words.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -12,10 +13,6 @@ namespace {
 // In the order of the enumerators.
 QStringList formatNames() {
     return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c", "mir", "log", "dumps"};
-}
-
-QStringList originNames() {
-    return {"worker", "ocloc", "dumps", "log"};
 }
 
 QStringList frontEndNames() {
@@ -44,53 +41,83 @@ QJsonObject toObject(const QString& json) {
     return QJsonDocument::fromJson(json.toUtf8()).object();
 }
 
+// Each type that an option or a plan has, to JSON and back.
+
+template <typename T>
+QJsonValue toValue(const T& value) {
+    return value;
+}
+template <typename T>
+QJsonValue toValue(const std::optional<T>& value) {
+    return value ? QJsonValue(*value) : QJsonValue();
+}
+QJsonValue toValue(const QStringList& values) {
+    return QJsonArray::fromStringList(values);
+}
+QJsonValue toValue(IgcOpt standIn) {
+    return igcOptNames().at(static_cast<int>(standIn));
+}
+
+template <typename T>
+void assign(T& value, const QJsonValue& json) {
+    value = json.toVariant().value<T>();
+}
+template <typename T>
+void assign(std::optional<T>& value, const QJsonValue& json) {
+    value = json.isDouble() || json.isString() ? std::optional(json.toVariant().value<T>()) : std::nullopt;
+}
+/// Format 1 has the compiler's options as one text.
+void assign(QStringList& values, const QJsonValue& json) {
+    values = json.isString() ? splitOptions(json.toString()) : json.toVariant().toStringList();
+}
+void assign(IgcOpt& standIn, const QJsonValue& json) {
+    standIn = enumFrom<IgcOpt>(igcOptNames(), json);
+}
+
 QJsonObject toObject(const JobOptions& options) {
-    return {{"target", options.target},
-            {"llvm", options.llvm ? QJsonValue(*options.llvm) : QJsonValue()},
-            {"optLevel", options.optLevel},
-            {"passes", options.passes ? QJsonValue(*options.passes) : QJsonValue()},
-            {"codegen", options.codegen},
-            {"debugify", options.debugify},
-            {"compilerOptions", options.compilerOptions},
-            {"environment", QJsonArray::fromStringList(options.environment)},
-            {"skips", QJsonArray::fromStringList(options.skips)},
-            {"timeoutSeconds", options.timeoutSeconds},
-            {"memoryLimitMb", options.memoryLimitMb},
-            {"verifyEach", options.verifyEach},
-            {"ocloc", options.ocloc},
-            {"program", options.program},
-            {"plugins", QJsonArray::fromStringList(options.plugins)},
-            {"includeFolders", QJsonArray::fromStringList(options.includeFolders)},
-            {"macros", QJsonArray::fromStringList(options.macros)},
-            {"runLine", options.runLine},
-            {"igcOpt", igcOptNames().at(static_cast<int>(options.igcOpt))},
-            {"ignoresRunLines", options.ignoresRunLines}};
+    QJsonObject json;
+    for (const JobOption& option : kJobOptions)
+        json[option.key] = std::visit([&](auto member) { return toValue(options.*member); }, option.member);
+    return json;
 }
 
 JobOptions optionsFrom(const QJsonObject& json) {
-    return {.target = json["target"].toString(),
-            .llvm = json["llvm"].isDouble() ? std::optional(json["llvm"].toInt()) : std::nullopt,
-            .optLevel = json["optLevel"].toInt(),
-            .passes = json["passes"].isString() ? std::optional(json["passes"].toString()) : std::nullopt,
-            .codegen = json["codegen"].toBool(),
-            .debugify = json["debugify"].toBool(),
-            .verifyEach = json["verifyEach"].toBool(),
-            .compilerOptions = json["compilerOptions"].toString(),
-            .environment = json["environment"].toVariant().toStringList(),
-            .skips = json["skips"].toVariant().toStringList(),
-            .timeoutSeconds = json["timeoutSeconds"].toInt(),
-            .memoryLimitMb = json["memoryLimitMb"].toInt(),
-            .ocloc = json["ocloc"].toString(),
-            .program = json["program"].toString(),
-            .plugins = json["plugins"].toVariant().toStringList(),
-            .includeFolders = json["includeFolders"].toVariant().toStringList(),
-            .macros = json["macros"].toVariant().toStringList(),
-            .runLine = json["runLine"].toInt(),
-            .igcOpt = enumFrom<IgcOpt>(igcOptNames(), json["igcOpt"]),
-            .ignoresRunLines = json["ignoresRunLines"].toBool()};
+    JobOptions options;
+    for (const JobOption& option : kJobOptions)
+        if (json.contains(option.key))
+            std::visit([&](auto member) { assign(options.*member, json[option.key]); }, option.member);
+    return options;
 }
 
-QJsonValue toValue(const std::optional<TestChoice>& test) {
+/// The members of a plan that need no conversion.
+void forEachField(auto& plan, auto visit) {
+    visit("engine", plan.engine);
+    visit("compiler", plan.compiler);
+    visit("dumps", plan.dumps);
+    visit("reason", plan.reason);
+    visit("guessedDevice", plan.guessedDevice);
+    visit("hasFixedPipeline", plan.hasFixedPipeline);
+    visit("needsLibclc", plan.needsLibclc);
+    visit("isShader", plan.isShader);
+    visit("triple", plan.triple);
+    visit("overridesTriple", plan.overridesTriple);
+    visit("features", plan.features);
+    visit("optimizerKnowsDevice", plan.optimizerKnowsDevice);
+    visit("retargets", plan.retargets);
+    visit("typedPointers", plan.typedPointers);
+    visit("vectorCompiler", plan.vectorCompiler);
+    visit("asIgcOpt", plan.asIgcOpt);
+}
+
+/// Format 1 has an origin in place of an engine, and a version of LLVM in which 0 stands for IGC.
+void nameEnginesOfFormat1(Plan& plan, const QJsonObject& json) {
+    const QString origin = json["origin"].toString("worker");
+    plan.compiler = json["llvm"].toInt() != 0 ? "llvm-" + QString::number(json["llvm"].toInt()) : "igc";
+    plan.engine = origin == "worker" ? plan.compiler : origin;
+    plan.hasFixedPipeline = plan.target.isOf("intel");
+}
+
+QJsonValue testToValue(const std::optional<TestChoice>& test) {
     if (!test)
         return {};
     return QJsonObject{
@@ -137,35 +164,21 @@ QString RunInfo::versionOf(std::string_view tool) const {
 }
 
 QString toJson(const Job& job) {
+    QJsonArray listings;
+    for (const ListingFormat& listing : job.listings())
+        listings << QJsonObject{{"kind", static_cast<int>(listing.kind)}, {"dialect", listing.dialect}};
     QJsonObject json{{"input", job.input.path},
                      {"format", formatNames().at(static_cast<int>(job.input.format))},
                      {"notes", QJsonArray::fromStringList(job.input.notes)},
-                     {"origin", originNames().at(static_cast<int>(job.origin))},
-                     {"dumps", job.dumps},
-                     {"frontEnd", frontEndNames().at(static_cast<int>(job.frontEnd))},
-                     {"needsLibclc", job.needsLibclc},
-                     {"isShader", job.isShader},
                      {"options", toObject(job.options)},
                      {"directory", job.directory},
-                     {"target", job.target.toString()},
-                     {"llvm", job.llvm},
-                     {"triple", job.triple},
-                     {"overridesTriple", job.overridesTriple},
-                     {"retargets", job.retargets},
-                     {"typedPointers", job.typedPointers},
-                     {"vectorCompiler", job.vectorCompiler},
-                     {"asIgcOpt", job.asIgcOpt},
-                     {"test", toValue(job.test)},
-                     {"reason", job.reason}};
-    // A job's signature covers this text, so a job from before these fields existed must not get them.
+                     {"test", testToValue(job.test)},
+                     {"target", job.plan.target.toString()},
+                     {"frontEnd", frontEndNames().at(static_cast<int>(job.plan.frontEnd))},
+                     {"listings", listings}};
+    forEachField(job.plan, [&](const char* key, const auto& value) { json[key] = value; });
     if (const Headers& headers = job.input.headers; headers.search)
         json["headers"] = toObject(*headers.search, headers.waypoints);
-    if (job.guessedDevice)
-        json["guessedDevice"] = true;
-    if (job.optimizerKnowsDevice)
-        json["optimizerKnowsDevice"] = true;
-    if (!job.features.isEmpty())
-        json["features"] = job.features;
     return toText(json);
 }
 
@@ -176,30 +189,21 @@ std::optional<Job> jobFromJson(const QString& json) {
     const Result<Target> target = targetName.isEmpty() ? Target() : Target::parse(targetName);
     if (format < 0 || !target)
         return std::nullopt;
-    return Job{.origin = enumFrom<Origin>(originNames(), object["origin"]),
-               .dumps = object["dumps"].toString(),
-               .frontEnd = enumFrom<FrontEnd>(frontEndNames(), object["frontEnd"]),
-               .needsLibclc = object["needsLibclc"].toBool(),
-               .isShader = object["isShader"].toBool(),
-               .input = {.path = object["input"].toString(),
+    Plan plan{.target = *target, .frontEnd = enumFrom<FrontEnd>(frontEndNames(), object["frontEnd"])};
+    forEachField(plan, [&](const char* key, auto& value) { assign(value, object[key]); });
+    for (const QJsonArray listings = object["listings"].toArray(); const QJsonValue listing : listings)
+        plan.listings.push_back({.kind = static_cast<protocol::ListingKind>(listing["kind"].toInt()),
+                                 .dialect = listing["dialect"].toString()});
+    if (plan.engine.isEmpty())
+        nameEnginesOfFormat1(plan, object);
+    return Job{.input = {.path = object["input"].toString(),
                          .format = static_cast<Format>(format),
                          .headers = headersFrom(object["headers"]),
                          .notes = object["notes"].toVariant().toStringList()},
                .options = optionsFrom(object["options"].toObject()),
                .directory = object["directory"].toString(),
-               .target = *target,
-               .guessedDevice = object["guessedDevice"].toBool(),
-               .optimizerKnowsDevice = object["optimizerKnowsDevice"].toBool(),
-               .features = object["features"].toString(),
-               .llvm = object["llvm"].toInt(),
-               .triple = object["triple"].toString(),
-               .overridesTriple = object["overridesTriple"].toBool(),
-               .retargets = object["retargets"].toBool(),
-               .typedPointers = object["typedPointers"].toBool(),
-               .vectorCompiler = object["vectorCompiler"].toBool(),
-               .asIgcOpt = object["asIgcOpt"].toBool(),
-               .test = testFrom(object["test"]),
-               .reason = object["reason"].toString()};
+               .plan = std::move(plan),
+               .test = testFrom(object["test"])};
 }
 
 QString toJson(const RunInfo& run) {

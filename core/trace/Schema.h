@@ -6,16 +6,17 @@
 namespace irscope::schema {
 
 inline constexpr std::int64_t kApplicationId = 0x49525343; // "IRSC"
-inline constexpr std::int64_t kVersion = 1;
+inline constexpr std::int64_t kVersion = 2;
 
 inline constexpr const char* kTables = R"(
     CREATE TABLE properties(name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     CREATE TABLE contents(id INTEGER PRIMARY KEY, hash BLOB NOT NULL, base INTEGER NOT NULL, data BLOB NOT NULL);
     CREATE TABLE files(id INTEGER PRIMARY KEY, name TEXT NOT NULL, content INTEGER NOT NULL);
     CREATE TABLE passes(id INTEGER PRIMARY KEY, stage TEXT NOT NULL, name TEXT NOT NULL, argument TEXT NOT NULL,
-                        occurrence INTEGER NOT NULL, unit_kind INTEGER NOT NULL, built_in INTEGER NOT NULL);
+                        occurrence INTEGER NOT NULL, unit_kind INTEGER NOT NULL, built_in INTEGER NOT NULL,
+                        stage_kind INTEGER NOT NULL, kind INTEGER NOT NULL);
     CREATE TABLE units(id INTEGER PRIMARY KEY, functions TEXT NOT NULL, loop TEXT NOT NULL);
-    CREATE TABLE parts(id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, name TEXT NOT NULL);
+    CREATE TABLE parts(id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, name TEXT NOT NULL, dialect TEXT NOT NULL);
     CREATE TABLE steps(id INTEGER PRIMARY KEY, pass INTEGER NOT NULL, unit INTEGER NOT NULL,
                        status INTEGER NOT NULL, nanoseconds INTEGER NOT NULL, definitions INTEGER NOT NULL,
                        log INTEGER NOT NULL);

@@ -3,7 +3,9 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 
+#include "core/protocol/Events.h"
 #include <array>
+#include <ranges>
 
 namespace irscope {
 namespace {
@@ -23,6 +25,11 @@ public:
         return static_cast<T>(fits ? value : 0);
     }
 
+    template <typename Enum>
+    Enum upTo(std::int64_t value, Enum last) {
+        return below<Enum>(value, static_cast<std::size_t>(last) + 1);
+    }
+
     bool sound = true;
 };
 
@@ -32,33 +39,65 @@ std::int64_t sizeOf(const auto& rows) {
 
 } // namespace
 
-Result<> Timeline::readNewRows(Database& database) {
+/// Format 1 has no kinds of stages and steps.
+bool Timeline::readPasses(Database& database, int formatVersion) {
     Checker check;
     for (Query row =
-             database.query("SELECT stage, name, argument, occurrence, unit_kind, built_in FROM passes "
-                            "WHERE id >= ? ORDER BY id",
+             database.query(formatVersion == 1 ? "SELECT stage, name, argument, occurrence, unit_kind, "
+                                                 "built_in FROM passes WHERE id >= ? ORDER BY id"
+                                               : "SELECT stage, name, argument, occurrence, unit_kind, "
+                                                 "built_in, stage_kind, kind FROM passes "
+                                                 "WHERE id >= ? ORDER BY id",
                             sizeOf(passes_));
-         row.next();)
-        passes_.push_back({.stage = row.text(0),
-                           .name = row.text(1),
-                           .argument = row.text(2),
-                           .occurrence = static_cast<int>(row.integer(3)),
-                           .unitKind = check.below<UnitKind>(row.integer(4), kUnitKindNames.size()),
-                           .builtIn = row.integer(5) != 0});
+         row.next();) {
+        Pass& pass = passes_.emplace_back(
+            Pass{.stage = row.text(0),
+                 .name = row.text(1),
+                 .argument = row.text(2),
+                 .occurrence = static_cast<int>(row.integer(3)),
+                 .unitKind = check.below<UnitKind>(row.integer(4), kUnitKindNames.size()),
+                 .builtIn = row.integer(5) != 0});
+        if (formatVersion == 1) {
+            const protocol::PassDeclared named =
+                protocol::withKindsByName({.stage = pass.stage.toStdString(),
+                                           .name = pass.name.toStdString(),
+                                           .argument = pass.argument.toStdString()});
+            pass.stageKind = named.stageKind;
+            pass.kind = named.kind;
+        } else {
+            pass.stageKind = check.upTo(row.integer(6), StageKind::CodeGeneration);
+            pass.kind = check.upTo(row.integer(7), StepKind::Reload);
+        }
+    }
+    return check.sound;
+}
 
+/// Format 1 has only the usual dialects.
+bool Timeline::readParts(Database& database, int formatVersion, Format input) {
+    Checker check;
+    for (Query row = database.query(formatVersion == 1
+                                        ? "SELECT kind, name FROM parts WHERE id >= ? ORDER BY id"
+                                        : "SELECT kind, name, dialect FROM parts WHERE id >= ? ORDER BY id",
+                                    sizeOf(parts_));
+         row.next();) {
+        const PartKind kind = check.upTo(row.integer(0), PartKind::NamedMetadata);
+        partsByName_[{static_cast<int>(kind), row.text(1)}].push_back(static_cast<int>(parts_.size()));
+        parts_.push_back(
+            {.kind = kind,
+             .name = row.text(1),
+             .dialect = &dialectNamed(formatVersion == 1 ? usualDialectOf(kind, input) : row.text(2))});
+    }
+    return check.sound;
+}
+
+Result<> Timeline::readNewRows(Database& database, int formatVersion, Format input) {
+    Checker check{.sound = readPasses(database, formatVersion) && readParts(database, formatVersion, input)};
     for (Query row =
              database.query("SELECT functions, loop FROM units WHERE id >= ? ORDER BY id", sizeOf(units_));
          row.next();)
         units_.push_back(
             {.functions = QJsonDocument::fromJson(row.text(0).toUtf8()).toVariant().toStringList(),
              .loop = row.text(1)});
-
-    for (Query row = database.query("SELECT kind, name FROM parts WHERE id >= ? ORDER BY id", sizeOf(parts_));
-         row.next();) {
-        const int kind = check.below(row.integer(0), static_cast<std::size_t>(PartKind::NamedMetadata) + 1);
-        partByName_.insert({kind, row.text(1)}, static_cast<int>(parts_.size()));
-        parts_.push_back({.kind = static_cast<PartKind>(kind), .name = row.text(1)});
-    }
 
     // There may be millions, and growing would take three times their room.
     if (Query last = database.query("SELECT max(id) FROM steps"); last.next())
@@ -117,9 +156,16 @@ std::optional<int> Timeline::failedStep() const {
     return !steps_.empty() && steps_.back().failed() ? std::optional(stepCount() - 1) : std::nullopt;
 }
 
+std::vector<int> Timeline::formsOf(const QString& function) const {
+    std::vector<int> forms;
+    for (const PartKind kind : {PartKind::Function, PartKind::MachineFunction})
+        std::ranges::copy(partsByName_.value({static_cast<int>(kind), function}), std::back_inserter(forms));
+    return forms;
+}
+
 std::optional<int> Timeline::findPart(PartKind kind, const QString& name) const {
-    const auto found = partByName_.constFind({static_cast<int>(kind), name});
-    return found != partByName_.cend() ? std::optional(*found) : std::nullopt;
+    const auto found = partsByName_.constFind({static_cast<int>(kind), name});
+    return found != partsByName_.cend() ? std::optional(found->front()) : std::nullopt;
 }
 
 const Change* Timeline::versionAt(int part, int step) const {
@@ -133,8 +179,19 @@ const Change* Timeline::versionAt(int part, int step) const {
 }
 
 const Change* Timeline::versionAt(PartKind kind, const QString& name, int step) const {
-    const std::optional<int> part = findPart(kind, name);
-    return part ? versionAt(*part, step) : nullptr;
+    const auto found = partsByName_.constFind({static_cast<int>(kind), name});
+    if (found != partsByName_.cend())
+        for (const int part : *found | std::views::reverse)
+            if (const Change* version = versionAt(part, step))
+                return version;
+    return nullptr;
+}
+
+const Change* Timeline::versionAt(const QString& function, const Dialect& dialect, int step) const {
+    for (const int part : formsOf(function))
+        if (parts_[part].dialect == &dialect)
+            return versionAt(part, step);
+    return nullptr;
 }
 
 const Change* Timeline::codeAt(const QString& function, int step) const {
@@ -185,6 +242,12 @@ bool Timeline::concerns(int step, const QString& function) const {
     const QStringList& functions = unitOf(step).functions;
     const bool ranOnIt = functions.empty() ? codeAt(function, step) != nullptr : functions.contains(function);
     return ranOnIt || changes(step, function);
+}
+
+const char* usualDialectOf(PartKind kind, Format input) {
+    if (kind == PartKind::Source)
+        return input == Format::SpirvBinary || input == Format::SpirvText ? "spirv" : "opencl";
+    return kind == PartKind::MachineFunction ? "mir" : "llvm";
 }
 
 QString toString(Status status) {

@@ -7,12 +7,16 @@
 #include <QHash>
 #include <QStringList>
 
+#include "core/ir/Dialects.h"
+#include "core/job/Input.h"
 #include <span>
 
 namespace irscope {
 
 using protocol::PartKind;
+using protocol::StageKind;
 using protocol::Status;
+using protocol::StepKind;
 using protocol::UnitKind;
 
 /// One place in the pipeline.
@@ -23,17 +27,16 @@ struct Pass {
     int occurrence = 1;
     UnitKind unitKind = UnitKind::Module;
     bool builtIn = false;
+    StageKind stageKind = StageKind::Optimization;
+    StepKind kind = StepKind::Pass;
 
-    /// It stands for what the compiler did around its passes.
-    bool isInterlude() const { return name.startsWith(u'('); }
+    bool isInterlude() const { return kind == StepKind::Interlude; }
+    bool isReload() const { return kind == StepKind::Reload; }
 
     /// It is a pass that a pipeline could do without, and not the reading of the input or the like.
     bool isOfPipeline() const {
-        return !isInterlude() && stage != "Input" && unitKind != UnitKind::None && !isReload();
+        return kind == StepKind::Pass && stageKind != StageKind::Input && unitKind != UnitKind::None;
     }
-
-    /// For a retry, IGC goes back to an earlier state of the module.
-    bool isReload() const { return name == "Reload for retry"; }
 
     /// What users call it.
     const QString& key() const { return argument.isEmpty() ? name : argument; }
@@ -78,6 +81,7 @@ struct Change {
 struct Part {
     PartKind kind = PartKind::Function;
     QString name;
+    const Dialect* dialect = &llvmIr();
     std::vector<int> changes; ///< by step
 
     bool isCode() const { return kind == PartKind::Function || kind == PartKind::MachineFunction; }
@@ -86,7 +90,7 @@ struct Part {
 class Timeline {
 public:
     /// Reads the rows that have been added since the last call.
-    Result<> readNewRows(Database& database);
+    Result<> readNewRows(Database& database, int formatVersion, Format input);
 
     void noteChangeOfIgcMetadata(int step) { steps_[step].changesIgcMetadata = true; }
 
@@ -103,13 +107,19 @@ public:
     /// The last step, if the run ended in a failure.
     std::optional<int> failedStep() const;
 
+    /// A function has a part for each dialect that it passes through. These are they, in that order.
+    std::vector<int> formsOf(const QString& function) const;
+    const Dialect& dialectOf(const Change& version) const { return *parts_[version.part].dialect; }
+
+    /// If a function has several of that kind, the first.
     std::optional<int> findPart(PartKind kind, const QString& name) const;
 
     /// The part as it is after the step; null if it does not exist then.
     const Change* versionAt(int part, int step) const;
     const Change* versionAt(PartKind kind, const QString& name, int step) const;
 
-    /// The function's machine code if it has any by then, else its IR.
+    const Change* versionAt(const QString& function, const Dialect& dialect, int step) const;
+    /// The function in the latest dialect that it has reached by then.
     const Change* codeAt(const QString& function, int step) const;
     int instructionsAt(const QString& function, int step) const;
 
@@ -126,6 +136,8 @@ public:
     bool concerns(int step, const QString& function) const;
 
 private:
+    bool readPasses(Database& database, int formatVersion);
+    bool readParts(Database& database, int formatVersion, Format input);
     bool addChange(const Change& change);
 
     std::vector<Pass> passes_;
@@ -133,8 +145,11 @@ private:
     std::vector<Part> parts_;
     std::vector<Step> steps_;
     std::vector<Change> changes_;
-    QHash<std::pair<int, QString>, int> partByName_;
+    QHash<std::pair<int, QString>, std::vector<int>> partsByName_;
 };
+
+/// The id of the dialect of a part whose engine names none.
+const char* usualDialectOf(PartKind kind, Format input);
 
 /// The words of `steps --json`.
 QString toString(Status status);

@@ -2,10 +2,10 @@
 
 #include "core/protocol/Wire.h"
 #include "core/support/Files.h"
+#include "core/trace/MetadataChanges.h"
 #include "core/trace/RecorderLock.h"
 #include "core/trace/Schema.h"
 #include "core/trace/TraceWriter.h"
-#include "core/trace/TrueMetadata.h"
 
 #include <QFileInfo>
 #include <QScopeGuard>
@@ -43,7 +43,7 @@ QString property(Database& database, std::string_view name) {
     return row.next() ? row.text(0) : QString();
 }
 
-Result<> checkVersion(Database& database) {
+Result<int> formatVersionOf(Database& database) {
     const std::int64_t application = integerOf(database, "PRAGMA application_id");
     const std::int64_t version = integerOf(database, "PRAGMA user_version");
     TRY(database.status());
@@ -58,7 +58,7 @@ Result<> checkVersion(Database& database) {
                                   .arg(schema::kVersion),
                      .remedy = "Open it with a newer irscope.",
                      .place = place});
-    return {};
+    return static_cast<int>(version);
 }
 
 auto isArtifact(const QString& kind, const std::optional<QString>& name) {
@@ -103,7 +103,9 @@ struct Trace::File {
     /// that.
     bool writeMarksUnlessBusy();
 
+    int formatVersion = 0;
     Job job;
+    QString jobText;
 
     std::mutex mutex; ///< guards these, and is never held for long, since the UI thread reads under it
     Database database;
@@ -150,7 +152,8 @@ bool Trace::File::writeMarksUnlessBusy() {
 }
 
 Result<> Trace::File::readJob() {
-    const std::optional<Job> stored = jobFromJson(property(database, "job"));
+    jobText = property(database, "job");
+    const std::optional<Job> stored = jobFromJson(jobText);
     std::vector<std::pair<std::string, ContentId>> files;
     for (Query row = database.query("SELECT name, content FROM files ORDER BY id"); row.next();)
         files.emplace_back(row.bytes(0), row.integer(1));
@@ -204,7 +207,7 @@ Result<Trace> Trace::open(const QString& path) {
                      .place = Place{.file = path}});
 
     auto file = std::make_shared<File>(path);
-    TRY(checkVersion(file->database));
+    file->formatVersion = TRY(formatVersionOf(file->database));
     TRY(file->readJob());
     return Trace(std::move(file), std::make_shared<Snapshot>()).refreshed();
 }
@@ -215,7 +218,7 @@ Result<Trace> Trace::refreshed() const {
     Database& database = file_->database;
     database.runScript("BEGIN"); // so that all tables are read as of one commit
     snapshot->run = runFromJson(property(database, "run"));
-    const Result<> read = snapshot->timeline.readNewRows(database);
+    const Result<> read = snapshot->timeline.readNewRows(database, file_->formatVersion, job().input.format);
     if (read)
         database.runScript("COMMIT");
     TRY(read);
@@ -240,6 +243,10 @@ const QString& Trace::path() const {
 
 const Job& Trace::job() const {
     return file_->job;
+}
+
+const QString& Trace::jobText() const {
+    return file_->jobText;
 }
 
 Result<std::string> Trace::text(const Change& version) const {

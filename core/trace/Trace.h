@@ -26,6 +26,8 @@ public:
 
     const QString& path() const;
     const Job& job() const;
+    /// The job as the file has it, which is what its signature covers.
+    const QString& jobText() const;
     const RunInfo& run() const { return snapshot_->run; }
     const Timeline& timeline() const { return snapshot_->timeline; }
 

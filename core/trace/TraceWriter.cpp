@@ -4,13 +4,14 @@
 #include "core/support/Text.h"
 #include "core/trace/Schema.h"
 
+#include "core/trace/Timeline.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 
 namespace irscope {
 
 TraceWriter::TraceWriter(const QString& path, const Job& job)
-    : database_(path, Database::Mode::Create), contents_(database_) {
+    : database_(path, Database::Mode::Create), contents_(database_), format_(job.input.format) {
     // The journal guards against a killed process. A trace is not worth waiting for the disk, and without
     // spilling, readers are locked out only while a commit lasts.
     database_.runScript("PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN");
@@ -31,9 +32,9 @@ void TraceWriter::setRunInfo(const RunInfo& run) {
 }
 
 void TraceWriter::addPass(const protocol::PassDeclared& pass) {
-    database_.run("INSERT INTO passes VALUES (?, ?, ?, ?, ?, ?, ?)", passCount_++,
+    database_.run("INSERT INTO passes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passCount_++,
                   std::string_view(pass.stage), std::string_view(pass.name), std::string_view(pass.argument),
-                  pass.occurrence, pass.unitKind, pass.builtIn);
+                  pass.occurrence, pass.unitKind, pass.builtIn, pass.stageKind, pass.kind);
 }
 
 std::int64_t TraceWriter::unitId(const protocol::StepStarted& started) {
@@ -59,10 +60,14 @@ void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFi
 }
 
 void TraceWriter::addChange(protocol::Change change) {
-    const auto [entry, isNew] = parts_.try_emplace({change.kind, change.name}, std::ssize(parts_));
+    if (change.dialect.empty())
+        change.dialect = usualDialectOf(change.kind, format_);
+    const auto [entry, isNew] =
+        parts_.try_emplace({change.kind, change.name, change.dialect}, std::ssize(parts_));
     const std::int64_t part = entry->second;
     if (isNew)
-        database_.run("INSERT INTO parts VALUES (?, ?, ?)", part, change.kind, std::string_view(change.name));
+        database_.run("INSERT INTO parts VALUES (?, ?, ?, ?)", part, change.kind,
+                      std::string_view(change.name), std::string_view(change.dialect));
     database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part,
                   contents_.storeVersion(std::move(change.text), 2 * part),
                   change.layout ? contents_.storeVersion(protocol::encode(*change.layout), 2 * part + 1) : 0,

@@ -27,11 +27,12 @@ private:
 
     Database database_;
     ContentWriter contents_;
+    Format format_; ///< of the input
     std::int64_t passCount_ = 0;
     std::int64_t stepCount_ = 0;
     std::int64_t changeCount_ = 0;
     std::map<std::pair<std::vector<std::string>, std::string>, std::int64_t> units_;
-    std::map<std::pair<protocol::PartKind, std::string>, std::int64_t> parts_;
+    std::map<std::tuple<protocol::PartKind, std::string, std::string>, std::int64_t> parts_;
 };
 
 /// Adds an artifact to a trace's database, in place of one of the same kind and name.

@@ -1,9 +1,11 @@
+# What needs no LLVM is compiled once for all engines.
+add_library(irscope_channel STATIC Channel.cpp Debugger.cpp)
+target_link_libraries(irscope_channel PUBLIC irscope_protocol)
+
 # The recorder is compiled once for each engine, against that engine's LLVM.
 function(irscope_add_engine name llvm_version)
   add_library(${name} OBJECT
     Backtrace.cpp
-    Channel.cpp
-    Debugger.cpp
     Debugify.cpp
     IrReader.cpp
     probes/ProbedPipeline.cpp
@@ -20,7 +22,8 @@ function(irscope_add_engine name llvm_version)
     record/Recorder.cpp
     record/ValueIds.cpp
     ${ARGN})
-  target_link_libraries(${name} PUBLIC irscope_protocol LLVM::${llvm_version} PkgConfig::Xxhash)
+  irscope_compile_by_folder(${name})
+  target_link_libraries(${name} PUBLIC irscope_channel LLVM::${llvm_version} PkgConfig::Xxhash)
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
 endfunction()
 
@@ -36,9 +39,17 @@ foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
     llvm/Targets.cpp)
 
   add_library(irscope_opt_${version} STATIC llvm/OptDriver.cpp llvm/PassTools.cpp)
+  irscope_compile_by_folder(irscope_opt_${version})
   target_link_libraries(irscope_opt_${version} PUBLIC irscope_protocol irscope_passes_${version})
   target_link_libraries(irscope_engine_llvm_${version} PUBLIC irscope_opt_${version})
 endforeach()
+
+# The newest LLVM reads the containers of all older ones.
+if(IRSCOPE_LLVM_ENGINES)
+  list(GET IRSCOPE_LLVM_ENGINES -1 newest)
+  add_library(irscope_containers OBJECT containers/Unbundler.cpp)
+  target_link_libraries(irscope_containers PUBLIC irscope_protocol LLVM::${newest})
+endif()
 
 if(IRSCOPE_IGC_LLVM)
   irscope_add_engine(irscope_engine_intel ${IRSCOPE_IGC_LLVM}

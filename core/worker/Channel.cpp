@@ -32,11 +32,14 @@ std::uint64_t sizeOf(int file) {
 } // namespace
 
 Channel::Channel() {
-    auto request =
-        isatty(STDIN_FILENO) != 0 ? std::nullopt : protocol::decode<protocol::Request>(readStandardInput());
+    const std::string bytes = isatty(STDIN_FILENO) != 0 ? "" : readStandardInput();
+    auto request = bytes.starts_with(protocol::kVersionLine)
+                       ? protocol::decode<protocol::Request>(
+                             std::string_view(bytes).substr(protocol::kVersionLine.size()))
+                       : std::nullopt;
     if (!request) {
-        std::fputs("This program is started by irscope, and only by one of the same build. Run irscope.\n",
-                   stderr);
+        std::fputs("This program is started by irscope, and only by one that speaks ", stderr);
+        std::fputs(std::string(protocol::kVersionLine).c_str(), stderr);
         _exit(2);
     }
     request_ = std::move(*request);

@@ -46,7 +46,8 @@ void locate(llvm::Function& function, llvm::DICompileUnit& unit) {
 
 void debugify(llvm::Module& module, Recorder* recorder) {
     if (recorder != nullptr)
-        recorder->begin(recorder->pipeline().add({.name = "Debugify", .argument = "debugify"}));
+        recorder->begin(recorder->pipeline().add(
+            {.name = "Debugify", .argument = "debugify", .kind = protocol::StepKind::Debugify}));
     llvm::applyDebugifyMetadata(module, module.functions(), "debugify: ", nullptr);
     if (recorder != nullptr)
         recorder->finish();

@@ -98,7 +98,7 @@ TEST_F(CommandLine, TakesEveryJobOption) {
     const JobOptions& options = trace.job().options;
     EXPECT_EQ(std::tie(options.compilerOptions, options.passes, options.optLevel, options.llvm,
                        options.timeoutSeconds, options.memoryLimitMb),
-              std::tuple("-enable-misched=false", "", 1, 16, 99, 4000));
+              std::tuple(QStringList{"-enable-misched=false"}, "", 1, 16, 99, 4000));
     EXPECT_EQ(options.environment + options.skips, (QStringList{"A=1", "B=2", "machine-cse"}));
     EXPECT_THAT(output({"asm", "t"}), HasSubstr("amdhsa--gfx900"));
 }

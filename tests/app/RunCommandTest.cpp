@@ -49,7 +49,7 @@ TEST_F(RunCommand, ReplacesOnlyATraceOrAnEmptyFileUnlessForced) {
     EXPECT_EQ(
         run("irscope run k.cl --target amdgpu -o empty && irscope run k.cl --target nvptx -o empty").status,
         0);
-    EXPECT_EQ(open("empty").job().target.device, "sm_80");
+    EXPECT_EQ(open("empty").job().plan.target.device, "sm_80");
 
     Database(path("other.db"), Database::Mode::Create).runScript("CREATE TABLE mine(x)");
     for (const QString& file : {write("notes.md", "two hours of work"), path("other.db")}) {

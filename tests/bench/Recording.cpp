@@ -20,7 +20,7 @@ constexpr int kRounds = 3;
 
 QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     Job job = trace.job();
-    job.options.compilerOptions = option;
+    job.options.compilerOptions = splitOptions(option);
     return plainCommand(job, trace.run());
 }
 
@@ -75,8 +75,7 @@ bool agree(const std::array<Trace, 2>& runs, const Part& part, int step) {
         if (const Change* version = runs[side].timeline().versionAt(part.kind, part.name, step)) {
             const std::string text = must(runs[side].text(*version));
             exact[side] = toQString(text).remove(number);
-            sides[side] =
-                Excerpt::of(text, part.kind == PartKind::MachineFunction ? Dialect::Mir : Dialect::Ir);
+            sides[side] = Excerpt::of(text, *part.dialect);
         }
     }
     addFootnotes(sides, {must(runs[0].definitionsAt(step)), must(runs[1].definitionsAt(step))},
@@ -90,7 +89,7 @@ void measureRecording() {
     for (const QString input : {"basic.spv", "basic.ll", "all.ll"}) {
         const Trace trace = recorded(input);
         const std::array<Cost, 2> costs = race(input, plainCommandFor(trace), kRounds);
-        const QString subject = input + " on " + trace.job().target.toString();
+        const QString subject = input + " on " + trace.job().plan.target.toString();
         report("run ÷ plain compile, " + subject,
                times(costs[0].seconds / costs[1].seconds) + describe(costs));
         report("trace of " + subject,

@@ -98,7 +98,7 @@ void checkDumps(std::string_view bytes) {
     }
     if (const Result<importing::DumpFolder> dumps = importing::DumpFolder::open(folder.path(), {})) {
         std::ignore = dumps->device();
-        std::ignore = importDumps(*dumps, strictListener(), {});
+        std::ignore = importDumps(*dumps, dumps->input().value_or(Input()), strictListener(), {});
     }
 }
 
@@ -134,8 +134,9 @@ std::string seedOfRunLines() {
 
 void checkTokenizer(std::string_view bytes) {
     std::vector<Token> tokens;
-    for (const Dialect dialect : {Dialect::Ir, Dialect::Mir, Dialect::Plain}) {
-        tokenize(bytes, dialect, tokens);
+    for (const char* id : {"llvm", "mir", "text"}) {
+        const Dialect& dialect = dialectNamed(id);
+        dialect.tokenize(bytes, tokens);
         std::uint32_t end = 0;
         for (const Token& token : tokens) {
             require(token.begin >= end && token.length > 0 && token.end() <= bytes.size(),

@@ -236,7 +236,7 @@ protected:
         const int llvm = GetParam();
         const QString input = write("input.ll", programFor(cases, /*seed=*/llvm).toStdString());
         const Finished legalized =
-            execute(must(findOptProgram(llvm)), options + QStringList{"-igc-legalization", "-S", input});
+            execute(optProgram(llvm), options + QStringList{"-igc-legalization", "-S", input});
         EXPECT_EQ(legalized.status, 0) << legalized.err;
 
         QString program = toQString(legalized.out)

@@ -1,7 +1,7 @@
 #include "tests/support/Fixtures.h"
 
-#include "core/engines/Installation.h"
 #include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
 #include "core/trace/StepNames.h"
 
 #include <QProcess>
@@ -10,14 +10,19 @@ namespace irscope::test {
 
 std::string missingEngines(std::initializer_list<int> engines) {
     for (const int llvm : engines) {
-        const Result<Engine> engine = findEngine(llvm);
-        if (engine)
+        const Engine& engine = engineNamed(llvm == kIntel ? "igc" : "llvm-" + QString::number(llvm));
+        if (engine.isInstalled())
             continue;
+        std::string absence = toString(engine.explainAbsence()).toStdString();
         if (qEnvironmentVariableIsSet("CI"))
-            ADD_FAILURE() << errorOf(engine);
-        return errorOf(engine);
+            ADD_FAILURE() << absence;
+        return absence;
     }
     return {};
+}
+
+QString optProgram(int llvm) {
+    return findOwnProgram("irscope-opt-" + (llvm == kIntel ? "intel" : QString::number(llvm)));
 }
 
 QString example(const QString& name) {

@@ -16,6 +16,7 @@ inline void PrintTo(const QString& text, std::ostream* out) {
 
 namespace irscope::test {
 
+/// In a list of LLVM's versions, it stands for Intel's engine.
 constexpr int kIntel = 0;
 
 /// Empty if all these engines are installed. In CI, where each is a package, a missing one fails the test.
@@ -35,6 +36,8 @@ std::string errorOf(const Result<T>& result) {
     return result ? "no error" : toString(result.error()).toStdString();
 }
 
+/// The path of an engine's stand-in for igc_opt.
+QString optProgram(int llvm);
 QString example(const QString& name);
 QString testInput(const QString& name);
 std::string readFile(const QString& path);

@@ -67,7 +67,7 @@ TEST_F(Checks, TheUserPicksTheLineTheStandInOrAWholePipeline) {
 
     choose("igc_opt", "IGC's own");
     EXPECT_THAT(notices(), HasSubstr("Ran IGC's own passes"));
-    EXPECT_TRUE(session().trace().value().job().target.usesIgc());
+    EXPECT_TRUE(session().trace().value().job().plan.target.isOf("intel"));
 
     find<QComboBox>("Target").setEditText("intel:dg2");
     press(Qt::Key_F5);

@@ -14,7 +14,7 @@ protected:
         for (int entry = 0; entry < 2000; ++entry)
             line += "i32 " + std::to_string(entry) + ", ";
         view.resize(600, 200);
-        view.setContent(line + "\nret void\n", Syntax::Ir);
+        view.setContent(line + "\nret void\n", llvmIr());
         view.show();
         view.grab();
     }

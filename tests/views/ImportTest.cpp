@@ -38,12 +38,12 @@ TEST_F(Import, ADroppedFolderAsksForItsProgramAndRunsLive) {
     auto& programs = find<QListWidget>("Programs");
     programs.setCurrentItem(programs.findItems("edges", Qt::MatchContains).at(0));
     clickButton("Open");
-    EXPECT_EQ(session().trace().value().job().origin, Origin::Dumps);
+    EXPECT_EQ(session().trace().value().job().plan.engine, "dumps");
     clickOn(find<CodeView>("Assembly"), "send.smpl");
     EXPECT_THAT(textOf("Final IR"), HasSubstr("GenISA.sampleLptr"));
 
     press(Qt::Key_F5);
-    EXPECT_EQ(session().trace().value().job().origin, Origin::Worker);
+    EXPECT_EQ(session().trace().value().job().plan.engine, "igc");
     EXPECT_GT(timeline().stepCount(), 200);
 }
 

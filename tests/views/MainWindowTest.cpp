@@ -42,7 +42,7 @@ TEST_F(Window, OpensRunsStepsAndShowsTheDiffAndTheAssembly) {
 
     choose("Target", "intel:skl");
     press(Qt::Key_F5);
-    EXPECT_EQ(session().trace()->job().target.device, "skl");
+    EXPECT_EQ(session().trace()->job().plan.target.device, "skl");
     EXPECT_EQ(session().selection().function, "edges");
 }
 
@@ -99,13 +99,27 @@ TEST_F(Window, StepsCanBeBrowsedWhileTheCompilerHangsAndCancelEndsIt) {
     EXPECT_EQ(session().trace()->run().outcome, Outcome::Cancelled);
 }
 
+TEST_F(Window, ARecordingGoesOnInItsTabWhileAnotherIsMade) {
+    window().open(testInput("amdgpu_vectorizer_hang.ll"), {.llvm = 22, .passes = "load-store-vectorizer"});
+    ASSERT_TRUE(QTest::qWaitFor([&] { return contains(textOf("After"), "@chained_lookup"); }, 60'000));
+    window().open(example("polynomial-amdgpu.ll"));
+    ASSERT_TRUE(
+        QTest::qWaitFor([&] { return session().runs().size() == 2 && !session().isRecording(); }, 60'000));
+    EXPECT_EQ(session().trace()->run().outcome, Outcome::Succeeded);
+
+    session().showRun(0);
+    EXPECT_TRUE(session().isRecording());
+    press(Qt::SHIFT | Qt::Key_F5);
+    EXPECT_EQ(session().trace()->run().outcome, Outcome::Cancelled);
+}
+
 TEST_F(Window, ASavedTraceOpensAgainAndReplaysOnlyWhenAsked) {
     open(example("histogram.cl"));
     session().save(path("saved.irscope"));
     settle();
     open(path("saved.irscope"), {}, "instcombine#1");
     EXPECT_EQ(session().selection().step, must(findStep(timeline(), "instcombine#1")));
-    EXPECT_FALSE(lacksVisa(*session().trace()));
+    EXPECT_FALSE(AssemblyLinks().isFetchableIn(*session().trace()));
 
     toggle("show-module");
     EXPECT_EQ(textOf("Module"), "");

@@ -68,11 +68,11 @@ TEST_F(Runs, CancellingASaveLeavesOutOnlyTheReplays) {
     toggle("cancel");
     const Trace quick = must(Trace::open(path("quick.irscope")));
     EXPECT_EQ(quick.timeline().stepCount(), timeline().stepCount());
-    EXPECT_TRUE(lacksLinks(quick));
+    EXPECT_TRUE(AssemblyLinks().isFetchableIn(quick));
 
     session().save(path("whole.irscope"));
     settle();
-    EXPECT_FALSE(lacksLinks(must(Trace::open(path("whole.irscope")))));
+    EXPECT_FALSE(AssemblyLinks().isFetchableIn(must(Trace::open(path("whole.irscope")))));
 }
 
 TEST_F(Runs, ClosedRunsLeaveNoDescriptorAndNoFile) {

@@ -9,6 +9,7 @@
 #include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
+#include "core/engines/Registry.h"
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QMenu>
@@ -94,11 +95,11 @@ void AssemblyPane::reset() {
 void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (kinds_->count() == 0)
         for (const ListingKind kind : listingKindsOf(trace.job()))
-            kinds_->addItem(titleOf(kind, trace.job()));
+            kinds_->addItem(dialectOf(kind, trace.job()).title());
     kindsAction_->setVisible(kinds_->count() > 1);
     if (!content_) {
         if (trace.run().outcome == Outcome::Unfinished && session().isRecording() &&
-            (trace.job().origin == Origin::Worker || !hasAssembly(trace)))
+            (capabilitiesOf(trace.job()).replays || !hasAssembly(trace)))
             notice().inform(tr("The assembly comes when the compiler has finished."));
         else if (!hasAssembly(trace))
             explainAbsence(trace);
@@ -123,11 +124,8 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     listings_->arrange(visaFirst, linked_->isChecked());
     const bool wantsLinks =
         shown_ == wanted && (visaFirst || linked_->isChecked() || listings_->wantsLinks());
-    if (wantsLinks && lacksLinks(trace) && !session().mayReplay()) {
-        offerReplay(tr("This trace has nothing that links its assembly to the IR. Running the compiler again "
-                       "gives that."));
+    if (wantsLinks && !facts().require(AssemblyLinks()))
         return;
-    }
     if (wantsLinks && !std::exchange(linksRequested_, true))
         loadLinks(trace, wanted);
     if (linkWarning_.isEmpty())
@@ -138,7 +136,7 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
 
 void AssemblyPane::explainAbsence(const Trace& trace) {
     notice().inform(toSentences(explainMissingAssembly(trace)));
-    if (trace.job().target.vendor != nullptr || trace.timeline().failedStep())
+    if (trace.job().plan.target.vendor != nullptr || trace.timeline().failedStep())
         return;
     for (const Vendor& vendor : vendors().subspan(1)) {
         JobOptions options = trace.job().options;
@@ -154,7 +152,7 @@ void AssemblyPane::explainAbsence(const Trace& trace) {
 void AssemblyPane::load(const Trace& trace) {
     notice().clear();
     loading_.start(
-        [trace, usePtxas = session().mayReplay()](const std::stop_token& stop) -> Result<Content> {
+        [trace, usePtxas = session().permit().has_value()](const std::stop_token& stop) -> Result<Content> {
             Content content;
             content.listings = TRY(listingsByKernel(trace, listingKindsOf(trace.job()).front()));
             content.statistics = TRY(statisticsOf(trace, usePtxas, stop));
@@ -222,7 +220,7 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
         [content = content_, index, trace, compact = wanted.second](const std::stop_token&) {
             const Artifact& listing = content->listings[index];
             return std::make_shared<const ReadableListing>(
-                ReadableListing::of(listing.text, instructionSetOf(listing, trace.job()), compact));
+                ReadableListing::of(listing.text, dialectOf(listing, trace.job()), compact));
         },
         [this, index, wanted](std::shared_ptr<const ReadableListing> listing) {
             if (const int row = kernels_->findData(wanted.first); row >= 0)
@@ -245,24 +243,19 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
 
 void AssemblyPane::loadLinks(const Trace& trace, const Shown& wanted) {
     using Linked = LinkedListings::Linked;
-    if (lacksLinks(trace))
-        listings_->setLinkStatus(tr("Running the compiler again, for the links…"));
     linking_.start(
-        [trace, content = content_,
-         wanted](const std::stop_token& stop) -> Result<std::shared_ptr<const Linked>> {
-            TRY(fetchLinks(trace, {.trusted = true, .stop = stop}));
+        [trace, content = content_, wanted](const std::stop_token&) -> Result<std::shared_ptr<const Linked>> {
             Linked linked{.links =
                               TRY(linksOf(trace, content->listings[content->symbols.indexOf(wanted.first)]))};
             linked.visa = std::make_shared<ReadableListing>(
-                ReadableListing::of(linked.links.visa, InstructionSet::Visa, wanted.second));
+                ReadableListing::of(linked.links.visa, dialectNamed("visa"), wanted.second));
             linked.ir =
-                std::make_shared<ReadableListing>(ReadableListing::of(linked.links.ir, std::nullopt, false));
+                std::make_shared<ReadableListing>(ReadableListing::of(linked.links.ir, llvmIr(), false));
             return std::make_shared<const Linked>(std::move(linked));
         },
         [this](const Result<std::shared_ptr<const Linked>>& linked) {
             const Error problem = linked ? Error{.cause = (*linked)->links.warning} : linked.error();
             linkWarning_ = problem.cause.isEmpty() ? QString() : toSentences(problem);
-            listings_->setLinkStatus({});
             if (linked)
                 listings_->setLinks(*linked);
             invalidate();

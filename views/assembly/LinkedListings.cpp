@@ -82,7 +82,6 @@ void LinkedListings::setAssembly(const QString& kernel, std::shared_ptr<const Re
         picked_.reset();
     editors_[Links::Assembly]->setListing(std::move(listing));
     showLine(*explanation_, {});
-    linkStatus_.clear();
     setLinks(nullptr);
 }
 
@@ -98,12 +97,6 @@ void LinkedListings::setLinks(std::shared_ptr<const Linked> linked) {
         follow(/*scrollOwn=*/true);
         followSource();
     });
-}
-
-void LinkedListings::setLinkStatus(const QString& status) {
-    linkStatus_ = status;
-    if (!linked_)
-        setOrigin(status);
 }
 
 void LinkedListings::setOrigin(const QString& text) {
@@ -167,7 +160,7 @@ void LinkedListings::followHistory(Links::Level level, int line) {
 
 void LinkedListings::follow(bool scrollOwn) {
     if (!picked_ || !linked_) {
-        setOrigin(linked_ ? QString() : linkStatus_);
+        setOrigin({});
         return;
     }
     lighting_.cancel();

@@ -32,9 +32,6 @@ public:
     void setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing);
     void setLinks(std::shared_ptr<const Linked> linked);
 
-    /// In place of the origin of a picked line, until there are links.
-    void setLinkStatus(const QString& status);
-
     /// `showsLevels` opens the vISA and the IR below the main listing, which is the vISA if `visaFirst`.
     void arrange(bool visaFirst, bool showsLevels);
 
@@ -76,7 +73,6 @@ private:
 
     QString kernel_;
     std::shared_ptr<const Linked> linked_;
-    QString linkStatus_;
     std::optional<Pick> picked_;
     bool visaFirst_ = false;
     bool showsLevels_ = false;

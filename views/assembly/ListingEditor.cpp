@@ -8,12 +8,6 @@
 namespace irscope {
 namespace {
 
-Syntax syntaxOf(std::optional<InstructionSet> set) {
-    return !set                                                            ? Syntax::Ir
-           : set == InstructionSet::Amdgpu || set == InstructionSet::Spirv ? Syntax::SemicolonAssembly
-                                                                           : Syntax::SlashAssembly;
-}
-
 QString times(std::ptrdiff_t count) {
     return count == 0   ? ListingEditor::tr("nowhere")
            : count == 1 ? ListingEditor::tr("once")
@@ -32,21 +26,21 @@ void ListingEditor::setListing(std::shared_ptr<const ReadableListing> listing) {
     searching_.cancel();
     jumpedFrom_.clear();
     listing_ = listing ? std::move(listing) : std::make_shared<ReadableListing>();
-    setContent(listing_->view.text, syntaxOf(listing_->set));
+    setContent(listing_->view.text, *listing_->dialect);
     for (const std::vector<int>& group : listing_->spillGroups)
         for (const int line : group)
             shade(line, Shade::Changed);
     const std::vector<int>& origins = listing_->view.origins;
     const int digits = static_cast<int>(std::to_string(origins.empty() ? 0 : origins.back() + 1).size());
+    const auto numberAt = [this](int line) {
+        return line < std::ssize(listing_->view.origins) ? QString::number(originOf(line) + 1) : QString();
+    };
     // The sign marks a spill without colour.
-    setMarginLabels(
-        [this](int line) {
-            if (line >= std::ssize(listing_->view.origins))
-                return std::string();
-            return std::to_string(originOf(line) + 1) + (hasShade(line, Shade::Changed) ? "!" : " ") +
-                   listing_->branches.bracketsAt(line).toStdString();
-        },
-        digits + 1 + listing_->branches.bracketColumns());
+    setMargin({{.width = digits, .textAt = numberAt},
+               {.width = 1,
+                .textAt = [this](int line) { return QString(hasShade(line, Shade::Changed) ? "!" : ""); }},
+               {.width = listing_->branches.bracketColumns(),
+                .textAt = [this](int line) { return listing_->branches.bracketsAt(line); }}});
 }
 
 int ListingEditor::originOf(int shown) const {
@@ -76,11 +70,8 @@ void ListingEditor::activate(Position position) {
 }
 
 void ListingEditor::lightRegisterAt(Position position) {
-    const std::optional<InstructionSet> set = listing_->set;
-    if (!set)
-        return;
     const std::string_view line = lineText(position.line);
-    const std::vector<RegisterOperand> operands = registersIn(line, *set);
+    const std::vector<RegisterOperand> operands = listing_->dialect->registersIn(line);
     const auto wanted = std::ranges::find_if(operands, [&](const RegisterOperand& operand) {
         return std::cmp_greater_equal(position.column, operand.span.begin) &&
                std::cmp_less_equal(position.column, operand.span.end);
@@ -89,8 +80,8 @@ void ListingEditor::lightRegisterAt(Position position) {
         return;
     const QString name = toQString(line.substr(wanted->span.begin, wanted->span.end - wanted->span.begin));
     searching_.start(
-        [listing = listing_, operand = *wanted, set = *set](const std::stop_token& stop) {
-            return accessesTo(operand, listing->view.text, set, stop);
+        [listing = listing_, operand = *wanted](const std::stop_token& stop) {
+            return accessesTo(operand, listing->view.text, *listing->dialect, stop);
         },
         [this, name](const std::vector<RegisterOperand>& accesses) {
             for (const RegisterOperand& access : accesses)

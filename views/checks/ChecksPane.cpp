@@ -98,8 +98,8 @@ void ChecksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     showText(job.input);
     standIn_->setCurrentIndex(static_cast<int>(job.test->given.igcOpt));
     standIn_->setEnabled(lit::usesIgcOpt(job.input));
-    if (!session().mayReplay()) {
-        offerReplay(tr("To see its checks, the test has to run again."));
+    if (!session().permit()) {
+        offerReplay(notice(), session(), tr("To see its checks, the test has to run again."));
         return;
     }
     isCurrent_ = true;
@@ -132,7 +132,7 @@ void ChecksPane::explainAbsence(const Job& job) {
 void ChecksPane::showText(const Input& input) {
     file_ = editableFileAt({.text = input.bytes}, session().inputPath());
     if (std::exchange(path_, input.path) != input.path || !editor_->isModified())
-        editor_->load(input.bytes, Syntax::Ir);
+        editor_->load(input.bytes, llvmIr());
 }
 
 void ChecksPane::present(const Outcome& outcome, std::size_t line) {
@@ -214,7 +214,7 @@ void ChecksPane::showChecks(const std::vector<lit::Checking>& checkings) {
 void ChecksPane::showOutput(std::size_t output) {
     if (std::exchange(shownOutput_, output) == output)
         return;
-    output_->setContent(outputs_[output], Syntax::Ir);
+    output_->setContent(outputs_[output], llvmIr());
     for (const Link& link : links_)
         if (link.output == output && link.check.outputLine > 0)
             output_->shade(link.check.outputLine - 1, link.check.state == State::Failed

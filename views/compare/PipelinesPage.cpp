@@ -120,23 +120,23 @@ void PipelinesPage::listRows() {
         auto* item =
             new QTreeWidgetItem(rows_, {summary.pass, summary.effects[Before], summary.effects[After]});
         item->setToolTip(0, theme::plainToolTip(summary.pass));
-        const bool isParting = difference && difference->row == row;
-        item->setIcon(0, isParting ? theme::icon("next", &theme::Colors::removed)
+        const bool differsHere = difference && difference->row == row;
+        item->setIcon(0, differsHere ? theme::icon("next", &theme::Colors::removed)
                          : summary.effects[Before] != summary.effects[After]
                              ? theme::icon("changed", &theme::Colors::changed)
                              : theme::icon("unchanged", &theme::Colors::faint));
-        item->setHidden(changedOnly_->isChecked() && !summary.changed && !isParting);
+        item->setHidden(changedOnly_->isChecked() && !summary.changed && !differsHere);
     }
     const QString caveat =
         findings_->differences.onlyCode ? u' ' + QString(comparison::kOnlyCodeCaveat) : QString();
     notice_->inform((difference ? describe(alignment, *difference) + u'.' : tr("The runs do not part.")) +
                     caveat);
     if (difference)
-        notice_->addButton(tr("Go there"), [this] { goToParting(); });
-    goToParting();
+        notice_->addButton(tr("Go there"), [this] { goToDifference(); });
+    goToDifference();
 }
 
-void PipelinesPage::goToParting() {
+void PipelinesPage::goToDifference() {
     const std::optional<FirstDifference> difference = firstDifference();
     rows_->setCurrentItem(rows_->topLevelItem(difference ? difference->row : 0));
     rows_->scrollToItem(rows_->currentItem(), QAbstractItemView::PositionAtCenter);

@@ -40,7 +40,7 @@ private:
     QString function() const;
     std::optional<comparison::FirstDifference> firstDifference() const;
     void listRows();
-    void goToParting();
+    void goToDifference();
     void showRow(int row);
     void chooseStep(Side side);
 

@@ -2,21 +2,10 @@
 
 #include "core/support/Text.h"
 
-#include <ranges>
-
 namespace irscope {
 namespace {
 
 using Kind = ShownLine::Kind;
-
-Syntax syntaxOf(const Excerpt& excerpt) {
-    if (excerpt.dialect != Dialect::Plain)
-        return excerpt.dialect == Dialect::Ir ? Syntax::Ir : Syntax::Mir;
-    const auto start = excerpt.lines | std::views::take(50);
-    const bool isSpirv = std::ranges::any_of(
-        start, [](const Excerpt::Line& line) { return contains(line.text, "OpCapability"); });
-    return isSpirv ? Syntax::SemicolonAssembly : Syntax::OpenClC;
-}
 
 } // namespace
 
@@ -28,15 +17,15 @@ DiffEditor::DiffEditor(const QString& name, const DiffLayout& layout, Side colum
     setMarginSensitivity(0, true);
 }
 
-void DiffEditor::fill(const Annotator& annotator) {
+void DiffEditor::fill(const Notes& notes) {
     styledEntry_ = kNone;
     if (column_ == Before && layout_.isUnified()) {
-        setContent("", Syntax::None);
+        setContent("", plainText());
         return;
     }
     setStyledContent(layout_.text(column_), [this](int line) { return stylesAt(line); });
     SendScintilla(SCI_SETXOFFSET, 0L);
-    setMarginLabels([this, annotator](int line) { return marginAt(line, annotator); }, layout_.marginWidth());
+    setMargin(marginWith(notes));
 
     for (int line = 0; line < layout_.lineCount(); line = layout_.endLineOf(line)) {
         if (!layout_.isRow(line)) {
@@ -67,26 +56,30 @@ std::string DiffEditor::stylesAt(int line) {
         else if (layout_.rowAt(line).isMove() && side == Before)
             styles_.assign(text.size(), static_cast<char>(Style::Comment));
         else
-            styles_ = styleLine(text, syntaxOf(layout_.diffAt(line).sides[side]));
+            styles_ = layout_.diffAt(line).sides[side].dialect->stylesOf(text);
     }
     const Span piece = layout_.pieceAt(column_, line);
     return std::string(layout_.indentationAt(column_, line), static_cast<char>(Style::Plain)) +
            styles_.substr(piece.begin, piece.end - piece.begin);
 }
 
-std::string DiffEditor::marginAt(int line, const Annotator& annotator) const {
-    const Excerpt::Line* shown = layout_.excerptLineAt(column_, line);
-    if (shown == nullptr)
-        return {};
-    if (!annotator || line != layout_.firstLineOf(line))
-        return layout_.labelAt(column_, line);
-    const int width = layout_.options().noteWidth - 1;
-    const QString note =
-        annotator(layout_.entryAt(line).section, layout_.sideAt(column_, line), shown->origin);
-    const QString fitted = note.size() > width ? note.first(width - 1) + u'…' : note;
-    return (fitted.leftJustified(width) +
-            toQString(layout_.labelAt(column_, line)).rightJustified(layout_.marginWidth() - width))
-        .toStdString();
+Margin DiffEditor::marginWith(const Notes& notes) const {
+    Margin margin;
+    for (const Note& note : notes) {
+        const auto textAt = [this, note](int line) {
+            const Excerpt::Line* shown = layout_.excerptLineAt(column_, line);
+            return shown != nullptr && line == layout_.firstLineOf(line)
+                       ? note.textAt(layout_.entryAt(line).section, layout_.sideAt(column_, line),
+                                     shown->origin)
+                       : QString();
+        };
+        // The last character is left free, to keep it apart from the next column.
+        margin.push_back({.width = note.width - 1, .isLeftAligned = true, .textAt = textAt});
+        margin.push_back({.width = 1, .textAt = [](int) { return QString(); }});
+    }
+    margin.push_back({.width = layout_.marginWidth() - widthOf(margin),
+                      .textAt = [this](int line) { return toQString(layout_.labelAt(column_, line)); }});
+    return margin;
 }
 
 void DiffEditor::shadeEntry(int line, Shade shade) {

@@ -10,14 +10,19 @@ class DiffEditor : public CodeView {
     Q_OBJECT
 
 public:
-    /// For the margin: gets a section, a side, and a line of the recorded text.
-    using Annotator = std::function<QString(int section, Side side, int origin)>;
+    /// A column of the margin, before the line numbers. The layout's `noteWidth` is the sum of their widths.
+    struct Note {
+        int width = 0;
+        /// `origin` is a line of the recorded text.
+        std::function<QString(int section, Side side, int origin)> textAt;
+    };
+    using Notes = std::vector<Note>;
 
     /// The layout must outlive the editor.
     DiffEditor(const QString& name, const DiffLayout& layout, Side column);
 
     /// Call it whenever the layout has changed.
-    void fill(const Annotator& annotator);
+    void fill(const Notes& notes);
 
     /// These two take any line of an entry, and act on the whole entry.
     void shadeEntry(int line, Shade shade);
@@ -34,7 +39,7 @@ protected:
 private:
     Match joined(const std::vector<DiffLayout::Place>& places) const;
     std::string stylesAt(int line);
-    std::string marginAt(int line, const Annotator& annotator) const;
+    Margin marginWith(const Notes& notes) const;
 
     const DiffLayout& layout_;
     Side column_;

@@ -49,7 +49,7 @@ DiffView::Caret DiffView::caret() const {
         caret.spot = {.function = caret.function,
                       .step = caret.step,
                       .line = shown->origin,
-                      .inMachineCode = diff.sides[layout_.sideAt(column, line)].dialect == Dialect::Mir};
+                      .dialect = diff.sides[layout_.sideAt(column, line)].dialect};
     return caret;
 }
 

@@ -320,18 +320,20 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     else
         notice().inform(diff.notice);
 
-    DiffEditor::Annotator annotate;
-    if (!content.blame.empty())
-        annotate = [trace, labels = passLabels(timeline), blame = content.blame](int section, Side side,
-                                                                                 int origin) {
+    DiffEditor::Notes notes;
+    if (!content.blame.empty()) {
+        const auto blameAt = [trace, labels = passLabels(timeline),
+                              blame = content.blame](int section, Side side, int origin) {
             const std::vector<int>& steps = blame[section][side];
             const int step = origin >= 0 && origin < std::ssize(steps) ? steps[origin] : -1;
             return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
         };
+        notes.push_back({.width = kBlameWidth, .textAt = blameAt});
+    }
     const DiffView::Opening opening{.followed = followedLine(content.layout.sections()),
                                     .keepsPlace = presented_ == selection,
                                     .function = session().currentFunction()};
-    view_->show(std::move(content.layout), opening, std::move(annotate));
+    view_->show(std::move(content.layout), opening, std::move(notes));
     presented_ = selection;
     uncoverMatches();
     view_->light(session().litLines());

@@ -114,12 +114,12 @@ void DiffView::show(std::vector<Section> sections, bool titles, std::shared_ptr<
     show({std::move(content), options()}, {});
 }
 
-void DiffView::show(DiffLayout layout, const Opening& opening, DiffEditor::Annotator annotator) {
+void DiffView::show(DiffLayout layout, const Opening& opening, DiffEditor::Notes notes) {
     patches_.setSource([sections = layout.content().sections](const std::stop_token&) { return *sections; });
     const bool wasAtStart =
         start_ && start_->top == topLine() && start_->caretLine == activeEditor().caret().line;
     const std::vector<Anchor> inSight = anchorsIn(layout_, topLine(), editors_[After]->visibleLineCount());
-    annotator_ = std::move(annotator);
+    notes_ = std::move(notes);
     verifierError_.reset();
     litLines_.clear();
     start_.reset();
@@ -144,7 +144,7 @@ void DiffView::adopt(DiffLayout layout) {
     editors_[Before]->setHidden(layout_.isUnified());
     showCaptions();
     for (DiffEditor* editor : editors_)
-        editor->fill(annotator_);
+        editor->fill(notes_);
     ruler_->setChanges(bandsOf(layout_, hunks_));
     decorate();
     Q_EMIT placeChanged();

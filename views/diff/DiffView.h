@@ -31,7 +31,7 @@ public:
     DiffLayout::Options options() const;
     void setOptions(const DiffLayout::Options& options);
 
-    void show(DiffLayout layout, const Opening& opening, DiffEditor::Annotator annotator = {});
+    void show(DiffLayout layout, const Opening& opening, DiffEditor::Notes notes = {});
     void show(std::vector<Section> sections, bool titles, std::shared_ptr<const ShortNames> names = {});
 
     /// After `show`, if those diffs are not all that a patch should hold.
@@ -130,7 +130,7 @@ private:
     std::array<QAction*, 2> hunkActions_{};
     Side active_ = After;
 
-    DiffEditor::Annotator annotator_;
+    DiffEditor::Notes notes_;
     Explainer explainer_;
     PatchActions patches_{this};
     std::vector<LinePointer> litLines_;

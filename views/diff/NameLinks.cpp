@@ -12,7 +12,7 @@ NameLinks::NameLinks(const DiffLayout& layout, Side column, int line, int offset
     section_ = layout.entryAt(line).section;
     side_ = layout.sideAt(column, line);
     names_.fill(counterpartOf(diff, layout.entryAt(line).row, side_, recorded));
-    names_[side_] = nameAt(layout.recordedTextAt(column, line), diff.sides[side_].dialect, recorded);
+    names_[side_] = nameAt(layout.recordedTextAt(column, line), *diff.sides[side_].dialect, recorded);
 }
 
 std::optional<NameLinks::Definition> NameLinks::definition() const {
@@ -28,7 +28,7 @@ std::optional<NameLinks::Definition> NameLinks::definition() const {
         return Definition{.section = section,
                           .row = static_cast<int>(row - diff.rows.begin()),
                           .side = side_,
-                          .span = occurrencesOf(name(), excerpt.lines[line].text, excerpt.dialect).front()};
+                          .span = occurrencesOf(name(), excerpt.lines[line].text, *excerpt.dialect).front()};
     }
     return std::nullopt;
 }
@@ -44,7 +44,7 @@ std::vector<NameLinks::Use> NameLinks::uses() const {
                 continue;
             const Side side = layout_.sideAt(column, line);
             const std::string_view text = layout_.recordedTextAt(column, line);
-            for (const Span span : occurrencesOf(names_[side], text, diff.sides[side].dialect))
+            for (const Span span : occurrencesOf(names_[side], text, *diff.sides[side].dialect))
                 found.push_back({.column = column, .line = line, .span = span});
         }
     }

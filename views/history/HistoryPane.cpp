@@ -4,6 +4,7 @@
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
+#include "core/replay/AssemblyLinks.h"
 #include <QHeaderView>
 #include <QToolBar>
 #include <QTreeWidget>
@@ -54,22 +55,16 @@ void HistoryPane::refresh(const Trace& trace, const Selection& selection) {
                            "and where it went."));
     else if (!*history)
         notice().inform(toSentences(history->error()));
-    else if ((*history)->lacksLinks && !session().mayReplay())
-        offerReplay((*history)->note);
-    else
-        notice().inform((*history)->lacksLinks
-                            ? tr("Running the compiler again, for the links to the assembly…")
-                            : (*history)->note);
-    if (history && *history && (*history)->lacksLinks && session().mayReplay() &&
-        !std::exchange(isFetching_, true))
-        session().follower().fetchLinks();
+    else if (!(*history)->lacksLinks)
+        notice().inform((*history)->note);
+    else if (facts().require(AssemblyLinks()))
+        session().follower().followAgain();
 }
 
 void HistoryPane::list(const Trace& trace) {
     const auto& history = session().follower().history();
     const QSignalBlocker noJumps(list_);
     list_->clear();
-    isFetching_ = false;
     events_ = history && *history ? (*history)->events : std::vector<history::Event>();
     const QStringList labels = passLabels(trace.timeline());
     for (const history::Event& event : events_) {

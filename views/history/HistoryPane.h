@@ -24,7 +24,6 @@ private:
     QTreeWidget* list_;
     std::vector<history::Event> events_;
     bool isListed_ = false;
-    bool isFetching_ = false;
 };
 
 } // namespace irscope

@@ -61,9 +61,7 @@ void LogPane::refresh(const Trace& trace, const Selection& selection) {
             if (text == view_->content())
                 return;
             const qsizetype commandLines = command_.count(u'\n') + 1;
-            view_->setContent(text, [=](int line) {
-                return line < commandLines ? std::nullopt : std::optional(Syntax::None);
-            });
+            view_->setContent(text, [=](int line) { return line < commandLines ? nullptr : &plainText(); });
             view_->hideMargin();
         });
 }

@@ -49,6 +49,14 @@ void makeFirstRows(metadata::Tree& tree) {
                 tree.childrenOf(*row);
 }
 
+/// A replay takes as long as the compiler does, so it fetches the module passes nearby as well.
+TrueMetadata truthAround(const Timeline& timeline, StepRange steps) {
+    std::vector<int> nearby = stepsAroundModulePasses(timeline);
+    std::erase_if(nearby,
+                  [&](int step) { return step > steps.to + kLookAhead || step < steps.from - kLookAhead; });
+    return TrueMetadata({steps.from, steps.to}, std::move(nearby));
+}
+
 } // namespace
 
 MetadataPane::MetadataPane(Session& session)
@@ -119,10 +127,7 @@ void MetadataPane::startFind() {
 }
 
 void MetadataPane::reset() {
-    replay_.cancel();
     building_.cancel();
-    replaying_ = false;
-    failures_.clear();
     memo_ = std::make_shared<metadata::TreeMemo>();
     shown_.reset();
     scrolledFor_.reset();
@@ -147,7 +152,8 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
                  .functions()
                  ->kernelsHolding(session().currentFunction())
                  .value(0, session().currentFunction());
-    const std::tuple wanted(steps, focus_, options, session().mayReplay() && !session().isRecording());
+    const std::tuple wanted(steps, focus_, options,
+                            session().permit().has_value() && !session().isRecording());
     if (std::exchange(shown_, wanted) == wanted)
         return;
     building_.start(
@@ -182,16 +188,10 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
     ids_->setToolTip(ids ? tr("Implicit-argument ids: %1").arg(ids->describe()) : QString());
 
     const QString caveat = toSentences({.cause = tree->caveat()});
-    if (const auto failure = failures_.find(steps); failure != failures_.end()) {
-        notice().warn(caveat + u' ' + toSentences(failure->second));
-    } else if (stepsLackingMetadata(trace, {steps.from, steps.to}).value_or(std::vector<int>()).empty()) {
-        notice().inform(!tree->caveat().isEmpty() ? caveat : summary(trace, steps));
-    } else if (!session().mayReplay()) {
-        offerReplay(caveat);
-    } else {
-        notice().inform(session().isRecording() ? caveat : tr("%1 Fetching the true state…").arg(caveat));
-        fetchTruth(trace, steps);
-    }
+    if (tree->caveat().isEmpty())
+        notice().inform(summary(trace, steps));
+    else if (session().isRecording() || facts().require(truthAround(trace.timeline(), steps), caveat))
+        notice().inform(caveat);
     layout()->activate(); // the notice takes room that scrolling must know of
     scrollToNews(steps);
 }
@@ -252,28 +252,8 @@ QModelIndex MetadataPane::rowOfFocus() const {
     return {};
 }
 
-/// A replay takes as long as the compiler does. Starting it anew at each step would never let one finish, so
-/// the one that runs is left to end, and it fetches the module passes nearby as well.
-void MetadataPane::fetchTruth(const Trace& trace, StepRange steps) {
-    if (session().isRecording() || std::exchange(replaying_, true))
-        return;
-    replay_.start(
-        [=](const std::stop_token& stop) {
-            std::vector<int> wanted = stepsAroundModulePasses(trace.timeline());
-            std::erase_if(wanted, [&](int step) {
-                return step > steps.to + kLookAhead || step < steps.from - kLookAhead;
-            });
-            wanted.insert(wanted.end(), {steps.from, steps.to});
-            return fetchTrueMetadata(trace, wanted, {.trusted = true, .stop = stop});
-        },
-        [=, this](const Result<>& fetched) {
-            replaying_ = false;
-            if (!fetched)
-                failures_[steps] = fetched.error();
-            shown_.reset();
-            invalidate();
-            session().reloadTrace();
-        });
+void MetadataPane::onFactFetched() {
+    shown_.reset();
 }
 
 void MetadataPane::expand(const QModelIndex& parent, int& budget) {

@@ -23,12 +23,12 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
     void reset() override;
+    void onFactFetched() override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
     void setUpTree();
     void present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree);
-    void fetchTruth(const Trace& trace, StepRange steps);
     void expand(const QModelIndex& parent, int& budget);
     QModelIndex firstChange() const;
     QModelIndex rowOfFocus() const;
@@ -50,11 +50,8 @@ private:
     std::optional<StepRange> scrolledFor_;
     QHash<QString, bool> expandedByUser_;
     bool restoring_ = false;
-    bool replaying_ = false;
-    std::map<StepRange, Error> failures_;
     std::shared_ptr<metadata::TreeMemo> memo_ = std::make_shared<metadata::TreeMemo>();
     LatestJob building_;
-    LatestJob replay_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

@@ -29,18 +29,13 @@ void ModulePane::refresh(const Trace& trace, const Selection& selection) {
     loading_.cancel();
     step_.reset();
     save_->setEnabled(false);
-    view_->setContent("", Syntax::None);
-    if (lacksModule(trace, selection.step) && !session().mayReplay()) {
-        offerReplay(tr(
-            "The whole module is not in the trace. Running the compiler again, up to this step, gives it."));
+    view_->setContent("", plainText());
+    if (!facts().require(ExactModule(selection.step)))
         return;
-    }
     step_ = selection.step;
-    notice().inform(tr("Running the compiler again, up to step %1…").arg(selection.step));
     loading_.start(
-        [trace, step = selection.step](const std::stop_token& stop) {
-            return moduleAt(trace, step, {.trusted = true, .stop = stop});
-        },
+        [trace, step = selection.step, permit = session().permit().value_or(Permit())](
+            const std::stop_token& stop) { return moduleAt(trace, step, {.permit = permit, .stop = stop}); },
         [this, trace](Result<Artifact> module) { present(trace, std::move(module)); });
 }
 
@@ -52,12 +47,10 @@ void ModulePane::present(const Trace& trace, Result<Artifact> module) {
     module_ = *std::move(module);
     notice().warn(module_.warning);
     save_->setEnabled(true);
-    const Input& input = trace.job().input;
-    const UnitKind unit = trace.timeline().passOf(module_.name.toInt()).unitKind;
-    const Syntax source = input.isSpirv() ? Syntax::SemicolonAssembly : Syntax::OpenClC;
-    view_->setContent(module_.text, unit == UnitKind::None              ? source
-                                    : unit == UnitKind::MachineFunction ? Syntax::Mir
-                                                                        : Syntax::Ir);
+    const bool isSource = trace.timeline().passOf(module_.name.toInt()).unitKind == UnitKind::None;
+    view_->setContent(module_.text,
+                      isSource ? dialectNamed(usualDialectOf(PartKind::Source, trace.job().input.format))
+                               : dialectOfModule(module_.text));
 }
 
 void ModulePane::save() {

@@ -5,6 +5,7 @@
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 
+#include "core/engines/Registry.h"
 #include "views/pipeline/NameDelegate.h"
 #include <QCheckBox>
 #include <QHeaderView>
@@ -106,7 +107,7 @@ void PipelinePane::fitColumns() {
     tree_->setColumnWidth(PipelineModel::Delta,
                           fontMetrics().horizontalAdvance("+" + QString::number(std::max(largest, 100))) +
                               10);
-    const bool hasTimes = !overview_ || overview_->trace.job().origin == Origin::Worker;
+    const bool hasTimes = !overview_ || capabilitiesOf(overview_->trace.job()).hasTimes;
     tree_->setColumnHidden(PipelineModel::Time,
                            !hasTimes || width() < fontMetrics().horizontalAdvance(u'x') * kColumnsForTimes);
 }

@@ -4,6 +4,7 @@
 #include "core/analysis/StepReport.h"
 #include "views/session/Notice.h"
 
+#include "core/engines/Registry.h"
 #include <QHeaderView>
 #include <QTreeWidget>
 #include <QVBoxLayout>
@@ -69,7 +70,7 @@ void ProfilePane::refresh(const Trace& trace, const Selection& selection) {
     const std::tuple wanted(trace.timeline().stepCount(), selection.function, byName_->isChecked());
     if (std::exchange(shown_, wanted) == wanted)
         return;
-    const bool hasTimes = trace.job().origin == Origin::Worker;
+    const bool hasTimes = capabilitiesOf(trace.job()).hasTimes;
     notice().inform(hasTimes ? QString() : tr("Dumps and logs hold no times."));
     if (hasTimes == table_->isColumnHidden(Time))
         table_->sortByColumn(hasTimes ? Time : Growth, Qt::DescendingOrder);

@@ -13,12 +13,13 @@ namespace irscope {
 
 using Kind = repro::Symptom::Kind;
 
-BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace)
+BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit)
     : WorkDialog(parent, tr("Bisect"),
                  tr("Finds the first optional step after which the symptom shows, by leaving out the steps "
                     "that follow."),
                  tr("&Bisect")),
-      session_(session), trace_(trace), kind_(new QComboBox), text_(new QLineEdit), limit_(new QSpinBox) {
+      session_(session), trace_(trace), permit_(permit), kind_(new QComboBox), text_(new QLineEdit),
+      limit_(new QSpinBox) {
     const auto offer = [this](const QString& name, Kind kind) {
         kind_->addItem(name, static_cast<int>(kind));
     };
@@ -67,9 +68,9 @@ void BisectDialog::start() {
     }
     setBusy(true);
     work_.start(
-        [this, trace = trace_, wanted = symptom()](const std::stop_token& abandoned) {
+        [this, trace = trace_, permit = permit_, wanted = symptom()](const std::stop_token& abandoned) {
             repro::BisectionOptions options{.onActivity = activityReporter(abandoned)};
-            options.replay = {.trusted = true, .stop = abandoned};
+            options.replay = {.permit = permit, .stop = abandoned};
             return repro::bisect(trace, wanted, options);
         },
         [this](const Result<repro::Bisection>& bisection) { present(bisection); });
@@ -96,8 +97,9 @@ void BisectDialog::present(const Result<repro::Bisection>& bisection) {
         return;
     if (const std::optional<Trace>& open = session_.trace(); open && open->isSameRun(trace_))
         session_.select({.step = *step});
-    notice().addButton(tr("Export reproducer…"),
-                       [this, step = *step] { (new ExportDialog(parentWidget(), trace_, step))->show(); });
+    notice().addButton(tr("Export reproducer…"), [this, step = *step] {
+        (new ExportDialog(parentWidget(), trace_, step, permit_))->show();
+    });
 }
 
 } // namespace irscope

@@ -1,6 +1,7 @@
 // Bisects the open run, and selects the step that it finds.
 #pragma once
 
+#include "core/replay/Consent.h"
 #include "core/repro/Bisection.h"
 #include "views/repro/WorkDialog.h"
 
@@ -15,7 +16,7 @@ class BisectDialog : public WorkDialog {
 
 public:
     /// The user has agreed to running the trace's job.
-    BisectDialog(QWidget* parent, Session& session, const Trace& trace);
+    BisectDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit);
 
 protected:
     void start() override;
@@ -27,6 +28,7 @@ private:
 
     Session& session_;
     Trace trace_;
+    Permit permit_;
     QComboBox* kind_;
     QLineEdit* text_;
     QSpinBox* limit_;

@@ -32,10 +32,10 @@ QString freeDestinationFor(const Trace& trace) {
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step)
+ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit)
     : WorkDialog(parent, tr("Export Reproducer"),
                  tr("Step %1: %2").arg(QString::number(step), repro::headlineOf(trace, step)), tr("&Export")),
-      trace_(trace), step_(step), destination_(new QLineEdit(freeDestinationFor(trace))),
+      trace_(trace), permit_(permit), step_(step), destination_(new QLineEdit(freeDestinationFor(trace))),
       reduces_(new QCheckBox(tr("&Reduce the pipeline and the input"))), test_(new QLineEdit),
       plot_(new SizePlot) {
     destination_->setAccessibleName(tr("Destination"));
@@ -90,7 +90,7 @@ void ExportDialog::start() {
                                       .overwrites = true,
                                       .reduces = reduces_->isEnabled() && reduces_->isChecked(),
                                       .testCommand = test_->text().trimmed(),
-                                      .trusted = true,
+                                      .permit = permit_,
                                       .stopReduction = stopReduction_.get_token()};
     setBusy(true);
     plot_->start();

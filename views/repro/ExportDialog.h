@@ -1,6 +1,7 @@
 // Exports a reproducer for the selected step, and reduces it on request.
 #pragma once
 
+#include "core/replay/Consent.h"
 #include "core/repro/Export.h"
 #include "views/repro/WorkDialog.h"
 
@@ -16,7 +17,7 @@ class ExportDialog : public WorkDialog {
 
 public:
     /// The user has agreed to running the trace's job.
-    ExportDialog(QWidget* parent, const Trace& trace, int step);
+    ExportDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit);
 
 protected:
     void start() override;
@@ -27,6 +28,7 @@ private:
     void present(const Result<repro::Exported>& exported, const QString& destination);
 
     Trace trace_;
+    Permit permit_;
     int step_;
     QLineEdit* destination_;
     QCheckBox* reduces_;

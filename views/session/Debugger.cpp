@@ -65,14 +65,16 @@ void Debugger::proceed(QWidget* parent, int direction) {
         return;
     }
     const auto replays = [&](const Breakpoint& each) { return each.enabled && needsReplays(*trace, each); };
-    if (std::ranges::any_of(marks_.breakpoints, replays) && !askForConsent(parent, session_))
+    const std::optional<Permit> permit =
+        std::ranges::any_of(marks_.breakpoints, replays) ? askForConsent(parent, session_) : Permit();
+    if (!permit)
         return;
 
     isSearching_ = true;
     Q_EMIT session_.activityChanged(tr("Looking for the next stop…"));
     searching_.start(
         [=, all = marks_.breakpoints, step = session_.selection().step](const std::stop_token& stop) {
-            return continueFrom(*trace, all, step, direction, {.trusted = true, .stop = stop});
+            return continueFrom(*trace, all, step, direction, {.permit = *permit, .stop = stop});
         },
         [=, this](const Result<std::optional<Hit>>& found) {
             stopSearching();

@@ -1,7 +1,5 @@
 #include "views/session/LineFollower.h"
 
-#include "core/replay/Replay.h"
-
 namespace irscope {
 
 using history::History;
@@ -22,17 +20,9 @@ void LineFollower::followAssembly(const QString& kernel, int line) {
     });
 }
 
-void LineFollower::fetchLinks() {
-    if (!query_)
-        return;
-    start([query = query_](const Trace& trace, const std::stop_token& stop) {
-        const Result<> fetched = irscope::fetchLinks(trace, {.trusted = true, .stop = stop});
-        return query(trace, stop).map([&](History history) {
-            history.note = fetched ? history.note : toSentences(fetched.error());
-            history.lacksLinks = false;
-            return history;
-        });
-    });
+void LineFollower::followAgain() {
+    if (query_)
+        start(query_);
 }
 
 void LineFollower::start(Query query) {

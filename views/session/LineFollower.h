@@ -16,8 +16,8 @@ public:
     void followAssembly(const QString& kernel, int line);
     void clear();
 
-    /// Works the history out again, after a replay that links the assembly to the IR.
-    void fetchLinks();
+    /// After the links to the assembly have been fetched, the history may be longer.
+    void followAgain();
 
     /// Nothing if no line is picked.
     const std::optional<Result<history::History>>& history() const { return history_; }

@@ -1,6 +1,7 @@
 #include "views/session/OpenRun.h"
 
-#include "core/compare/RunLabels.h"
+#include "core/runs/Labels.h"
+#include "core/support/Words.h"
 #include <QObject>
 
 namespace irscope {
@@ -8,12 +9,12 @@ namespace irscope {
 QString OpenRun::title() const {
     const Job& job = trace.job();
     const JobOptions& options = job.options;
-    QStringList words{inputNameOf(job), job.target.toString()};
+    QStringList words{inputNameOf(job), job.plan.target.toString()};
     if (options.llvm)
         words << "LLVM " + QString::number(*options.llvm);
     if (options.optLevel != JobOptions().optLevel && (!options.passes || job.generatesCode()))
         words << "-O" + QString::number(options.optLevel);
-    words << options.passes.value_or(QString()) << options.compilerOptions;
+    words << options.passes.value_or(QString()) << joinOptions(options.compilerOptions);
     if (!options.skips.empty())
         words << QObject::tr("without %1").arg(options.skips.join(", "));
     words.removeAll(QString());

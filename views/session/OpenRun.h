@@ -3,6 +3,7 @@
 
 #include "core/analysis/Functions.h"
 #include "core/analysis/Outline.h"
+#include "core/replay/Consent.h"
 #include "core/support/ScratchFolder.h"
 #include "core/trace/Trace.h"
 
@@ -14,7 +15,7 @@ struct OpenRun {
     std::shared_ptr<ScratchFolder> folder; ///< holds the trace of a run made here
     QString inputPath;                     ///< empty if the input comes from no file
     int number = 0;                        ///< from 1, in the order in which they were opened
-    bool mayReplay = false;
+    std::optional<Permit> permit;          ///< without one, nothing is replayed
     bool isSaved = false;
     bool holdsWork = false; ///< the user has put something into it that no file has
     Selection selection;

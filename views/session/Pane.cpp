@@ -1,9 +1,7 @@
 #include "views/session/Pane.h"
 
-#include "core/replay/Consent.h"
 #include "views/session/Notice.h"
 
-#include <QMessageBox>
 #include <QSettings>
 #include <QTimer>
 #include <QToolBar>
@@ -12,7 +10,11 @@
 namespace irscope {
 
 Pane::Pane(Session& session)
-    : session_(session), column_(new QVBoxLayout(this)), controls_(new QToolBar), notice_(new Notice) {
+    : session_(session), column_(new QVBoxLayout(this)), controls_(new QToolBar), notice_(new Notice),
+      facts_(session, *notice_, [this] {
+          onFactFetched();
+          invalidate();
+      }) {
     column_->setContentsMargins({});
     column_->setSpacing(0);
     column_->addWidget(controls_);
@@ -20,7 +22,10 @@ Pane::Pane(Session& session)
     controls_->setIconSize({16, 16});
     controls_->setObjectName("controls");
 
-    connect(&session, &Session::runReplaced, this, [this] { reset(); });
+    connect(&session, &Session::runReplaced, this, [this] {
+        facts_.reset();
+        reset();
+    });
     connect(&session, &Session::traceChanged, this, &Pane::invalidate);
     connect(&session, &Session::selectionChanged, this, &Pane::invalidate);
 }
@@ -62,27 +67,6 @@ QAction* Pane::addSwitch(const QString& key, const QString& text, const QString&
     });
     controls_->addAction(action);
     return action;
-}
-
-void Pane::offerReplay(const QString& text) {
-    notice_->inform(text);
-    notice_->addButton(tr("Replay"), [this] {
-        if (askForConsent(this, session_))
-            session_.allowReplays();
-    });
-}
-
-bool askForConsent(QWidget* parent, const Session& session) {
-    const std::optional<Trace>& trace = session.trace();
-    if (!trace || session.mayReplay() || mayReplayUnasked(*trace))
-        return true;
-    QMessageBox question(QMessageBox::Warning, Pane::tr("Run the compiler?"),
-                         Pane::tr("Take care: %1. These can load other programs.\n\nRun it all the same?")
-                             .arg(describeRisk(trace->job())),
-                         QMessageBox::Yes | QMessageBox::No, parent);
-    question.setTextFormat(Qt::PlainText);
-    question.setDefaultButton(QMessageBox::No);
-    return question.exec() == QMessageBox::Yes;
 }
 
 } // namespace irscope

@@ -3,6 +3,7 @@
 
 #include "views/session/Session.h"
 
+#include "views/session/FactLoader.h"
 #include <QWidget>
 
 class QToolBar;
@@ -47,8 +48,10 @@ protected:
     /// A checkable action that invalidates the pane. Its state is remembered under `key`.
     QAction* addSwitch(const QString& key, const QString& text, const QString& tip, bool initially);
 
-    /// Shows a notice with a button that allows replays, after asking for consent where that is needed.
-    void offerReplay(const QString& text);
+    FactLoader& facts() { return facts_; }
+
+    /// A fact that the pane asked for has come, or could not be had. The pane is refreshed after this.
+    virtual void onFactFetched() {}
 
     void showEvent(QShowEvent* event) override;
 
@@ -59,10 +62,8 @@ private:
     QVBoxLayout* column_;
     QToolBar* controls_;
     Notice* notice_;
+    FactLoader facts_;
     bool stale_ = true;
 };
-
-/// True at once if the job needs no consent.
-bool askForConsent(QWidget* parent, const Session& session);
 
 } // namespace irscope

@@ -1,13 +1,13 @@
 #include "views/session/Session.h"
 
 #include "core/analysis/ReadingOrder.h"
-#include "core/engines/Planner.h"
-#include "core/lit/TestJob.h"
 #include "core/replay/Recording.h"
 #include "core/replay/Replay.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 
+#include "core/engines/Registry.h"
+#include "core/runs/Planning.h"
 #include <QFileInfo>
 
 namespace irscope {
@@ -35,7 +35,6 @@ Session::Session(QObject* parent)
 }
 
 Session::~Session() {
-    recordingStop_.request_stop();
     completionStop_.request_stop();
 }
 
@@ -47,8 +46,7 @@ void Session::open(const QString& path, const JobOptions& options, const QString
         startRecording([=] { return loadInput(path, options.forLoading()); }, options);
         return;
     }
-    recordingStop_.request_stop();
-    keptPlace_.reset();
+    dropWhatIsOpening();
     Q_EMIT activityChanged(tr("Opening…"));
     opening_.start([path](const std::stop_token&) { return Trace::open(path).map(Snapshot::of); },
                    [this](Result<Snapshot> snapshot) { finishOpening(std::move(snapshot), nullptr, {}); });
@@ -63,7 +61,7 @@ void Session::rerun(const JobOptions& options) {
     inputWatch_.watch(inputPath_); // what has been saved so far is in this run
     // Dumps are run again from the input that is among them.
     const bool isShown = trace_ && inputPath_ == runs_[current_].inputPath;
-    if (isShown && trace_->job().origin == Origin::Dumps)
+    if (isShown && capabilitiesOf(trace_->job()).bringsOptions)
         inputPath_.clear();
     if (!inputPath_.isEmpty())
         startRecording([=, path = inputPath_] { return loadInput(path, options.forLoading()); }, options);
@@ -81,7 +79,8 @@ void Session::rerunInPlace() {
 }
 
 void Session::cancel() {
-    recordingStop_.request_stop();
+    if (isRecording())
+        std::stop_source(awaited()->stop).request_stop();
     completionStop_.request_stop();
     debugger_->stopSearching();
 }
@@ -91,19 +90,41 @@ void Session::forgetFailedInput() {
     inputWatch_.watch(QFileInfo(inputPath_).isFile() ? inputPath_ : QString());
 }
 
+std::list<Session::Recording>::const_iterator Session::awaited() const {
+    if (const auto opening = std::ranges::find(recordings_, false, &Recording::hasRun);
+        opening != recordings_.end())
+        return opening;
+    return std::ranges::find(recordings_, current_ >= 0 ? runs_[current_].folder : nullptr,
+                             &Recording::folder);
+}
+
+void Session::dropRecording(const Folder& folder) {
+    std::erase_if(recordings_, [&](const Recording& each) { return each.folder == folder; });
+}
+
+void Session::dropWhatIsOpening() {
+    std::erase_if(recordings_, [](const Recording& each) { return !each.hasRun; });
+    opening_.cancel();
+    keptPlace_.reset();
+}
+
+void Session::reportActivity() {
+    Q_EMIT activityChanged(isRecording() ? awaited()->activity : QString());
+}
+
 void Session::startRecording(Loader load, const JobOptions& options,
                              std::function<void(const Error&)> onRefusal) {
-    recordingStop_.request_stop();
-    keptPlace_.reset();
-    recordingStop_ = {};
-    recording_ = true;
-    Q_EMIT activityChanged(tr("Starting the compiler…"));
+    dropWhatIsOpening();
+    Recording& recording = recordings_.emplace_back();
+    recording.activity = tr("Starting the compiler…");
+    reportActivity();
 
-    const auto folder = std::make_shared<ScratchFolder>();
-    const auto work = [this, load = std::move(load), options, folder, cancelled = recordingStop_.get_token()](
-                          const std::stop_token& replaced) -> Result<Snapshot> {
+    const Folder folder = recording.folder;
+    const auto work = [this, &recording, load = std::move(load), options, folder,
+                       cancelled =
+                           recording.stop.get_token()](const std::stop_token& replaced) -> Result<Snapshot> {
         TRY(folder->check());
-        const Job job = TRY(lit::planRun(TRY(load()), options, cancelled));
+        const Job job = TRY(planRun(TRY(load()), options, cancelled));
         const QString path = folder->filePath("run.irscope");
         std::optional<Trace> latest;
         const auto readLatest = [&] { return latest ? latest->refreshed() : Trace::open(path); };
@@ -113,23 +134,30 @@ void Session::startRecording(Loader load, const JobOptions& options,
                 return;
             latest = *trace;
             LatestJob::post(replaced,
-                            [this, snapshot = Snapshot::of(*trace), folder, running = progress.running] {
-                                receive(snapshot, folder);
-                                Q_EMIT activityChanged(tr("Recording: %1").arg(running));
+                            [this, &recording, snapshot = Snapshot::of(*trace), running = progress.running] {
+                                recording.activity = tr("Recording: %1").arg(running);
+                                receive(snapshot, recording.folder);
+                                recording.hasRun = true;
+                                reportActivity();
                             });
         };
-        TRY(record(job, path, {.stop = cancelled, .onProgress = onProgress}));
-        return readLatest().map(Snapshot::of);
+        const Recorded recorded = TRY(record(job, path, {.stop = cancelled, .onProgress = onProgress}));
+        Snapshot snapshot = Snapshot::of(TRY(readLatest()));
+        snapshot.permit = recorded.permit;
+        return snapshot;
     };
-    opening_.start(work, [this, folder, onRefusal = std::move(onRefusal)](Result<Snapshot> snapshot) {
-        finishOpening(std::move(snapshot), folder, onRefusal);
+    recording.job.start(work, [this, folder, cancelled = recording.stop.get_token(),
+                               onRefusal = std::move(onRefusal)](Result<Snapshot> snapshot) {
+        const auto ignore = [](const Error&) {};
+        const bool isSilent = cancelled.stop_requested() && !onRefusal;
+        dropRecording(folder);
+        finishOpening(std::move(snapshot), folder, isSilent ? ignore : onRefusal);
     });
 }
 
 void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder,
                             const std::function<void(const Error&)>& onRefusal) {
-    const bool wasCancelled = std::exchange(recording_, false) && recordingStop_.stop_requested();
-    Q_EMIT activityChanged({});
+    reportActivity();
     if (snapshot) {
         receive(*std::move(snapshot), folder);
         return;
@@ -144,7 +172,7 @@ void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder,
     if (onRefusal) {
         forgetFailedInput();
         onRefusal(snapshot.error());
-    } else if (!wasCancelled || !folder) {
+    } else {
         Q_EMIT openingFailed(snapshot.error());
     }
 }
@@ -156,9 +184,11 @@ void Session::receive(Snapshot snapshot, const Folder& folder) {
     if (known != runs_.end()) {
         known->trace = trace;
         known->functions = snapshot.functions;
+        if (known->permit && folder)
+            known->permit = snapshot.permit;
         if (known - runs_.begin() != current_)
             return;
-        if (!recording_ && !hasFunction(trace, selection_.function))
+        if (!isRecording() && !hasFunction(trace, selection_.function))
             selection_.function.clear();
         trace_ = std::move(trace);
         functions_ = snapshot.functions;
@@ -170,22 +200,25 @@ void Session::receive(Snapshot snapshot, const Folder& folder) {
     }
 
     const Job& job = trace.job();
+    const bool isForeign = capabilitiesOf(job).bringsOptions;
     const bool sameInput = trace_ && trace_->job().input.path == job.input.path;
     const bool replaces = sameInput && trace_->job().test && job.test && !runs_[current_].holdsWork;
-    const bool keepsFunction = sameInput && (recording_ || hasFunction(trace, selection_.function));
+    const bool keepsFunction = sameInput && (isRecording() || hasFunction(trace, selection_.function));
     OpenRun run{.trace = trace,
                 .functions = snapshot.functions,
                 .folder = folder,
                 .inputPath = inputPath_,
                 .number = replaces ? runs_[current_].number : ++opened_,
-                .mayReplay = folder && job.origin != Origin::Dumps,
-                .holdsWork = folder && inputPath_.isEmpty() && !sameInput && job.origin != Origin::Dumps &&
+                .permit = folder && !isForeign ? std::optional(snapshot.permit) : std::nullopt,
+                .holdsWork = folder && inputPath_.isEmpty() && !sameInput && !isForeign &&
                              (!QFileInfo::exists(job.input.path) || (trace_ && job.options.ignoresRunLines)),
                 .selection = {.function = keepsFunction ? selection_.function : QString()}};
-    if (replaces)
+    if (replaces) {
+        dropRecording(runs_[current_].folder);
         runs_[current_] = std::move(run);
-    else
+    } else {
         runs_.push_back(std::move(run));
+    }
     userHasSelected_ = false;
     enter(replaces ? current_ : static_cast<int>(runs_.size()) - 1);
 }
@@ -200,6 +233,8 @@ void Session::enter(int index) {
     overview_.reset();
     outlining_.cancel();
     forgetFailedInput();
+    if (!recordings_.empty())
+        reportActivity();
     Q_EMIT runsChanged();
     Q_EMIT runReplaced();
     Q_EMIT traceChanged();
@@ -213,12 +248,8 @@ void Session::showRun(int index) {
 }
 
 void Session::closeRun(int index) {
-    if (recording_ && runs_[index].trace.run().outcome == Outcome::Unfinished) {
-        recordingStop_.request_stop();
-        opening_.cancel();
-        recording_ = false;
-        Q_EMIT activityChanged({});
-    }
+    dropRecording(runs_[index].folder);
+    reportActivity();
     runs_.erase(runs_.begin() + index);
     userHasSelected_ = true;
     enter(index < current_ || current_ == std::ssize(runs_) ? current_ - 1 : current_);
@@ -229,7 +260,7 @@ void Session::noteUnsavedWork() {
 }
 
 void Session::reloadTrace() {
-    if (!trace_ || recording_)
+    if (!trace_ || isRecording())
         return;
     reloading_.start([trace = *trace_](const std::stop_token&) { return trace.refreshed(); },
                      [this](const Result<Trace>& trace) {
@@ -266,14 +297,14 @@ void Session::selectByItself() {
     Selection choice{.function = selection_.function};
     if (const std::optional<int> row = outline.openingRow(overview_->trace))
         choice = outline.select(*row, choice);
-    else if (!recording_ && outline.rows.size() > 1)
+    else if (!isRecording() && outline.rows.size() > 1)
         choice = outline.select(1, choice);
     if (const std::optional<int> kept = keptPlace_ ? keptPlace_->step.findIn(timeline) : std::nullopt)
         choice = selectionAt(*kept, keptPlace_ && keptPlace_->wholePass);
     if (const std::optional<int> failed = timeline.failedStep())
         choice = {.step = *failed};
 
-    if (!wantedStep_.isEmpty() && !recording_) {
+    if (!wantedStep_.isEmpty() && !isRecording()) {
         const Result<Selection> wanted = selectionNamed(std::exchange(wantedStep_, {}));
         if (wanted)
             choice = *wanted;
@@ -408,8 +439,8 @@ void Session::pointAtSourceOf(std::string_view line, int step) {
         [this](const std::optional<SourceLocation>& location) { Q_EMIT sourcePointedAt(location); });
 }
 
-void Session::allowReplays() {
-    runs_[current_].mayReplay = true;
+void Session::allowReplays(const Permit& permit) {
+    runs_[current_].permit = permit;
     Q_EMIT traceChanged();
 }
 
@@ -417,17 +448,17 @@ void Session::save(const QString& path) {
     if (!trace_)
         return;
     const Trace trace = *trace_;
-    const bool completes = mayReplay() && !recording_;
+    const bool completes = permit() && !isRecording();
     completionStop_.request_stop();
     completionStop_ = {};
     Q_EMIT activityChanged(completes ? tr("Saving, with what needs a replay; Cancel leaves that out")
                                      : tr("Saving…"));
     saving_.start(
-        [trace, path, completes, stop = completionStop_.get_token(),
+        [trace, path, completes, permit = permit().value_or(Permit()), stop = completionStop_.get_token(),
          folder = runs_[current_].folder](const std::stop_token&) {
             // A trace without the results of replays is still worth having.
             if (completes)
-                std::ignore = completeTrace(trace, {.trusted = true, .stop = stop});
+                std::ignore = completeTrace(trace, {.permit = permit, .stop = stop});
             return trace.saveAs(path);
         },
         [this, path, trace](const Result<>& result) {

@@ -12,6 +12,7 @@
 
 #include "core/analysis/Warnings.h"
 #include <QObject>
+#include <list>
 
 namespace irscope {
 
@@ -67,7 +68,9 @@ public:
     void showRun(int index);
     void closeRun(int index);
 
-    bool isRecording() const { return recording_; }
+    /// Whether the run that is shown is still being recorded, or one that is about to take its place. Runs in
+    /// other tabs may be too.
+    bool isRecording() const { return awaited() != recordings_.end(); }
     const std::optional<Trace>& trace() const { return trace_; }
     const std::shared_ptr<const Overview>& overview() const { return overview_; }
     const Selection& selection() const { return selection_; }
@@ -107,9 +110,10 @@ public:
     /// Shows the source of a line of IR or machine code, as it was after the step.
     void pointAtSourceOf(std::string_view line, int step);
 
-    /// True for a run compiled here. Opening a trace starts no compiler until the user has asked for that.
-    bool mayReplay() const { return current_ >= 0 && runs_[current_].mayReplay; }
-    void allowReplays();
+    /// A run that was compiled here has one. Opening a trace starts no compiler until the user has asked for
+    /// that.
+    std::optional<Permit> permit() const { return current_ >= 0 ? runs_[current_].permit : std::nullopt; }
+    void allowReplays(const Permit& permit);
 
     Debugger& debugger() const { return *debugger_; }
     LineFollower& follower() const { return *follower_; }
@@ -147,10 +151,29 @@ private:
     struct Snapshot {
         Trace trace;
         std::shared_ptr<const Functions> functions;
+        Permit permit; ///< of a recording that has ended
 
         static Snapshot of(const Trace& trace);
     };
 
+    /// A recording that is under way. It gets its run, and its tab, with its first step.
+    struct Recording {
+        Folder folder = std::make_shared<ScratchFolder>();
+        std::stop_source stop;
+        QString activity;
+        bool hasRun = false;
+        LatestJob job{LatestJob::Pace::Long};
+
+        ~Recording() { stop.request_stop(); }
+    };
+
+    /// The one that has no run yet, else that of the run that is shown.
+    std::list<Recording>::const_iterator awaited() const;
+    /// Ends the recording into this folder, if there is one. Nothing more is heard of it.
+    void dropRecording(const Folder& folder);
+    /// Gives up on an input that has shown no step yet, since the user has asked for another.
+    void dropWhatIsOpening();
+    void reportActivity();
     void startRecording(Loader load, const JobOptions& options,
                         std::function<void(const Error&)> onRefusal = {});
     void finishOpening(Result<Snapshot> snapshot, const Folder& folder,
@@ -184,9 +207,7 @@ private:
     };
     std::optional<KeptPlace> keptPlace_;
     bool userHasSelected_ = false;
-    bool recording_ = false;
-
-    std::stop_source recordingStop_;
+    std::list<Recording> recordings_;
     std::stop_source completionStop_;
     LatestJob opening_{LatestJob::Pace::Long};
     LatestJob outlining_;

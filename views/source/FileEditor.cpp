@@ -20,12 +20,12 @@ FileEditor::FileEditor(const QString& name) : Editor(name) {
     setTabWidth(4);
 }
 
-void FileEditor::open(const QString& path, std::string_view text, Syntax syntax) {
+void FileEditor::open(const QString& path, std::string_view text, const Dialect& dialect) {
     path_ = path;
     onDisk_ = text;
-    syntax_ = syntax;
+    dialect_ = &dialect;
     setReadOnly(false);
-    load(text, syntax);
+    load(text, dialect);
 }
 
 Result<bool> FileEditor::save() {
@@ -61,7 +61,7 @@ bool FileEditor::mayDiscard(const QString& name) {
         const int answer = ask(this, tr("Save the changes?"), text,
                                QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
         if (answer == QMessageBox::Discard)
-            load(onDisk_, syntax_);
+            load(onDisk_, *dialect_);
         else if (answer != QMessageBox::Save)
             return false;
         else if (const Result<bool> saved = saveOrAskForPath(name); !saved)

@@ -13,7 +13,7 @@ public:
     explicit FileEditor(const QString& name);
 
     /// `text` is what the file held when it was read. With an empty `path`, the text has no file to go to.
-    void open(const QString& path, std::string_view text, Syntax syntax);
+    void open(const QString& path, std::string_view text, const Dialect& dialect);
     const QString& path() const { return path_; }
 
     /// Asks first if the file has changed since it was read, and gives false if the user then declines.
@@ -30,7 +30,7 @@ private:
 
     QString path_;
     std::string onDisk_; ///< what the file held when it was last read or written here
-    Syntax syntax_ = Syntax::None;
+    const Dialect* dialect_ = &plainText();
 };
 
 } // namespace irscope

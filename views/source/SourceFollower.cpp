@@ -95,7 +95,7 @@ void SourceFollower::loadMap() {
     }
     const SourceMap::Basis basis = SourceMap::basisOf(*trace);
     const bool compiles = basis == SourceMap::Basis::LineTables;
-    needsReplay_ = compiles && !session_.mayReplay();
+    needsReplay_ = compiles && !session_.permit();
     const bool waits = compiles && trace->run().outcome == Outcome::Unfinished && session_.isRecording();
     report(failure_       ? toSentences(*failure_)
            : needsReplay_ ? tr("This trace has no source lines. Running the compiler again gives them.")
@@ -105,16 +105,19 @@ void SourceFollower::loadMap() {
     if (basis == SourceMap::Basis::None || failure_ || needsReplay_ || waits ||
         std::exchange(isLoading_, true))
         return;
-    loading_.start([trace = *trace](const std::stop_token& stop) { return SourceMap::of(trace, stop); },
-                   [this](Result<std::shared_ptr<const SourceMap>> map) {
-                       isLoading_ = false;
-                       if (map)
-                           map_ = *std::move(map);
-                       else
-                           failure_ = map.error();
-                       if (waiting_)
-                           loadMap();
-                   });
+    loading_.start(
+        [trace = *trace, permit = session_.permit().value_or(Permit())](const std::stop_token& stop) {
+            return SourceMap::of(trace, {.permit = permit, .stop = stop});
+        },
+        [this](Result<std::shared_ptr<const SourceMap>> map) {
+            isLoading_ = false;
+            if (map)
+                map_ = *std::move(map);
+            else
+                failure_ = map.error();
+            if (waiting_)
+                loadMap();
+        });
 }
 
 void SourceFollower::lightCode(bool mayChangeFunction) {

@@ -13,6 +13,7 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
+#include "core/engines/Registry.h"
 #include "core/ir/names/Generated.h"
 #include <ranges>
 
@@ -23,7 +24,7 @@ using PickedIn = SourceFollower::PickedIn;
 
 QString explainAbsence(const Job& job) {
     const QString name = job.input.fileName();
-    if (job.isImport())
+    if (capabilitiesOf(job).imports)
         return SourcePane::tr(
             "These dumps were made without debug info, so nothing leads to their source. Open the "
             "OpenCL C file itself, or make the dumps again with -g.");
@@ -99,7 +100,7 @@ void SourcePane::reset() {
     problem_.reset();
     definedFunction_.clear();
     viewed_ = {};
-    viewer_->setContent({}, Syntax::OpenClC);
+    viewer_->setContent({}, sourceCode());
 }
 
 void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
@@ -130,7 +131,7 @@ void SourcePane::loadInput(const Job& job) {
         const QString& path = session().inputPath();
         const bool isOlderText =
             path == editor_->path() && editedInput_ == job.input.path && isSource && job.input.notes.empty();
-        editor_->open(isOlderText ? path : editableFileAt(whole, path), whole.text, Syntax::OpenClC);
+        editor_->open(isOlderText ? path : editableFileAt(whole, path), whole.text, sourceCode());
         editor_->setReadOnly(!isSource || job.test.has_value());
         editedInput_ = job.input.path;
     }
@@ -174,7 +175,7 @@ void SourcePane::loadFigures(const Trace& trace) {
         return;
     measuring_.start(
         [before = original->trace, trace,
-         usePtxas = session().mayReplay()](const std::stop_token& stop) -> Result<Figures> {
+         usePtxas = session().permit().has_value()](const std::stop_token& stop) -> Result<Figures> {
             Figures figures;
             figures[Before] = TRY(statisticsOf(before, usePtxas, stop));
             figures[After] = TRY(statisticsOf(trace, usePtxas, stop));
@@ -195,7 +196,7 @@ void SourcePane::showInput() {
 
 void SourcePane::showFile(const SourceLine& line) {
     if (viewed_.file != line.file)
-        viewer_->setContent(line.file, Syntax::OpenClC);
+        viewer_->setContent(line.file, sourceCode());
     viewed_ = line;
     problem_.reset();
     texts_->setCurrentWidget(viewer_);
@@ -289,7 +290,7 @@ void SourcePane::updateNotice(const Trace& trace) {
             invalidate();
         });
     } else if (follower_.needsReplay()) {
-        offerReplay(follower_.status());
+        offerReplay(notice(), session(), follower_.status());
     } else if (!hasInput_ && SourceMap::basisOf(trace) == SourceMap::Basis::None) {
         notice().inform(explainAbsence(trace.job()));
     } else {

@@ -10,15 +10,6 @@
 #include <QVBoxLayout>
 
 namespace irscope {
-namespace {
-
-Syntax syntaxOf(const QString& file) {
-    if (file.endsWith(".spvasm"))
-        return Syntax::SemicolonAssembly;
-    return file.endsWith(".cl") || file.endsWith(".h") ? Syntax::OpenClC : Syntax::Ir;
-}
-
-} // namespace
 
 ProblemPage::ProblemPage()
     : notice_(new Notice), programs_(new QListWidget), text_(new FileEditor(tr("Input"))) {
@@ -81,7 +72,7 @@ void ProblemPage::saveAndRetry() {
 }
 
 void ProblemPage::showText(const Place& place, const QString& file) {
-    text_->open(file, place.text, syntaxOf(place.file));
+    text_->open(file, place.text, dialectOfFile(place.file));
     text_->setReadOnly(file.isEmpty());
     text_->clearFindings();
     text_->clear(CodeView::Mark::Removed);

@@ -94,12 +94,12 @@ void CodeView::applyTheme() {
     }
 }
 
-void CodeView::setContent(std::string_view text, Syntax syntax) {
-    setContent(text, [syntax](int) { return syntax; });
+void CodeView::setContent(std::string_view text, const Dialect& dialect) {
+    setContent(text, [&dialect](int) { return &dialect; });
 }
 
-void CodeView::setContent(std::string_view text, Lexer::SyntaxOfLine syntax) {
-    lexer_->setSyntax(std::move(syntax));
+void CodeView::setContent(std::string_view text, Lexer::DialectOfLine dialects) {
+    lexer_->setDialects(std::move(dialects));
     lexer_->setStyler({});
     replaceText(text);
 }
@@ -114,7 +114,7 @@ void CodeView::replaceText(std::string_view text) {
     std::string bytes(text.ends_with('\n') ? text.substr(0, text.size() - 1) : text);
     std::ranges::replace(bytes, '\r', ' ');
 
-    labelOf_ = {};
+    margin_.clear();
     setReadOnly(false);
     SendScintilla(SCI_CLEARALL);
     markerDeleteAll();
@@ -132,12 +132,12 @@ void CodeView::replaceText(std::string_view text) {
     Q_EMIT contentChanged();
 }
 
-void CodeView::setMarginLabels(std::function<std::string(int)> labelOf, int columns) {
-    labelOf_ = std::move(labelOf);
+void CodeView::setMargin(Margin margin) {
+    margin_ = std::move(margin);
     labelled_.assign(lines(), false);
     if (marginType(0) == NumberMargin) // setting it makes Scintilla forget all that it has measured
         setMarginType(0, TextMarginRightJustified);
-    fitMargin(columns);
+    fitMargin(widthOf(margin_));
     prepareLinesInSight();
 }
 
@@ -155,12 +155,13 @@ void CodeView::hideMargin() {
 void CodeView::prepareLinesInSight() {
     if (isReadOnly())
         lexer_->styleLinesInSight();
-    const int end = labelOf_ ? std::min(firstVisibleLine() + visibleLineCount() + 2, lines()) : 0;
+    const int end = !margin_.empty() ? std::min(firstVisibleLine() + visibleLineCount() + 2, lines()) : 0;
     for (int line = firstVisibleLine(); line < end; ++line) {
         if (labelled_[line])
             continue;
         labelled_[line] = true;
-        SendScintilla(SCI_MARGINSETTEXT, static_cast<uintptr_t>(line), labelOf_(line).c_str());
+        SendScintilla(SCI_MARGINSETTEXT, static_cast<uintptr_t>(line),
+                      marginTextAt(margin_, line).toUtf8().constData());
         SendScintilla(SCI_MARGINSETSTYLE, line, STYLE_LINENUMBER);
     }
 }

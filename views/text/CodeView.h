@@ -4,6 +4,7 @@
 #include "core/diff/Diff.h"
 #include "views/text/Lexer.h"
 
+#include "views/text/Margin.h"
 #include <Qsci/qsciscintilla.h>
 
 namespace irscope {
@@ -32,12 +33,12 @@ public:
     explicit CodeView(const QString& name);
 
     /// Drops all shades and marks, and numbers the lines.
-    void setContent(std::string_view text, Syntax syntax);
-    void setContent(std::string_view text, Lexer::SyntaxOfLine syntax);
+    void setContent(std::string_view text, const Dialect& dialect);
+    void setContent(std::string_view text, Lexer::DialectOfLine dialects);
     void setStyledContent(std::string_view text, Lexer::Styler styler);
 
     /// In place of the lines' own numbers, until the next `setContent`.
-    void setMarginLabels(std::function<std::string(int line)> labelOf, int columns);
+    void setMargin(Margin margin);
     void hideMargin();
 
     /// What to say while the mouse rests on a place, in plain text.
@@ -92,7 +93,7 @@ private:
     void scrollToShow(long caret, long end);
 
     Lexer* lexer_;
-    std::function<std::string(int)> labelOf_;
+    Margin margin_;
     std::vector<bool> labelled_;
     QString marginSample_; ///< as wide as the margin
     double characterWidth_ = 0;

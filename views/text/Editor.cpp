@@ -37,11 +37,11 @@ void Editor::applyTheme() {
     define(Sign::Unknown, theme::icon("unchanged", &theme::Colors::faint));
 }
 
-void Editor::load(std::string_view text, Syntax syntax) {
+void Editor::load(std::string_view text, const Dialect& dialect) {
     if (text != content()) {
         const Position place = caret();
         const int top = firstVisibleLine();
-        setContent({}, syntax);
+        setContent({}, dialect);
         setReadOnly(false);
         SendScintilla(SCI_APPENDTEXT, static_cast<uintptr_t>(text.size()), std::string(text).c_str());
         SendScintilla(SCI_EMPTYUNDOBUFFER);

@@ -12,7 +12,7 @@ public:
     explicit Editor(const QString& name);
 
     /// The text exactly as it is, unmodified. If it is there already, the caret and the undo history stay.
-    void load(std::string_view text, Syntax syntax);
+    void load(std::string_view text, const Dialect& dialect);
 
     /// A sign beside a line, which says what its shade says. It moves with the line too.
     enum class Sign : std::uint8_t { Passed, Failed, Unknown };

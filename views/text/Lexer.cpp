@@ -1,12 +1,9 @@
 #include "views/text/Lexer.h"
 
-#include "core/ir/Tokenizer.h"
-#include "core/support/Text.h"
 #include "views/theme/Theme.h"
 
 #include <Qsci/qsciscintilla.h>
 
-#include <array>
 #include <bit>
 
 namespace irscope {
@@ -15,127 +12,7 @@ namespace {
 constexpr int kBytesToStyleUnseen = 16 << 10;
 constexpr long kMinColumnsInReach = 256;
 
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
-/// One of these letters, and then a digit: i32, or r12 and v3.
-bool isNumbered(std::string_view word, std::string_view letters) {
-    return word.size() > 1 && letters.find(word[0]) != std::string_view::npos && word[1] >= '0' &&
-           word[1] <= '9';
-}
-
-Style styleOfKind(TokenKind kind) {
-    switch (kind) {
-    case TokenKind::Number: return Style::Number;
-    case TokenKind::String: return Style::String;
-    case TokenKind::Local: return Style::Value;
-    case TokenKind::Register:
-    case TokenKind::Global: return Style::Global;
-    case TokenKind::Metadata:
-    case TokenKind::Group: return Style::Metadata;
-    case TokenKind::Label: return Style::Label;
-    case TokenKind::Comment: return Style::Comment;
-    default: return Style::Keyword;
-    }
-}
-
-class LineStyler {
-public:
-    LineStyler(std::string_view line, Syntax syntax)
-        : line_(line), styles_(line.size(), static_cast<char>(Style::Comment)) {
-        const bool isLlvm = syntax == Syntax::Ir || syntax == Syntax::Mir;
-        if (!isLlvm)
-            line_ = line.substr(0, syntax == Syntax::SemicolonAssembly
-                                       ? line.find(';')
-                                       : std::min(line.find("//"), line.find("/*")));
-        tokenize(line_,
-                 !isLlvm                ? Dialect::Plain
-                 : syntax == Syntax::Ir ? Dialect::Ir
-                                        : Dialect::Mir,
-                 tokens_);
-        for (index_ = 0; index_ < tokens_.size(); ++index_) {
-            const Token& token = tokens_[index_];
-            depth_ += word() == "(" ? 1 : word() == ")" ? -1 : 0;
-            const Style style = token.kind != TokenKind::Word ? styleOfKind(token.kind)
-                                : syntax == Syntax::Ir        ? styleIrWord()
-                                : syntax == Syntax::Mir       ? styleMirWord()
-                                : syntax == Syntax::OpenClC   ? styleSourceWord()
-                                                              : styleAssemblyWord();
-            styles_.replace(token.begin, token.length, token.length, static_cast<char>(style));
-        }
-    }
-
-    std::string take() { return std::move(styles_); }
-
-private:
-    std::string_view word(int offset = 0) const {
-        return index_ + offset < tokens_.size() ? tokens_[index_ + offset].in(line_) : "";
-    }
-
-    Style styleIrWord() {
-        if (isNumbered(word(), "i") || isAmong(word(), {"void", "half", "bfloat", "float", "double", "ptr",
-                                                        "label", "metadata", "addrspace", "x"}))
-            return Style::Type;
-        if (isAmong(word(), {"true", "false", "null", "undef", "poison", "zeroinitializer"}))
-            return Style::Number;
-        return !isAmong(word(), {"tail", "musttail", "notail"}) && !std::exchange(sawOpcode_, true)
-                   ? Style::Opcode
-                   : Style::Keyword;
-    }
-
-    Style styleMirWord() {
-        if (word(-1) == ":" && index_ > 1 && tokens_[index_ - 2].kind == TokenKind::Local)
-            return Style::Type; // a register class
-        const bool isCapital = line_.starts_with(' ') &&
-                               std::ranges::any_of(word(), [](char c) { return c >= 'A' && c <= 'Z'; });
-        return isCapital && !std::exchange(sawOpcode_, true) ? Style::Opcode : Style::Keyword;
-    }
-
-    Style styleAssemblyWord() {
-        if (word(1) == ":" && index_ <= 1 && tokens_[0].begin == 0)
-            return Style::Label;
-        if (word(-1) == "%" || (isNumbered(word(), "rvsafVPAT") && (sawOpcode_ || depth_ > 0)))
-            return Style::Value;
-        if (word(-1) == ":")
-            return Style::Type;
-        if (word().starts_with('.') && !sawOpcode_) {
-            sawOpcode_ = true;
-            return Style::Metadata;
-        }
-        return depth_ == 0 && !std::exchange(sawOpcode_, true) ? Style::Opcode : Style::Keyword;
-    }
-
-    Style styleSourceWord() const {
-        const std::string_view bare = word().substr(std::min(word().find_first_not_of('_'), word().size()));
-        const std::string_view scalar = bare.substr(0, bare.find_first_of("123456789"));
-        if (word(-1) == "#" || isAmong(bare, {"kernel", "if", "else", "for", "while", "do", "return",
-                                              "switch", "case", "break", "continue", "struct", "typedef"}))
-            return Style::Opcode;
-        if (isAmong(scalar, {"void", "bool", "char", "uchar", "short", "ushort", "int", "uint", "long",
-                             "ulong", "half", "float", "double"}) ||
-            bare.ends_with("_t"))
-            return Style::Type;
-        if (isAmong(bare, {"global", "local", "constant", "private", "const", "static", "inline", "read_only",
-                           "write_only", "restrict"}))
-            return Style::Metadata;
-        return word(1) == "(" ? Style::Global : Style::Value;
-    }
-
-    std::string_view line_;
-    std::string styles_;
-    std::vector<Token> tokens_;
-    std::size_t index_ = 0;
-    int depth_ = 0;
-    bool sawOpcode_ = false;
-};
-
 } // namespace
-
-std::string styleLine(std::string_view line, Syntax syntax) {
-    return syntax == Syntax::None ? std::string(line.size(), static_cast<char>(Style::Plain))
-                                  : LineStyler(line, syntax).take();
-}
 
 QString Lexer::description(int style) const {
     return style <= static_cast<int>(Style::OutOfReach) ? QString::number(style) : QString();
@@ -217,10 +94,10 @@ void Lexer::styleRange(int start, int end) {
     for (std::size_t at = start; std::cmp_less(at, end) && at < text.size(); ++line) {
         const std::string_view content =
             text.substr(at, std::min(text.find('\n', at), text.size() - 1) + 1 - at);
-        const std::optional<Syntax> syntax = syntaxOfLine_(line);
+        const Dialect* dialect = dialectOfLine_(line);
         const std::string_view reached = content.substr(0, reach);
         const std::size_t styled = styles.size();
-        styles += styler_ ? styler_(line) : syntax ? styleLine(reached, *syntax) : std::string();
+        styles += styler_ ? styler_(line) : dialect != nullptr ? dialect->stylesOf(reached) : std::string();
         styles.resize(styled + reached.size(), static_cast<char>(Style::Heading));
         styles.append(content.size() - reached.size(), static_cast<char>(Style::OutOfReach));
         if (content.ends_with('\n'))

@@ -1,53 +1,26 @@
-// Syntax colours for LLVM IR, machine code, the assembly languages and OpenCL C.
+// Gives Scintilla the styles that a dialect finds in a line, and the theme's colours for them.
 #pragma once
 
 #include <Qsci/qscilexercustom.h>
 
+#include "core/ir/Dialects.h"
 #include <string_view>
 
 namespace irscope {
 
-enum class Syntax : std::uint8_t {
-    None,
-    Ir,
-    Mir,
-    SlashAssembly,     ///< with // comments: Xe ISA, vISA and PTX
-    SemicolonAssembly, ///< with ; comments: AMDGPU ISA and SPIR-V
-    OpenClC,
-};
-
-enum class Style : char {
-    Plain,
-    Opcode,
-    Keyword,
-    Type,
-    Value,
-    Global,
-    Label,
-    Number,
-    String,
-    Metadata,
-    Comment,
-    Heading,
-    OutOfReach, ///< too far to the right to be seen, and so not measured
-};
-
-/// A style for each byte of the line.
-std::string styleLine(std::string_view line, Syntax syntax);
-
-/// Styles only what comes into view. Each line can have a syntax of its own, as a unified diff needs.
+/// Styles only what comes into view. Each line can have a dialect of its own.
 class Lexer : public QsciLexerCustom {
 public:
-    /// Nothing stands for a heading.
-    using SyntaxOfLine = std::function<std::optional<Syntax>(int line)>;
+    /// Null stands for a heading.
+    using DialectOfLine = std::function<const Dialect*(int line)>;
 
     /// Gives a style for each byte of a line, for text whose lines cannot be read one by one.
     using Styler = std::function<std::string(int line)>;
 
     using QsciLexerCustom::QsciLexerCustom;
 
-    void setSyntax(SyntaxOfLine syntaxOfLine) { syntaxOfLine_ = std::move(syntaxOfLine); }
-    /// Unless it is empty, it takes the place of the syntax.
+    void setDialects(DialectOfLine dialectOfLine) { dialectOfLine_ = std::move(dialectOfLine); }
+    /// Unless it is empty, it takes the place of the dialects.
     void setStyler(Styler styler) { styler_ = std::move(styler); }
     void applyTheme();
 
@@ -62,7 +35,7 @@ private:
     void styleRange(int start, int end);
     std::size_t columnsInReach() const;
 
-    SyntaxOfLine syntaxOfLine_ = [](int) { return Syntax::None; };
+    DialectOfLine dialectOfLine_ = [](int) { return &plainText(); };
     Styler styler_;
 };
 

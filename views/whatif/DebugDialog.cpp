@@ -10,22 +10,22 @@
 
 namespace irscope {
 
-DebugDialog::DebugDialog(QWidget* parent, const Trace& trace, int step)
+DebugDialog::DebugDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit)
     : WorkDialog(
           parent, tr("Debug this step"),
           tr("Runs the compiler again, and holds it just before step %1, %2, until a debugger attaches.")
               .arg(QString::number(step), describeStep(trace.timeline(), step)),
           tr("&Replay")),
-      trace_(trace), step_(step) {
+      trace_(trace), permit_(permit), step_(step) {
     DebugDialog::start();
 }
 
 void DebugDialog::start() {
     setBusy(true);
     work_.start(
-        [this, trace = trace_, step = step_](const std::stop_token& abandoned) {
+        [this, trace = trace_, permit = permit_, step = step_](const std::stop_token& abandoned) {
             activityReporter(abandoned)(tr("Replaying"));
-            return debugStep(trace, step, {.trusted = true, .stop = abandoned},
+            return debugStep(trace, step, {.permit = permit, .stop = abandoned},
                              [&](const QStringList& command) {
                                  activityReporter(abandoned)(tr("The worker is held"));
                                  LatestJob::post(abandoned, [this, command] { offer(command); });

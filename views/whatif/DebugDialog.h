@@ -1,6 +1,7 @@
 // Holds a replay just before a step, for gdb.
 #pragma once
 
+#include "core/replay/Consent.h"
 #include "core/trace/Trace.h"
 #include "views/repro/WorkDialog.h"
 
@@ -10,7 +11,7 @@ class DebugDialog : public WorkDialog {
     Q_OBJECT
 
 public:
-    DebugDialog(QWidget* parent, const Trace& trace, int step);
+    DebugDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit);
 
 protected:
     void start() override;
@@ -20,6 +21,7 @@ private:
     void offer(const QStringList& command);
 
     Trace trace_;
+    Permit permit_;
     int step_;
 };
 

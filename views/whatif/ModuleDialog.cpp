@@ -6,6 +6,7 @@
 #include "views/text/FindBar.h"
 #include "views/whatif/PipelineEdit.h"
 
+#include "core/engines/Registry.h"
 #include <QAction>
 #include <QComboBox>
 #include <QFileInfo>
@@ -21,7 +22,8 @@ enum Choice : std::uint8_t { ThesePasses, WholePipeline };
 
 } // namespace
 
-ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step)
+ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step,
+                           const Permit& permit)
     : QDialog(parent), session_(session), job_(trace.job()),
       name_(QFileInfo(job_.input.path).completeBaseName() + "-step-" + QString::number(step)),
       editor_(new Editor(tr("Module to edit"))), what_(new QComboBox), passes_(new PipelineEdit),
@@ -33,7 +35,7 @@ ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace
     what_->addItems({tr("These passes"), tr("The compiler's pipeline")});
     passes_->setText(nextRunnablePass(trace, step));
     passes_->setPlaceholderText(tr("The names of passes, with commas between them"));
-    passes_->setEngine(job_.llvm);
+    passes_->setEngine(compilerOf(job_));
     auto* findBar = new FindBar({editor_});
     auto* start = new QPushButton(tr("&Run"));
     start->setShortcut(Qt::Key_F5);
@@ -64,11 +66,11 @@ ModuleDialog::ModuleDialog(QWidget* parent, Session& session, const Trace& trace
 
     notice_->inform(tr("Running the compiler again, up to this step…"));
     loading_.start(
-        [=](const std::stop_token& stop) { return moduleAt(trace, step, {.trusted = true, .stop = stop}); },
+        [=](const std::stop_token& stop) { return moduleAt(trace, step, {.permit = permit, .stop = stop}); },
         [this, start](const Result<Artifact>& module) {
             notice_->warn(module ? module->warning : toSentences(module.error()));
             if (module)
-                editor_->load(module->text, module->text.starts_with("---") ? Syntax::Mir : Syntax::Ir);
+                editor_->load(module->text, dialectOfModule(module->text));
             start->setEnabled(module.has_value());
         });
 }

@@ -3,6 +3,7 @@
 
 #include "views/session/Session.h"
 
+#include "core/replay/Consent.h"
 #include <QDialog>
 
 class QComboBox;
@@ -17,7 +18,7 @@ class ModuleDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step);
+    ModuleDialog(QWidget* parent, Session& session, const Trace& trace, int step, const Permit& permit);
 
     void reject() override;
 

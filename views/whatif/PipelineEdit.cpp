@@ -1,6 +1,6 @@
 #include "views/whatif/PipelineEdit.h"
 
-#include "core/engines/NamedPasses.h"
+#include "core/engines/Engine.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>
@@ -32,8 +32,8 @@ qsizetype PipelineEdit::startOfName() const {
     return text().first(cursorPosition()).lastIndexOf(separator) + 1;
 }
 
-void PipelineEdit::setEngine(int llvm) {
-    listing_.start([llvm](const std::stop_token&) { return listPasses(llvm).value_or(QStringList()); },
+void PipelineEdit::setEngine(const Engine& engine) {
+    listing_.start([&engine](const std::stop_token&) { return engine.passNames().value_or(QStringList()); },
                    [this](const QStringList& names) { names_->setStringList(names); });
 }
 

@@ -9,14 +9,15 @@ class QStringListModel;
 
 namespace irscope {
 
+class Engine;
+
 class PipelineEdit : public QLineEdit {
     Q_OBJECT
 
 public:
     PipelineEdit();
 
-    /// 0 is Intel's.
-    void setEngine(int llvm);
+    void setEngine(const Engine& engine);
 
 private:
     qsizetype startOfName() const;

@@ -3,6 +3,7 @@
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
+#include "core/engines/Registry.h"
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>
@@ -18,7 +19,7 @@ enum Column : std::uint8_t { Name, Stage, Changes, Obstacle };
 
 } // namespace
 
-SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace)
+SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit)
     : QDialog(parent), filter_(new QLineEdit), changedOnly_(new QCheckBox(tr("&Changed only"))),
       passes_(new QTreeWidget), notice_(new Notice) {
     setWindowTitle(tr("Run without passes"));
@@ -62,14 +63,16 @@ SkipDialog::SkipDialog(QWidget* parent, Session& session, const Trace& trace)
     const QString selected =
         passReferences(trace.timeline())[trace.timeline().steps()[session.selection().step].pass];
     probing_.start(
-        [trace](const std::stop_token& stop) { return pipelineOf(trace, {.trusted = true, .stop = stop}); },
+        [trace, permit](const std::stop_token& stop) {
+            return pipelineOf(trace, {.permit = permit, .stop = stop});
+        },
         [=, this](const Result<std::vector<PipelineEntry>>& entries) {
             if (!entries) {
                 notice_->warn(entries.error());
                 return;
             }
             notice_->inform(tr("The new run leaves out what is unticked, and opens beside this one.") +
-                            (trace.job().target.usesIgc()
+                            (capabilitiesOf(trace.job()).skipsAnyPass
                                  ? tr(" IGC lets any pass be left out, but may fail without it.")
                                  : QString()));
             list(*entries, selected);

@@ -4,6 +4,7 @@
 #include "core/replay/WhatIf.h"
 #include "views/session/Session.h"
 
+#include "core/replay/Consent.h"
 #include <QDialog>
 
 class QCheckBox;
@@ -19,7 +20,7 @@ class SkipDialog : public QDialog {
 
 public:
     /// The selected step's pass starts unticked.
-    SkipDialog(QWidget* parent, Session& session, const Trace& trace);
+    SkipDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit);
 
 private:
     void list(const std::vector<PipelineEntry>& entries, const QString& selected);

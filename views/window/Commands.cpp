@@ -39,10 +39,11 @@ public:
 
     /// For a dialog that runs the compiler.
     void dialog(const char* name, const QString& text, QKeyCombination keys, QWidget* window,
-                const std::function<QDialog*(const Trace&, int)>& create) const {
+                const std::function<QDialog*(const Trace&, int, const Permit&)>& create) const {
         const auto show = [=, &session = session_] {
-            if (const std::optional<Trace> trace = session.trace(); trace && askForConsent(window, session))
-                create(*trace, session.selection().step)->show();
+            const std::optional<Trace> trace = session.trace();
+            if (const std::optional<Permit> permit = askForConsent(window, session); trace && permit)
+                create(*trace, session.selection().step, *permit)->show();
         };
         (*this)(name, text, keys, show, [&session = session_] { return !session.isRecording(); });
     }
@@ -57,22 +58,28 @@ private:
 void addReproductionCommands(QMenu& menu, QWidget* window, Session& session) {
     const Adder add(menu, session);
     add.dialog("export", QMenu::tr("&Export reproducer…"), Qt::CTRL | Qt::Key_E, window,
-               [=](const Trace& trace, int step) { return new ExportDialog(window, trace, step); });
+               [=](const Trace& trace, int step, const Permit& permit) {
+                   return new ExportDialog(window, trace, step, permit);
+               });
     add.dialog("bisect", QMenu::tr("&Bisect…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, window,
-               [=, &session](const Trace& trace, int) { return new BisectDialog(window, session, trace); });
+               [=, &session](const Trace& trace, int, const Permit& permit) {
+                   return new BisectDialog(window, session, trace, permit);
+               });
 }
 
 void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session) {
     const Adder add(menu, session);
     add.dialog("skip", QMenu::tr("Run &Without Passes…"), Qt::CTRL | Qt::Key_K, window,
-               [=, &session](const Trace& trace, int) { return new SkipDialog(window, session, trace); });
+               [=, &session](const Trace& trace, int, const Permit& permit) {
+                   return new SkipDialog(window, session, trace, permit);
+               });
     add.dialog("edit", QMenu::tr("Edit the &Module…"), Qt::CTRL | Qt::Key_M, window,
-               [=, &session](const Trace& trace, int step) {
+               [=, &session](const Trace& trace, int step, const Permit& permit) {
                    // The runs that hidden editors have made keep their texts.
                    for (ModuleDialog* editor : window->findChildren<ModuleDialog*>())
                        if (editor->isHidden())
                            editor->deleteLater();
-                   return new ModuleDialog(window, session, trace, step);
+                   return new ModuleDialog(window, session, trace, step, permit);
                });
     add(
         "edit-again", QMenu::tr("Back to the Module &Editor"), Qt::CTRL | Qt::SHIFT | Qt::Key_M,
@@ -85,7 +92,9 @@ void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session) {
         },
         [=] { return window->findChild<ModuleDialog*>() != nullptr; });
     add.dialog("debug", QMenu::tr("&Debug This Step…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, window,
-               [=](const Trace& trace, int step) { return new DebugDialog(window, trace, step); });
+               [=](const Trace& trace, int step, const Permit& permit) {
+                   return new DebugDialog(window, trace, step, permit);
+               });
     add(
         "compare", QMenu::tr("Com&pare Runs…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
         [=, &session] { (new CompareWindow(window, session))->show(); },

@@ -1,6 +1,6 @@
 #include "views/window/HelpMenu.h"
 
-#include "core/engines/Checkup.h"
+#include "core/engines/Registry.h"
 #include "core/support/Result.h"
 #include "views/session/LatestJob.h"
 

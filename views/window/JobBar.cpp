@@ -1,6 +1,6 @@
 #include "views/window/JobBar.h"
 
-#include "core/engines/Installation.h"
+#include "core/engines/Registry.h"
 #include "views/session/Pane.h"
 #include "views/theme/Theme.h"
 #include "views/window/JobDialog.h"
@@ -17,8 +17,9 @@ namespace {
 
 QStringList allTargets(const std::stop_token& stop) {
     QStringList targets;
-    for (const Engine& engine : installedEngines())
-        if (const Result<EngineDescription> description = stop.stop_requested() ? fail("") : describe(engine))
+    for (const Engine* engine : installedEngines())
+        if (const Result<EngineDescription> description =
+                stop.stop_requested() ? fail("") : engine->describe())
             targets << description->targets;
     targets.removeDuplicates();
     QCollator collator(QLocale::English);
@@ -80,8 +81,8 @@ JobBar::JobBar(Session& session, QAction* open)
     connect(&session, &Session::runReplaced, this, [this] {
         if (const std::optional<Trace>& trace = session_.trace()) {
             target_->lineEdit()->setPlaceholderText(trace->job().test ? tr("from the RUN line")
-                                                    : trace->job().target.vendor != nullptr
-                                                        ? trace->job().target.toString()
+                                                    : trace->job().plan.target.vendor != nullptr
+                                                        ? trace->job().plan.target.toString()
                                                         : tr("none"));
             setOptions(trace->job().givenOptions());
         }

@@ -1,11 +1,10 @@
 #include "views/window/JobDialog.h"
 
-#include "core/engines/Installation.h"
-#include "core/engines/JobRequest.h"
-#include "core/engines/PlainCommand.h"
-#include "core/repro/Recipes.h"
+#include "core/engines/Registry.h"
 #include "views/whatif/PipelineEdit.h"
 
+#include "core/engines/ocloc/OclocEngine.h"
+#include "core/support/Words.h"
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
@@ -13,7 +12,6 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSpinBox>
@@ -26,9 +24,9 @@ public:
     JobDialog(QWidget* parent, const JobOptions& options, const Job& shown) : QDialog(parent) {
         setWindowTitle(tr("Job options"));
         llvm_->addItem(tr("From the input"), 0);
-        for (const Engine& engine : installedEngines())
-            if (engine.llvm != 0)
-                llvm_->addItem(engine.name(), engine.llvm);
+        for (const Engine* engine : installedEngines())
+            if (const std::optional<int> version = engine->llvmVersion())
+                llvm_->addItem(engine->name(), *version);
         llvm_->setCurrentIndex(std::max(llvm_->findData(options.llvm.value_or(0)), 0));
 
         ownPasses_->setChecked(options.passes.has_value());
@@ -37,7 +35,7 @@ public:
         passes_->setEnabled(ownPasses_->isChecked());
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
         const auto completeNames = [this, shown] {
-            passes_->setEngine(llvm_->currentIndex() > 0 ? llvm_->currentData().toInt() : shown.llvm);
+            passes_->setEngine(*findLlvmEngine(llvm_->currentData().toInt()).value_or(&compilerOf(shown)));
         };
         connect(llvm_, &QComboBox::currentIndexChanged, this, completeNames);
         connect(ownPasses_, &QCheckBox::toggled, this, completeNames);
@@ -45,14 +43,17 @@ public:
             completeNames();
         auto* expand = new QPushButton(tr("&Fill in"));
         expand->setToolTip(tr("Start from the pipeline of the run that is shown"));
-        expand->setEnabled(shown.llvm != 0);
+        expand->setEnabled(compilerOf(shown).llvmVersion().has_value());
         expand->setAutoDefault(false);
         connect(expand, &QPushButton::clicked, this, [this, shown] {
-            expanding_.start([shown](const std::stop_token&) { return repro::expandedPipeline(shown); },
-                             [this](const QString& pipeline) {
-                                 ownPasses_->setChecked(true);
-                                 passes_->setText(pipeline);
-                             });
+            expanding_.start(
+                [shown](const std::stop_token& stop) {
+                    return compilerOf(shown).expandedPipeline(shown, stop);
+                },
+                [this](const QString& pipeline) {
+                    ownPasses_->setChecked(true);
+                    passes_->setText(pipeline);
+                });
         });
         ocloc_->setText(options.ocloc.isEmpty() ? preferredOcloc() : options.ocloc);
         ocloc_->setAccessibleName(tr("ocloc"));
@@ -64,7 +65,7 @@ public:
         codegen_->setChecked(options.codegen);
         debugify_->setChecked(options.debugify);
         verifyEach_->setChecked(options.verifyEach);
-        compilerOptions_->setText(options.compilerOptions);
+        compilerOptions_->setText(joinOptions(options.compilerOptions));
         setUpList(*skips_, options.skips, tr("PASS or PASS#N, one a line"));
         setUpList(*environment_, options.environment, tr("NAME=VALUE, one a line"));
         timeout_->setRange(1, INT_MAX);
@@ -104,14 +105,14 @@ public:
         options.codegen = codegen_->isChecked();
         options.debugify = debugify_->isChecked();
         options.verifyEach = verifyEach_->isChecked();
-        options.compilerOptions = compilerOptions_->text();
+        options.compilerOptions = splitOptions(compilerOptions_->text());
         options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.plugins = plugins_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.includeFolders.clear();
         options.macros.clear();
         for (const QString& word :
-             QProcess::splitCommand(preprocessor_->text().replace(QRegularExpression("(-[ID]) +"), "\\1")))
+             splitOptions(preprocessor_->text().replace(QRegularExpression("(-[ID]) +"), "\\1")))
             (word.startsWith("-I") ? options.includeFolders : options.macros)
                 << (word.startsWith(u'-') ? word.mid(2) : word);
         if (keepsOcloc_->isChecked() || ocloc_->text() == preferredOcloc() || ocloc_->text().isEmpty())

@@ -16,7 +16,7 @@
 #include "views/window/ViewMenu.h"
 #include "views/window/Workspace.h"
 
-#include "core/compare/RunLabels.h"
+#include "core/runs/Labels.h"
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>

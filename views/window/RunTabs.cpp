@@ -5,7 +5,7 @@
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
-#include "core/compare/RunLabels.h"
+#include "core/runs/Labels.h"
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QFileDialog>

@@ -54,7 +54,7 @@ void StatusBar::follow() {
         const Selection& selection = session_.selection();
         position << tr("step %L1 of %L2").arg(selection.step).arg(timeline.stepCount() - 1)
                  << timeline.passOf(selection.step).stage;
-        const QString choice = describeChoice(*trace) + " (" + trace->job().reason + ")";
+        const QString choice = describeChoice(*trace) + " (" + trace->job().plan.reason + ")";
         choice_->setText(session_.isRecording() ? choice : choice + " · " + describeOutcome(trace->run()));
     }
     choice_->setToolTip(theme::plainToolTip(choice_->text()));

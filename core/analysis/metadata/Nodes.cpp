@@ -44,7 +44,7 @@ Operand toOperand(std::string_view line, Tokens tokens) {
 FunctionHeader parseHeader(std::string_view text) {
     const std::size_t start = text.starts_with("define ") ? 0 : text.find("\ndefine ") + 1;
     const std::string_view line = text.substr(start, text.find('\n', start) - start);
-    const std::vector<Token> all = tokensOf(line, Dialect::Ir);
+    const std::vector<Token> all = llvmIr().tokensOf(line);
     const auto name = std::ranges::find(all, TokenKind::Global, &Token::kind);
     Tokens rest(name == all.end() ? name : name + 1, all.end());
 
@@ -87,7 +87,7 @@ std::optional<QString> Operand::string() const {
 
 std::optional<QString> Operand::global() const {
     const std::string line = text.contains(u'@') ? text.toStdString() : std::string();
-    for (const Token& token : tokensOf(line, Dialect::Ir))
+    for (const Token& token : llvmIr().tokensOf(line))
         if (token.kind == TokenKind::Global)
             return unescapedName(token.in(line));
     return std::nullopt;
@@ -113,7 +113,7 @@ const Operand& Node::field(const QString& label) const {
 }
 
 Node parseNode(std::string_view line) {
-    const std::vector<Token> all = tokensOf(line, Dialect::Ir);
+    const std::vector<Token> all = llvmIr().tokensOf(line);
     Tokens rest = Tokens(all).subspan(std::min<std::size_t>(all.size(), 2));
     Node node{.distinct = !rest.empty() && rest.front().in(line) == "distinct"};
     rest = rest.subspan(node.distinct ? 1 : 0);

@@ -123,8 +123,9 @@ Result<> sendListings(const DumpFolder& folder, const Listener& listener) {
 
 class DumpsImporter {
 public:
-    DumpsImporter(const DumpFolder& folder, const Listener& listener, const DumpsOptions& options)
-        : folder_(folder), listener_(listener), options_(options), importer_(listener),
+    DumpsImporter(const DumpFolder& folder, const Input& input, const Listener& listener,
+                  const DumpsOptions& options)
+        : folder_(folder), input_(input), listener_(listener), options_(options), importer_(listener),
           boundaries_(boundariesIn(folder)), dumps_(passesIn(folder)) {
         // The passes' own dumps show all that the boundaries do, but for the first.
         if (dumps_.empty())
@@ -135,11 +136,11 @@ public:
 
     Result<Ending> run() {
         TRY(sendListings(folder_, listener_));
-        if (!options_.source.empty() || dumps_.empty() || dumps_.front().stage != "Input") {
+        const std::string source = input_.isLlvm() ? "" : input_.readableText();
+        if (!source.empty() || dumps_.empty() || dumps_.front().stage != "Input") {
             begin("Input", "Input", protocol::UnitKind::None);
-            importer_.showSource(options_.sourceName, options_.source.empty()
-                                                          ? "The dumps do not hold the input.\n"
-                                                          : options_.source);
+            importer_.showSource(toBytes(input_.fileName()),
+                                 source.empty() ? "The dumps do not hold the input.\n" : source);
         }
         const bool hasResults = std::ranges::any_of(
             dumps_, [](const ModuleDump& dump) { return !dump.isBefore && dump.stage != "Input"; });
@@ -222,6 +223,7 @@ private:
     }
 
     const DumpFolder& folder_;
+    const Input& input_;
     const Listener& listener_;
     const DumpsOptions& options_;
     Importer importer_;
@@ -235,8 +237,9 @@ private:
 
 } // namespace
 
-Result<Ending> importDumps(const DumpFolder& folder, const Listener& listener, const DumpsOptions& options) {
-    return DumpsImporter(folder, listener, options).run();
+Result<Ending> importDumps(const DumpFolder& folder, const Input& input, const Listener& listener,
+                           const DumpsOptions& options) {
+    return DumpsImporter(folder, input, listener, options).run();
 }
 
 } // namespace irscope::importing

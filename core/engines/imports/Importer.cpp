@@ -1,6 +1,6 @@
 #include "core/engines/imports/Importer.h"
 
-#include "core/engines/imports/Structure.h"
+#include "core/engines/Structure.h"
 #include "core/support/Text.h"
 
 #include <algorithm>
@@ -300,7 +300,7 @@ Result<> Importer::flush(bool all) {
             places_.try_emplace({step.pass.stage, step.pass.key(), step.pass.occurrence}, places_.size());
         step.started.pass = place->second;
         if (isNew)
-            TRY(listener_.onEvent(std::move(step.pass)));
+            TRY(listener_.onEvent(protocol::withKindsByName(std::move(step.pass))));
         TRY(listener_.onEvent(std::move(step.started)));
         TRY(listener_.onEvent(std::move(step.finished)));
     }

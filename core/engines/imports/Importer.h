@@ -5,7 +5,7 @@
 // them waits.
 #pragma once
 
-#include "core/engines/Worker.h"
+#include "core/engines/Events.h"
 #include "core/engines/imports/Printout.h"
 #include "core/engines/imports/Renumbering.h"
 

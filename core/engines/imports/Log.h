@@ -1,7 +1,7 @@
 // Imports what LLVM prints for -print-after-all, -print-before-all and -print-changed.
 #pragma once
 
-#include "core/engines/Worker.h"
+#include "core/engines/Events.h"
 
 namespace irscope::importing {
 

@@ -1,6 +1,6 @@
 #include "core/engines/imports/Printout.h"
 
-#include "core/diff/Names.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
 namespace irscope::importing {
@@ -23,17 +23,9 @@ std::string unquoted(std::string_view name) {
     return name.empty() ? std::string() : unescapedName(name).toStdString();
 }
 
-/// "entry:", perhaps with a comment. A compiler's message has more words after its colon.
-bool isLabel(std::string_view line) {
-    const std::size_t colon = line.starts_with('"') ? line.find("\":") + 1 : line.find_first_of(": ");
-    if (colon == 0 || colon >= line.size() || line[colon] != ':')
-        return false;
-    const std::string_view rest = trimmed(line.substr(colon + 1));
-    return rest.empty() || rest.starts_with(';');
-}
-
 bool belongsInBody(std::string_view line) {
-    return line.empty() || (line.starts_with("  ") && !trimmed(line).starts_with('^')) || isLabel(line);
+    return line.empty() || (line.starts_with("  ") && !trimmed(line).starts_with('^')) ||
+           !llvmIr().labelIn(line).empty();
 }
 
 class Reader {
@@ -82,7 +74,8 @@ private:
         } else if (line_.starts_with("define ")) {
             readFunction();
         } else if (line_.starts_with("declare ")) {
-            add(PartKind::Function, firstGlobalIn(line_), std::exchange(preamble_, {}) + ownLine());
+            add(PartKind::Function, firstGlobalIn(line_).toStdString(),
+                std::exchange(preamble_, {}) + ownLine());
         } else if (line_.starts_with(kMachineStart)) {
             readMachineFunction();
         } else if (line_ == "; Preheader:" || line_ == "; Loop:") {
@@ -103,7 +96,7 @@ private:
     }
 
     void readFunction() {
-        std::string name = firstGlobalIn(line_);
+        std::string name = firstGlobalIn(line_).toStdString();
         std::string text = std::exchange(preamble_, {}) + ownLine();
         while (next() && line_ != "}")
             if (belongsInBody(line_))
@@ -168,11 +161,6 @@ std::vector<std::string> Printout::functions() const {
             (piece.kind == PartKind::Function && piece.text.ends_with("\n}\n")))
             names.push_back(piece.name);
     return names;
-}
-
-std::string firstGlobalIn(std::string_view line) {
-    const std::size_t at = line.find('@');
-    return at == std::string_view::npos ? std::string() : unquoted(nameAt(line.substr(at)));
 }
 
 } // namespace irscope::importing

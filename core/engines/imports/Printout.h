@@ -31,7 +31,4 @@ struct Printout {
     std::vector<std::string> functions() const;
 };
 
-/// The name of the first `@name` in a line, unquoted; empty if there is none.
-std::string firstGlobalIn(std::string_view line);
-
 } // namespace irscope::importing

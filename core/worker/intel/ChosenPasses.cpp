@@ -208,7 +208,7 @@ bool ChosenPasses::run(const void* manager, llvm::Module& module, bool calledByI
 
 void ChosenPasses::runPasses(const std::vector<llvm::Pass*>& context) {
     phase_ = Phase::Running;
-    recorder_.pipeline().enterStage("Passes");
+    recorder_.pipeline().enterStage("Passes", protocol::StageKind::Optimization);
     // Neither is ever destroyed: the worker ends first.
     auto* manager = new llvm::legacy::PassManager;
     auto* probed = new ProbedPipeline(recorder_, ProbedPipeline::Skipping::LeaveOut);
@@ -241,7 +241,8 @@ bool ChosenPasses::askForErrors() {
     }
     waitpid(child, nullptr, 0);
     if (llvm::StringRef(channel.peekOutput()).contains("error:")) {
-        recorder_.begin(recorder_.pipeline().add({.name = protocol::kErrorsOfPasses}));
+        recorder_.begin(recorder_.pipeline().add(
+            {.name = protocol::kErrorsOfPasses, .kind = protocol::StepKind::Interlude}));
         if (!channel.request().asIgcOpt)
             recorder_.markFailed(protocol::Status::Error, firstError(channel.peekOutput(), 0));
         recorder_.finish();

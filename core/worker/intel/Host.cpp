@@ -57,12 +57,14 @@ Host::Stage Host::stageOf(const ProbedPipeline& passes) const {
 
 void Host::enter(Stage stage, const llvm::Module& module) {
     Pipeline& pipeline = recorder_.pipeline();
+    const protocol::StageKind kind =
+        stage == Stage::CodeGen ? protocol::StageKind::CodeGeneration : protocol::StageKind::Optimization;
     const bool isRetry = stage == Stage::Unify && stage_ == Stage::CodeGen;
     if (isRetry) {
         ++retries_;
         recorder_.forget();
-        pipeline.enterStage(nameOf(stage));
-        recorder_.begin(pipeline.add({.name = "Reload for retry"}));
+        pipeline.enterStage(nameOf(stage), kind);
+        recorder_.begin(pipeline.add({.name = "Reload for retry", .kind = protocol::StepKind::Reload}));
     }
     if (isRetry || stage_ == Stage::Reading) {
         recorder_.watch(module);
@@ -75,7 +77,7 @@ void Host::enter(Stage stage, const llvm::Module& module) {
     }
     // Between its managers IGC works on the module by hand, and writes its metadata back.
     recorder_.expectChanges();
-    pipeline.enterStage(nameOf(stage));
+    pipeline.enterStage(nameOf(stage), kind);
     stage_ = stage;
 }
 

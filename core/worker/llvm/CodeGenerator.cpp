@@ -44,7 +44,7 @@ protocol::ListingKind listingKindOf(const llvm::Triple& triple) {
 
 void generateCode(llvm::Module& module, Recorder& recorder) {
     const protocol::Request& request = recorder.channel().request();
-    recorder.pipeline().enterStage("CodeGen");
+    recorder.pipeline().enterStage("CodeGen", protocol::StageKind::CodeGeneration);
 
     const auto machine = createTargetMachine(request.triple, request.device, request.optLevel);
     module.setDataLayout(machine->createDataLayout());

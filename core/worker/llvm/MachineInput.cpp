@@ -105,7 +105,7 @@ void compileMir(Channel& channel) {
             recorder.begin(reading, std::move(unit));
     }
     recorder.finish();
-    recorder.pipeline().enterStage("CodeGen");
+    recorder.pipeline().enterStage("CodeGen", protocol::StageKind::CodeGeneration);
     passes.activate();
     passes.run(*module);
     recorder.complete();

@@ -97,7 +97,7 @@ std::vector<std::string> Optimizer::namesOfClasses(const std::vector<std::string
 void Optimizer::run() {
     State& state = *state_;
     Recorder& recorder = state.recorder;
-    recorder.pipeline().enterStage("Optimize");
+    recorder.pipeline().enterStage("Optimize", protocol::StageKind::Optimization);
     llvm::codegen::setFunctionAttributes(state.machine ? llvm::codegen::getCPUStr() : "",
                                          state.machine ? llvm::codegen::getFeaturesStr() : "", state.module);
     recorder.expectChanges();

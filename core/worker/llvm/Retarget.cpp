@@ -193,8 +193,10 @@ void retargetDevice(llvm::Module& module, Recorder& recorder) {
 }
 
 void linkLibrary(llvm::Module& module, Recorder& recorder) {
-    recorder.begin(
-        recorder.pipeline().add({.name = "Link libclc", .argument = protocol::kLinkStep, .builtIn = true}));
+    recorder.begin(recorder.pipeline().add({.name = "Link libclc",
+                                            .argument = "link-libclc",
+                                            .builtIn = true,
+                                            .kind = protocol::StepKind::Link}));
     const std::string& path = recorder.channel().request().library;
     llvm::SMDiagnostic error;
     std::unique_ptr<llvm::Module> library = llvm::getLazyIRFileModule(path, error, module.getContext());

@@ -19,6 +19,7 @@ protocol::PassDeclared Pipeline::place(protocol::PassDeclared pass) {
 
 PassId Pipeline::declare(protocol::PassDeclared placed) {
     placed.stage = stage_;
+    placed.stageKind = stageKind_;
     channel_.send(placed);
     passes_.push_back(std::move(placed));
     return static_cast<PassId>(passes_.size() - 1);
@@ -26,7 +27,8 @@ PassId Pipeline::declare(protocol::PassDeclared placed) {
 
 PassId Pipeline::betweenPasses() {
     if (!betweenPasses_.contains(stage_))
-        betweenPasses_[stage_] = add({.name = protocol::kBetweenPasses});
+        betweenPasses_[stage_] =
+            add({.name = protocol::kBetweenPasses, .kind = protocol::StepKind::Interlude});
     return betweenPasses_[stage_];
 }
 
@@ -36,7 +38,8 @@ PassId Pipeline::interludeOf(PassId pass, Interlude kind) {
         entry->second =
             add({.name = kind == Interlude::Requirements ? "(required by " + passes_[pass].key() + ')'
                                                          : '(' + passes_[pass].key() + " on a declaration)",
-                 .unitKind = passes_[pass].unitKind});
+                 .unitKind = passes_[pass].unitKind,
+                 .kind = protocol::StepKind::Interlude});
     return entry->second;
 }
 

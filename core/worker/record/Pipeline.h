@@ -21,7 +21,10 @@ public:
     explicit Pipeline(Channel& channel) : channel_(channel) {}
 
     /// The stage of the passes that are declared from now on.
-    void enterStage(std::string stage) { stage_ = std::move(stage); }
+    void enterStage(std::string stage, protocol::StageKind kind) {
+        stage_ = std::move(stage);
+        stageKind_ = kind;
+    }
 
     /// Counts one more occurrence of the pass. Apart from `declare`, because IGC's passes must be skipped as
     /// they are added, and their stage is known only when they run.
@@ -35,7 +38,7 @@ public:
     PassId betweenPasses();
 
     PassId interludeOf(PassId pass, Interlude kind);
-    bool isInterlude(PassId pass) const { return passes_[pass].name.starts_with('('); }
+    bool isInterlude(PassId pass) const { return passes_[pass].kind == protocol::StepKind::Interlude; }
 
     bool wantsSkipped(const protocol::PassDeclared& pass) const;
 
@@ -50,6 +53,7 @@ public:
 private:
     Channel& channel_;
     std::string stage_;
+    protocol::StageKind stageKind_ = protocol::StageKind::Input;
     std::vector<protocol::PassDeclared> passes_;
     std::map<std::string, std::uint32_t> occurrences_;
     std::map<std::string, PassId> betweenPasses_;

@@ -46,8 +46,8 @@ Recorder::Recorder(Channel& channel)
 
 void Recorder::recordInput(const llvm::Module& module) {
     if (channel_.request().frontEnd.empty()) {
-        pipeline_.enterStage("Input");
-        begin(pipeline_.add({.name = "Input", .argument = "input"}));
+        pipeline_.enterStage("Input", protocol::StageKind::Input);
+        begin(pipeline_.add({.name = "Input", .argument = "input", .kind = protocol::StepKind::Input}));
     } else {
         beginWithSource(UnitKind::Module);
     }
@@ -63,8 +63,11 @@ void Recorder::recordSource() {
 /// A front end has run before the worker started. Its step is left open.
 void Recorder::beginWithSource(UnitKind frontEndMakes) {
     const protocol::Request& request = channel_.request();
-    pipeline_.enterStage("Input");
-    begin(pipeline_.add({.name = "Input", .argument = "input", .unitKind = UnitKind::None}));
+    pipeline_.enterStage("Input", protocol::StageKind::Input);
+    begin(pipeline_.add({.name = "Input",
+                         .argument = "input",
+                         .unitKind = UnitKind::None,
+                         .kind = protocol::StepKind::Input}));
     changes_.reportIfDifferent(
         {.kind = protocol::PartKind::Source, .name = request.input.name, .text = request.sourceText});
     if (request.frontEnd.empty())

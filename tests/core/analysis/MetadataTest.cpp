@@ -77,7 +77,7 @@ TEST_F(Metadata, ShowsWhatIgcsPassesDoAtTheirOwnStep) {
                 AllOf(HasSubstr("is stale"), HasSubstr("table A"),
                       HasSubstr("added !igc.functions/@blur/implicit_arg_desc/IMAGE_WIDTH of %source")));
 
-    must(fetchTrueMetadata(trace, {allocator - 1, allocator, allocator + 1}));
+    must(TrueMetadata({allocator - 1, allocator, allocator + 1}).fetch(trace));
     EXPECT_THAT(
         treeAt(trace, allocator, {.changedOnly = true}),
         AllOf(testing::StartsWith("\n"),
@@ -130,7 +130,7 @@ TEST(Explanation, SaysWhatIsUnderTheMouse) {
     const auto at = [](std::string_view line, std::string_view word, const QString& triple = "spir64") {
         return explain(line, line.find(word) + 1,
                        definitionsIn("!1 = !{!2}\n!2 = !{i32 7}\nattributes #1 = { nounwind }\n"),
-                       {.triple = triple});
+                       Job{.plan = {.triple = triple}});
     };
     EXPECT_EQ(at("  call void @f() #1, !x !1", "!1"), "!1 = !{!2}\n!2 = !{i32 7}");
     EXPECT_EQ(at("  call void @f() #1, !x !1", "#1"), "attributes #1 = { nounwind }");

@@ -17,7 +17,7 @@ protected:
     /// The IR line behind the last instruction that has `text`. Also checks the way back.
     static std::string originOf(const Trace& trace, const QString& kernel, std::string_view text) {
         const Artifact before = must(listingOf(trace, listingKindsOf(trace.job()).front(), kernel));
-        must(fetchLinks(trace));
+        must(AssemblyLinks().fetch(trace));
         EXPECT_EQ(must(listingOf(trace, listingKindsOf(trace.job()).front(), kernel)).text, before.text);
         const Links links = must(linksOf(trace, before));
         EXPECT_EQ(links.warning, "");

@@ -121,7 +121,7 @@ using PhiCopies = Figures;
 
 TEST_F(PhiCopies, LeadToTheirPhiAndSayThatThisIsInferred) {
     const Trace trace = record(testInput("carried_stencil.cl"));
-    must(fetchLinks(trace));
+    must(AssemblyLinks().fetch(trace));
     const Artifact assembly = must(listingOf(trace, ListingKind::Isa, "stencil"));
     const Links links = must(linksOf(trace, assembly));
     const std::vector<std::string_view> ir = splitLines(links.ir);

@@ -9,12 +9,11 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using enum InstructionSet;
 
 /// "w:v1 r:v2", with "rw" for an operand that is both.
-std::string accessesIn(std::string_view line, InstructionSet set) {
+std::string accessesIn(std::string_view line, const char* dialect) {
     std::string text;
-    for (const RegisterOperand& operand : registersIn(line, set))
+    for (const RegisterOperand& operand : dialectNamed(dialect).registersIn(line))
         text.append(text.empty() ? "" : " ")
             .append(operand.reads ? "r" : "")
             .append(operand.writes ? "w:" : ":")
@@ -23,10 +22,11 @@ std::string accessesIn(std::string_view line, InstructionSet set) {
 }
 
 /// The lines that have an operand which overlaps the first one of the first line.
-std::vector<int> linesSharingFirstRegister(std::string_view listing, InstructionSet set) {
+std::vector<int> linesSharingFirstRegister(std::string_view listing, const char* dialect) {
     std::vector<int> lines;
     for (const RegisterOperand& access :
-         accessesTo(registersIn(splitLines(listing).at(0), set).at(0), listing, set))
+         accessesTo(dialectNamed(dialect).registersIn(splitLines(listing).at(0)).at(0), listing,
+                    dialectNamed(dialect)))
         lines.push_back(access.line);
     return lines;
 }
@@ -46,10 +46,11 @@ TEST(Registers, OfAmdgpuAreToldApartAsResultsAndInputs) {
              {"v_dual_mov_b32 v31, v0 :: v_dual_mov_b32 v40, 0", "w:v31 r:v0 w:v40"},
              {"s_add_u32 s0, s0, v1@rel32@lo+4", "w:s0 r:s0"},
              {"s_waitcnt vmcnt(0)", ""}})
-        EXPECT_EQ(accessesIn(line, Amdgpu), expected) << line;
-    EXPECT_THAT(linesSharingFirstRegister(
-                    "v_mov_b32 v5, 0\nv_not_b32 v1, v50\nds_write_b128 v0, v[4:7]\ns_mov_b32 s5, 0", Amdgpu),
-                ElementsAre(0, 2));
+        EXPECT_EQ(accessesIn(line, "amdgpu"), expected) << line;
+    EXPECT_THAT(
+        linesSharingFirstRegister(
+            "v_mov_b32 v5, 0\nv_not_b32 v1, v50\nds_write_b128 v0, v[4:7]\ns_mov_b32 s5, 0", "amdgpu"),
+        ElementsAre(0, 2));
 }
 
 TEST(Registers, OfPtxAreToldApartAsResultsAndInputs) {
@@ -60,30 +61,33 @@ TEST(Registers, OfPtxAreToldApartAsResultsAndInputs) {
              {"@!%p1 bra $L__BB0_2;", "r:%p1"},
              {"@%p1 mov.u32 %r1, %tid.x;", "r:%p1 w:%r1 r:%tid.x"},
              {".reg .b32 %r<14>;", ""}})
-        EXPECT_EQ(accessesIn(line, Ptx), expected) << line;
-    EXPECT_THAT(linesSharingFirstRegister("mov.b32 %r1, 0;\nmov.b32 %r10, 0;\nneg.s32 %r2, %r1;", Ptx),
+        EXPECT_EQ(accessesIn(line, "ptx"), expected) << line;
+    EXPECT_THAT(linesSharingFirstRegister("mov.b32 %r1, 0;\nmov.b32 %r10, 0;\nneg.s32 %r2, %r1;", "ptx"),
                 ElementsAre(0, 2));
 }
 
 TEST(Registers, OfXeCoverTheBytesOfTheirRegions) {
     EXPECT_EQ(
-        accessesIn("(W&~f1.0) cmp (16|M0) (lt)f0.0 null<1>:d -r8.0<0;1,0>:d (abs)r9.0<1;1,0>:d {I@2}", Xe),
+        accessesIn("(W&~f1.0) cmp (16|M0) (lt)f0.0 null<1>:d -r8.0<0;1,0>:d (abs)r9.0<1;1,0>:d {I@2}", "xe"),
         "r:f1.0 w:f0.0 r:r8.0 r:r9.0");
-    EXPECT_EQ(accessesIn("sel (16|M0) (ge)f0.0 r12.0<1>:d r12.0<1;1,0>:d 0:w", Xe), "w:r12.0 r:r12.0");
-    EXPECT_EQ(accessesIn("store.ugm.d32.a64 (16|M0) [r4:4] r10:2", Xe), "r:r4 r:r10");
+    EXPECT_EQ(accessesIn("sel (16|M0) (ge)f0.0 r12.0<1>:d r12.0<1;1,0>:d 0:w", "xe"), "w:r12.0 r:r12.0");
+    EXPECT_EQ(accessesIn("store.ugm.d32.a64 (16|M0) [r4:4] r10:2", "xe"), "r:r4 r:r10");
     const std::string_view listing =
         "mov (1|M0) r11.2<1>:d 0:w\n"
         "mov (1|M0) r11.3<1>:d 0:w\n"
         "add (16|M0) r2.0<1>:d r10.0<1;1,0>:d 1:w\n"
         "add (16|M0) r2.0<1>:d r10.0<0;1,0>:d 1:w\n"
         "send.smpl (16|M0) r4 r18 r74:4 0x0 0x04842000 // wr:2+4, rd:8; sample\n";
-    EXPECT_THAT(linesSharingFirstRegister(listing, Xe), ElementsAre(0, 2, 4));
-    EXPECT_THAT(linesSharingFirstRegister(listing, XeWide), ElementsAre(0, 4));
+    EXPECT_THAT(linesSharingFirstRegister(listing, "xe"), ElementsAre(0, 2, 4));
+    EXPECT_THAT(linesSharingFirstRegister(listing, "xe-wide"), ElementsAre(0, 4));
 }
 
 TEST(Loops, ABackwardBranchThatCannotComeBackIsNone) {
-    EXPECT_THAT(Branches("s_branch .L2\n.L1:\ns_endpgm\n.L2:\ns_branch .L1\n", Amdgpu).loops(), IsEmpty());
-    const Branches split(".L1:\ns_cbranch_scc0 .L3\n.L2:\ns_endpgm\n.L3:\ns_branch .L1\n", Amdgpu);
+    EXPECT_THAT(
+        Branches("s_branch .L2\n.L1:\ns_endpgm\n.L2:\ns_branch .L1\n", dialectNamed("amdgpu")).loops(),
+        IsEmpty());
+    const Branches split(".L1:\ns_cbranch_scc0 .L3\n.L2:\ns_endpgm\n.L3:\ns_branch .L1\n",
+                         dialectNamed("amdgpu"));
     QString brackets;
     for (int line = 0; line < 6; ++line)
         brackets += split.bracketsAt(line);
@@ -106,10 +110,9 @@ TEST_F(Listings, NestedLoopsAreFoundOnEachTarget) {
         const Trace trace = record(source, {.target = target});
         // For NVIDIA, clang does not let a kernel's body be inlined into the kernel.
         const char* function =
-            trace.job().target.vendor->name == "nvptx" ? "__clang_ocl_kern_imp_nest" : "nest";
+            trace.job().plan.target.vendor->name == "nvptx" ? "__clang_ocl_kern_imp_nest" : "nest";
         const Artifact artifact = must(listingOf(trace, listingKindsOf(trace.job()).front(), function));
-        const auto listing =
-            ReadableListing::of(artifact.text, instructionSetOf(artifact, trace.job()), true);
+        const auto listing = ReadableListing::of(artifact.text, dialectOf(artifact, trace.job()), true);
         const std::vector<Branches::Loop>& loops = listing.branches.loops();
         ASSERT_EQ(loops.size(), 2U) << target << listing.view.text;
         EXPECT_EQ(loops[1].depth, 1) << target;

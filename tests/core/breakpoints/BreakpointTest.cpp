@@ -152,7 +152,7 @@ TEST_F(Breakpoints, OnMetadataAgreeWithAScanAlsoWhereItIsStale) {
 
     std::vector<int> all(trace.timeline().stepCount());
     std::iota(all.begin(), all.end(), 0);
-    must(fetchTrueMetadata(trace, all));
+    must(TrueMetadata(all).fetch(trace));
     EXPECT_EQ(bisected, scanMetadata(trace, stale));
 }
 

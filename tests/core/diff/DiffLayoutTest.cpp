@@ -19,19 +19,19 @@ DiffLayout layOut(std::vector<Section> sections, const DiffLayout::Options& opti
 }
 
 DiffLayout layOut(std::string_view before, std::string_view after, const DiffLayout::Options& options,
-                  Dialect dialect = Dialect::Ir) {
+                  const Dialect& dialect = llvmIr()) {
     return layOut({{.diff = compare(Excerpt::of(before, dialect), Excerpt::of(after, dialect))}}, options);
 }
 
 /// The tokens of the recorded line that the shown one lacks, with how many of each.
 std::map<std::string, int> hiddenTokens(const DiffLayout& layout, Side side, int line) {
-    const Dialect dialect = layout.diffAt(line).sides[side].dialect;
+    const Dialect& dialect = *layout.diffAt(line).sides[side].dialect;
     std::string shown = layout.shownTextAt(side, line);
     if (shown.ends_with(" …")) // after a comment, it would count as a part of that
         shown.resize(shown.rfind(' '));
     std::map<std::string, int> counts;
     for (const auto& [text, weight] : {std::pair(layout.recordedTextAt(side, line), 1), {shown, -1}})
-        for (const Token& token : tokensOf(text, dialect))
+        for (const Token& token : dialect.tokensOf(text))
             counts[std::string(token.in(text))] += weight;
     std::erase_if(counts, [](const auto& each) {
         return each.second <= 0 || each.first.starts_with("@_Z") || each.first.starts_with("# ");
@@ -92,7 +92,7 @@ TEST(Brief, HidesImplicitOperandsThatRepeatAndTheClassesOfRegistersThatAreUsed) 
     const std::string same = "  %1:vgpr_32 = V_MOV %0.sub0:vreg_64, implicit $exec\n"
                              "  renamable $vgpr1 = V_MOV killed renamable $vgpr2, implicit $exec\n"
                              "  S_CBRANCH %bb.1, implicit $exec, implicit $scc\n";
-    EXPECT_THAT(splitLines(layOut(same, same, {}, Dialect::Mir).text(After)),
+    EXPECT_THAT(splitLines(layOut(same, same, {}, mir()).text(After)),
                 ElementsAre("  %1:vgpr_32 = V_MOV %0.sub0 …", "  $vgpr1 = V_MOV killed $vgpr2 …",
                             "  S_CBRANCH %bb.1, implicit $scc …"));
 }
@@ -142,7 +142,7 @@ TEST(BriefProperty, NeverHidesAChangedTokenAndCopiesTheFullText) {
             }
             for (const Side side : {Before, After}) {
                 std::vector<Excerpt::Line>& lines = sides[side].lines;
-                sides[side].dialect = isMir ? Dialect::Mir : Dialect::Ir;
+                sides[side].dialect = isMir ? &mir() : &llvmIr();
                 if (id == 1 || pick(6) > 0)
                     lines.insert(pick(5) > 0 ? lines.end() : lines.begin(), {.text = texts[side], .id = id});
             }

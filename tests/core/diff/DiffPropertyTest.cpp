@@ -209,11 +209,11 @@ TEST(DiffProperty, AUnifiedDiffNeverUsesOneNumberForTwoValues) {
         std::map<std::string, std::string> standsFor;
         for (std::size_t line = 0; line < before.lines.size(); ++line) {
             const std::string& text = before.lines[line].text;
-            for (std::size_t index = 0; const Token& token : tokensOf(text, Dialect::Ir)) {
+            for (std::size_t index = 0; const Token& token : llvmIr().tokensOf(text)) {
                 const std::string& other = shown.lines.at(line).text;
-                const std::string was = nameAt(text, Dialect::Ir, token.begin + 1);
+                const std::string was = nameAt(text, llvmIr(), token.begin + 1);
                 const std::string is =
-                    nameAt(other, Dialect::Ir, tokensOf(other, Dialect::Ir).at(index++).begin + 1);
+                    nameAt(other, llvmIr(), llvmIr().tokensOf(other).at(index++).begin + 1);
                 if (token.kind != TokenKind::Local && token.kind != TokenKind::Label)
                     continue;
                 RC_ASSERT(shownAs.emplace(was, is).first->second == is);
@@ -227,7 +227,7 @@ TEST(DiffProperty, TheTwoSidesRebuildAnyBytes) {
     const auto text =
         rc::gen::container<std::string>(rc::gen::elementOf(std::string("\n\n\n %!#@\"=:;015ab\xff\\*")));
     EXPECT_TRUE(rc::check([&](bool raw) {
-        const auto dialect = static_cast<Dialect>(pick(3));
+        const Dialect& dialect = *std::array{&llvmIr(), &mir(), &plainText()}[pick(3)];
         std::array sides{Excerpt::of(*text, dialect), Excerpt::of(*text, dialect)};
         hideDebugInfo(sides[0]);
         hideAttachments(sides[1]);

@@ -7,7 +7,7 @@ namespace {
 
 using testing::ElementsAre;
 
-Diff diffOf(std::string_view before, std::string_view after, Dialect dialect = Dialect::Ir) {
+Diff diffOf(std::string_view before, std::string_view after, const Dialect& dialect = llvmIr()) {
     return compare(Excerpt::of(before, dialect), Excerpt::of(after, dialect));
 }
 
@@ -50,8 +50,8 @@ TEST(Diff, NumbersInStringsAndOfTypesAreNotRenumbered) {
 }
 
 TEST(Diff, MachineBlocksAreRenumberedAndRegistersAreNot) {
-    EXPECT_TRUE(diffOf("bb.1.a:\n  S_BRANCH %bb.1", "bb.7.a:\n  S_BRANCH %bb.7", Dialect::Mir).empty());
-    EXPECT_FALSE(diffOf("  %1:vgpr = COPY %2", "  %1:vgpr = COPY %3", Dialect::Mir).empty());
+    EXPECT_TRUE(diffOf("bb.1.a:\n  S_BRANCH %bb.1", "bb.7.a:\n  S_BRANCH %bb.7", mir()).empty());
+    EXPECT_FALSE(diffOf("  %1:vgpr = COPY %2", "  %1:vgpr = COPY %3", mir()).empty());
 }
 
 TEST(Diff, TheRawDiffCountsNewNumbers) {
@@ -96,9 +96,9 @@ TEST(Folding, FoldsUnchangedStretchesUntilTheyAreOpened) {
 TEST(Names, FindsUsesAndDefinitions) {
     const Excerpt function =
         Excerpt::of("define void @f(i32 %n) {\nloop:\n  %n1 = add i32 %n, %n\n  br label %loop\n}");
-    EXPECT_EQ(nameAt(function.lines[1].text, Dialect::Ir, 2), "%loop");
-    EXPECT_EQ(nameAt(function.lines[2].text, Dialect::Ir, 9), "");
-    EXPECT_THAT(occurrencesOf("%n", function.lines[2].text, Dialect::Ir),
+    EXPECT_EQ(nameAt(function.lines[1].text, llvmIr(), 2), "%loop");
+    EXPECT_EQ(nameAt(function.lines[2].text, llvmIr(), 9), "");
+    EXPECT_THAT(occurrencesOf("%n", function.lines[2].text, llvmIr()),
                 ElementsAre(Span{16, 18}, Span{20, 22}));
     EXPECT_EQ(definitionOf("%n", function), 0);
     EXPECT_EQ(definitionOf("%loop", function), 1);

@@ -20,25 +20,25 @@ std::vector<std::string_view> arrivalsIn(const Diff& diff) {
 TEST(MovedLines, WhatIsHoistedHasMovedEvenIfMovingTheLabelWouldBeShorter) {
     const Diff diff =
         compare(Excerpt::of("entry:\n  br label %loop\nloop:\n  %a = add\n  %b = sub\n  %c = mul\n  ret",
-                            Dialect::Ir, {1, 2, 3, 4, 5, 6, 7}),
+                            llvmIr(), {1, 2, 3, 4, 5, 6, 7}),
                 Excerpt::of("entry:\n  %a = add\n  %b = sub\n  %c = mul\n  br label %loop\nloop:\n  ret",
-                            Dialect::Ir, {1, 4, 5, 6, 2, 3, 7}));
+                            llvmIr(), {1, 4, 5, 6, 2, 3, 7}));
     EXPECT_THAT(arrivalsIn(diff), ElementsAre("%a = add", "%b = sub", "%c = mul"));
     EXPECT_EQ(diff.counts().toString(), "3 moved");
 }
 
 TEST(MovedLines, OneThatAlsoChangedIsMarkedAgainstItselfAndNotAgainstItsNeighbour) {
-    const Diff diff = compare(
-        Excerpt::of("  %1 = ADD killed %8, 1\n  NOP\n  WAIT\n  %2 = ADD %8, 2", Dialect::Mir, {1, 2, 3, 4}),
-        Excerpt::of("  %2 = ADD %8, 2\n  NOP\n  WAIT\n  %1 = ADD %8, 1", Dialect::Mir, {4, 2, 3, 1}));
+    const Diff diff =
+        compare(Excerpt::of("  %1 = ADD killed %8, 1\n  NOP\n  WAIT\n  %2 = ADD %8, 2", mir(), {1, 2, 3, 4}),
+                Excerpt::of("  %2 = ADD %8, 2\n  NOP\n  WAIT\n  %1 = ADD %8, 1", mir(), {4, 2, 3, 1}));
     EXPECT_THAT(arrivalsIn(diff), ElementsAre("%2 = ADD %8, 2", "%1 = ADD %8, 1"));
     EXPECT_THAT(diff.rows[0].marks[Before], ElementsAre(Span{11, 17}));
     EXPECT_EQ(diff.rows[0].line[After], kNone);
 }
 
 TEST(MovedLines, ANewMachineInstructionAtTheAddressOfADeletedOneHasNotMoved) {
-    EXPECT_THAT(arrivalsIn(compare(Excerpt::of("  %1 = COPY %8\n  NOP\n  WAIT", Dialect::Mir, {1, 2, 3}),
-                                   Excerpt::of("  NOP\n  WAIT\n  %5 = COPY %9", Dialect::Mir, {2, 3, 1}))),
+    EXPECT_THAT(arrivalsIn(compare(Excerpt::of("  %1 = COPY %8\n  NOP\n  WAIT", mir(), {1, 2, 3}),
+                                   Excerpt::of("  NOP\n  WAIT\n  %5 = COPY %9", mir(), {2, 3, 1}))),
                 IsEmpty());
 }
 
@@ -71,9 +71,9 @@ TEST(UnifiedNumbers, ARemovedValueDoesNotShareItsNumberWithOneThatStays) {
 }
 
 TEST(UnifiedNumbers, ARemovedBlockDoesNotEither) {
-    const Diff diff = compare(
-        Excerpt::of("1:\n  br label %2\n2: ; preds = %1\n  ret ptr %old.1", Dialect::Ir, {1, 2, 3, 4}),
-        Excerpt::of("1:\n  ret ptr %old.1", Dialect::Ir, {3, 4}));
+    const Diff diff =
+        compare(Excerpt::of("1:\n  br label %2\n2: ; preds = %1\n  ret ptr %old.1", llvmIr(), {1, 2, 3, 4}),
+                Excerpt::of("1:\n  ret ptr %old.1", llvmIr(), {3, 4}));
     EXPECT_THAT(toUnified({{.title = "@f", .diff = diff}}), HasSubstr("-old.old.1:\n-  br label %1\n 1:\n"));
 }
 

@@ -62,9 +62,9 @@ TEST_F(Device, IsTheKernelsAndNeverACpu) {
             "define amdgpu_kernel void @k() #1 {\n  ret void\n}\nattributes #0 = { \"target-cpu\"=\"" +
                 helper + "\" }\nattributes #1 = { \"target-cpu\"=\"" + kernel + "\" }\n");
     };
-    EXPECT_EQ(record(moduleFor("gfx900", "gfx942")).job().target.device, "gfx942");
-    EXPECT_EQ(record(moduleFor("x86-64", "fiji")).job().target.device, "fiji");
-    EXPECT_TRUE(record(moduleFor("gfx900", "gfx942"), {.target = "amdgpu:gfx900"}).job().retargets);
+    EXPECT_EQ(record(moduleFor("gfx900", "gfx942")).job().plan.target.device, "gfx942");
+    EXPECT_EQ(record(moduleFor("x86-64", "fiji")).job().plan.target.device, "fiji");
+    EXPECT_TRUE(record(moduleFor("gfx900", "gfx942"), {.target = "amdgpu:gfx900"}).job().plan.retargets);
 }
 
 TEST_F(Device, ThatWasGuessedWrongSaysSoAndNamesOneThatWorks) {

@@ -68,8 +68,8 @@ std::vector<Failure> failures() {
         {"endless_unrolling.ll",
          22,
          {.passes = "loop-unroll",
-          .compilerOptions =
-              "-unroll-count=2000000000 -unroll-threshold=4000000000 -pragma-unroll-threshold=4000000000",
+          .compilerOptions = {"-unroll-count=2000000000", "-unroll-threshold=4000000000",
+                              "-pragma-unroll-threshold=4000000000"},
           .memoryLimitMb = 250},
          Status::Crashed,
          "loop-unroll",
@@ -143,9 +143,10 @@ TEST_F(BadInput, AnUnknownNameGetsTheNearestOne) {
                 HasSubstr("Did you mean 'tgllp'?"));
     EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.target = "intel:0x1234"})),
                 HasSubstr("knows no device"));
-    EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.compilerOptions = "-bogus"})),
+    EXPECT_THAT(errorOf(tryRecord(example("blur.cl"), {.compilerOptions = {"-bogus"}})),
                 HasSubstr("refuses the options: -bogus"));
-    EXPECT_THAT(errorOf(tryRecord(ir, {.compilerOptions = "-no-such-option"})), HasSubstr("-no-such-option"));
+    EXPECT_THAT(errorOf(tryRecord(ir, {.compilerOptions = {"-no-such-option"}})),
+                HasSubstr("-no-such-option"));
 }
 
 TEST_F(BadInput, RequiredAndAbsentPassesCannotBeSkipped) {

@@ -139,7 +139,7 @@ TEST_P(Fidelity, TheAssemblyIsThatOfThePlainCompiler) {
     ASSERT_GT(recorded.begin()->second.size(), 5U);
 
     EXPECT_EQ(recorded, compileWithoutIrscope(GetParam().plain));
-    const QString dumping = trace.job().vectorCompiler ? "export IGC_ShaderDumpEnable=1\n" : "";
+    const QString dumping = trace.job().plan.vectorCompiler ? "export IGC_ShaderDumpEnable=1\n" : "";
     EXPECT_EQ(recorded, compileWithoutIrscope(dumping + plainCommand(trace.job(), trace.run())));
 }
 

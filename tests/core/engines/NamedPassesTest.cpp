@@ -1,5 +1,5 @@
 // Passes chosen by name: the built-in ones, and those of the installed IGC.
-#include "core/engines/NamedPasses.h"
+#include "core/engines/igc/NamedPasses.h"
 #include "core/engines/PlainCommand.h"
 #include "core/replay/Replay.h"
 #include "core/support/LlvmTools.h"
@@ -33,7 +33,7 @@ protected:
     void SetUp() override { REQUIRE_ENGINES(kIntel, 16, 22); }
 
     Finished opt(int llvm, const QStringList& arguments) const {
-        return execute(must(findOptProgram(llvm)), arguments);
+        return execute(optProgram(llvm), arguments);
     }
 };
 
@@ -83,9 +83,9 @@ TEST_F(NamedPasses, IgcsErrorsFailARunButNotTheStandIn) {
 TEST_F(NamedPasses, ARecordedRunAgreesWithItsPlainCommand) {
     for (const JobOptions& options :
          {JobOptions{
-              .target = "intel:dg2", .passes = "igc-legalization,dce", .compilerOptions = "--preserve-nan"},
+              .target = "intel:dg2", .passes = "igc-legalization,dce", .compilerOptions = {"--preserve-nan"}},
           JobOptions{.passes = "igc-legalization,dce,igc-serialize-metadata",
-                     .compilerOptions = "--preserve-nan"}}) {
+                     .compilerOptions = {"--preserve-nan"}}}) {
         const Trace trace = record(testInput("ordered_compare.ll"), options);
         const int step = must(findStep(trace.timeline(), "igc-legalization"));
         EXPECT_EQ(trace.timeline().passOf(step).builtIn, options.target.isEmpty());

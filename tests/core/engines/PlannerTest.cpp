@@ -10,10 +10,11 @@ class PlannerTest : public WithFiles {
 protected:
     void SetUp() override { REQUIRE_ENGINES(kIntel, 16, 22); }
 
-    /// "amdgpu:gfx900 on 16"
+    /// "amdgpu:gfx900 on llvm-16"
     static std::string choiceFor(const QString& file, const JobOptions& options = {}) {
         const Result<Job> job = planJob(must(loadInput(file)), options);
-        return job ? job->target.toString().toStdString() + " on " + std::to_string(job->llvm) : errorOf(job);
+        return job ? job->plan.target.toString().toStdString() + " on " + job->plan.engine.toStdString()
+                   : errorOf(job);
     }
 
     QString ir(const std::string& triple, const std::string& pointer, const std::string& rest = {}) const {
@@ -23,23 +24,23 @@ protected:
 };
 
 TEST_F(PlannerTest, FollowsTheContent) {
-    EXPECT_EQ(choiceFor(example("blur.cl")), "intel:dg2 on 0");
-    EXPECT_EQ(choiceFor(testInput("igc_add_carry.spvasm")), "intel:dg2 on 0");
-    EXPECT_EQ(choiceFor(ir("spir64", "i8*")), "intel:dg2 on 0");
-    EXPECT_EQ(choiceFor(ir("", "i8*", "!igc.functions = !{}")), "intel:dg2 on 0");
-    EXPECT_EQ(choiceFor(ir("spir64", "ptr")), " on 22");
+    EXPECT_EQ(choiceFor(example("blur.cl")), "intel:dg2 on igc");
+    EXPECT_EQ(choiceFor(testInput("igc_add_carry.spvasm")), "intel:dg2 on igc");
+    EXPECT_EQ(choiceFor(ir("spir64", "i8*")), "intel:dg2 on igc");
+    EXPECT_EQ(choiceFor(ir("", "i8*", "!igc.functions = !{}")), "intel:dg2 on igc");
+    EXPECT_EQ(choiceFor(ir("spir64", "ptr")), " on llvm-22");
     EXPECT_EQ(choiceFor(ir("amdgcn-amd-amdhsa", "i8*", R"(attributes #0 = { "target-cpu"="gfx906" })")),
-              "amdgpu:gfx906 on 16");
-    EXPECT_EQ(choiceFor(ir("nvptx64-nvidia-cuda", "ptr")), "nvptx:sm_80 on 22");
-    EXPECT_EQ(choiceFor(ir("spirv64-unknown-unknown", "i8*")), "spirv on 22");
-    EXPECT_EQ(choiceFor(ir("", "i8*")), " on 16");
-    EXPECT_EQ(choiceFor(ir("x86_64-linux-gnu", "ptr")), " on 22");
+              "amdgpu:gfx906 on llvm-16");
+    EXPECT_EQ(choiceFor(ir("nvptx64-nvidia-cuda", "ptr")), "nvptx:sm_80 on llvm-22");
+    EXPECT_EQ(choiceFor(ir("spirv64-unknown-unknown", "i8*")), "spirv on llvm-22");
+    EXPECT_EQ(choiceFor(ir("", "i8*")), " on llvm-16");
+    EXPECT_EQ(choiceFor(ir("x86_64-linux-gnu", "ptr")), " on llvm-22");
 }
 
 TEST_F(PlannerTest, OptionsOutrankTheContent) {
-    EXPECT_EQ(choiceFor(ir("spir64", "i8*"), {.llvm = 16}), " on 16");
-    EXPECT_EQ(choiceFor(ir("", "ptr"), {.target = "nvptx:sm_70", .llvm = 16}), "nvptx:sm_70 on 16");
-    EXPECT_EQ(choiceFor(example("blur.cl"), {.target = "intel:pvc"}), "intel:pvc on 0");
+    EXPECT_EQ(choiceFor(ir("spir64", "i8*"), {.llvm = 16}), " on llvm-16");
+    EXPECT_EQ(choiceFor(ir("", "ptr"), {.target = "nvptx:sm_70", .llvm = 16}), "nvptx:sm_70 on llvm-16");
+    EXPECT_EQ(choiceFor(example("blur.cl"), {.target = "intel:pvc"}), "intel:pvc on igc");
 }
 
 TEST_F(PlannerTest, LooksIntoBitcode) {
@@ -48,9 +49,9 @@ TEST_F(PlannerTest, LooksIntoBitcode) {
         execute("llvm-as-16", {"-opaque-pointers=0", example("stencil-nvptx.ll"), "-o", "typed.bc"}).status,
         0);
     ASSERT_EQ(execute("llvm-as-22", {example("polynomial-amdgpu.ll"), "-o", "opaque.bc"}).status, 0);
-    EXPECT_EQ(choiceFor(path("spir.bc")), "intel:dg2 on 0");
-    EXPECT_EQ(choiceFor(path("typed.bc")), "nvptx:sm_80 on 16");
-    EXPECT_EQ(choiceFor(path("opaque.bc")), "amdgpu:gfx1100 on 22");
+    EXPECT_EQ(choiceFor(path("spir.bc")), "intel:dg2 on igc");
+    EXPECT_EQ(choiceFor(path("typed.bc")), "nvptx:sm_80 on llvm-16");
+    EXPECT_EQ(choiceFor(path("opaque.bc")), "amdgpu:gfx1100 on llvm-22");
     EXPECT_THAT(choiceFor(write("cut.bc", readFile(path("opaque.bc")).substr(0, 400))),
                 HasSubstr("cut.bc: error:"));
 }

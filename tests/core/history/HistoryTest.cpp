@@ -19,15 +19,14 @@ protected:
 
     static history::History of(const Trace& trace, int step, const QString& function, std::string_view text) {
         const Change& code = *trace.timeline().codeAt(function, step);
-        return must(history::historyOf(
-            trace, {.function = function,
-                    .step = step,
-                    .line = lineWith(must(trace.text(code)), text),
-                    .inMachineCode = trace.timeline().parts()[code.part].kind == PartKind::MachineFunction}));
+        return must(history::historyOf(trace, {.function = function,
+                                               .step = step,
+                                               .line = lineWith(must(trace.text(code)), text),
+                                               .dialect = trace.timeline().parts()[code.part].dialect}));
     }
 
     static history::History ofAssembly(const Trace& trace, const QString& kernel, std::string_view text) {
-        must(fetchLinks(trace));
+        must(AssemblyLinks().fetch(trace));
         const std::string listing = must(listingOf(trace, listingKindsOf(trace.job()).front(), kernel)).text;
         return must(history::historyOfAssembly(trace, kernel, lineWith(listing, text)));
     }
@@ -91,11 +90,11 @@ TEST_F(History, LeadsFromTheInputOnToTheAssemblyOrToARemoval) {
                 testing::ElementsAre("input by input", "removed by sroa"));
     EXPECT_TRUE(of(trace, 0, "horner", "%next = fadd").lacksLinks);
 
-    must(fetchLinks(trace));
+    must(AssemblyLinks().fetch(trace));
     const history::History found = of(trace, 0, "horner", "%next = fadd");
     EXPECT_THAT(found.events.back().text.toStdString(), HasSubstr("v_fma"));
     EXPECT_EQ(found.spotAt(trace.timeline(), 0).value().function, "horner");
-    EXPECT_TRUE(found.spotAt(trace.timeline(), trace.timeline().stepCount() - 1).value().inMachineCode);
+    EXPECT_EQ(found.spotAt(trace.timeline(), trace.timeline().stepCount() - 1).value().dialect, &mir());
 }
 
 TEST_F(History, TellsReplacingMovingAndMergingFromRenumbering) {

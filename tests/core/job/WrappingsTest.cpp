@@ -82,15 +82,16 @@ extern "C" __attribute__((global)) void k(int* p) { *p = 1; })");
         const Finished made = shell(hip + how + " -o bundle");
         ASSERT_EQ(made.status, 0) << made.err;
         EXPECT_EQ(tryRecord(path("bundle")).error().programs.size(), 2) << how;
-        EXPECT_EQ(record(path("bundle"), {.program = "gfx90a"}).job().target.toString(), "amdgpu:gfx90a")
+        EXPECT_EQ(record(path("bundle"), {.program = "gfx90a"}).job().plan.target.toString(), "amdgpu:gfx90a")
             << how;
-        EXPECT_FALSE(record(path("bundle"), {.target = "amdgpu:gfx1100"}).job().retargets) << how;
+        EXPECT_FALSE(record(path("bundle"), {.target = "amdgpu:gfx1100"}).job().plan.retargets) << how;
     }
     ASSERT_EQ(shell("clang-22 -x cuda k.hip -nogpulib -nogpuinc --cuda-gpu-arch=sm_70 --cuda-device-only -S "
                     "--cuda-feature=+ptx60 --save-temps -O1")
                   .status,
               0);
-    EXPECT_EQ(record(path("k-cuda-nvptx64-nvidia-cuda-sm_70.bc")).job().target.toString(), "nvptx:sm_70");
+    EXPECT_EQ(record(path("k-cuda-nvptx64-nvidia-cuda-sm_70.bc")).job().plan.target.toString(),
+              "nvptx:sm_70");
 }
 
 TEST_F(Wrappings, AnIntelProgramBinaryGivesItsSpirv) {

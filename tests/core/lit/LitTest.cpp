@@ -2,7 +2,7 @@
 #include "core/lit/Conditions.h"
 #include "core/lit/Report.h"
 #include "core/lit/Runner.h"
-#include "core/lit/TestJob.h"
+#include "core/runs/Planning.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
@@ -36,7 +36,7 @@ protected:
     }
 
     Trace recordTest(const Input& input, const JobOptions& options = {}) {
-        must(irscope::record(must(lit::planRun(input, options)), path("t.irscope")));
+        must(irscope::record(must(planRun(input, options)), path("t.irscope")));
         return must(Trace::open(path("t.irscope")));
     }
 };
@@ -169,15 +169,15 @@ TEST_F(Lit, ThePassesOfTheChosenLineBecomeSteps) {
     };
     EXPECT_THAT(result(0), HasSubstr("fcmp oeq"));
     EXPECT_THAT(result(3), HasSubstr("ret i1 true")); // a line that only checks shows the one above
-    EXPECT_THAT(errorOf(lit::planRun(input, {.runLine = 4})), HasSubstr("this test has 3"));
-    EXPECT_FALSE(must(lit::planRun(input, {.target = "intel:dg2"})).test);
+    EXPECT_THAT(errorOf(planRun(input, {.runLine = 4})), HasSubstr("this test has 3"));
+    EXPECT_FALSE(must(planRun(input, {.target = "intel:dg2"})).test);
 }
 
 TEST_F(Lit, OptPipedIntoLlcIsOneRun) {
     const Trace trace = recordTest(inputOf("; RUN: opt -passes=sroa %s | llc -mtriple=amdgcn -mcpu gfx900 "
                                            "-verify-machineinstrs | FileCheck %s\n; CHECK: s_setpc"));
     EXPECT_EQ(trace.run().outcome, Outcome::Succeeded);
-    EXPECT_EQ(trace.job().target.toString(), "amdgpu:gfx900");
+    EXPECT_EQ(trace.job().plan.target.toString(), "amdgpu:gfx900");
     EXPECT_TRUE(trace.timeline().steps().at(1).changed());
     EXPECT_THAT(must(trace.artifacts("isa")).at(0).text, HasSubstr("s_setpc"));
 }

@@ -159,8 +159,8 @@ TEST_F(IntelRecording, HasItsStagesAndBothKindsOfAssembly) {
     const Trace trace = record(example("blur.cl"));
     EXPECT_THAT(stagesOf(trace), ElementsAre("Input", "Unify", "OPT", "CG"));
     EXPECT_THAT(diffAt(trace, "igc-image-func-analysis"), HasSubstr("explicit_arg_num"));
-    EXPECT_TRUE(lacksVisa(trace));
-    must(fetchVisa(trace));
+    EXPECT_TRUE(AssemblyLinks().isFetchableIn(trace));
+    must(AssemblyLinks().fetch(trace));
     const Artifact visa = must(listingOf(must(Trace::open(trace.path())), ListingKind::Visa, "edges"));
     EXPECT_THAT(visa.text, HasSubstr(".kernel \"edges\""));
     EXPECT_EQ(visa.warning, "");
@@ -175,7 +175,7 @@ TEST_F(IntelRecording, ChoosesTheVectorCompilerByItself) {
     const Trace trace = record(testInput("vector_kernel.ll"), {.target = "intel:skl"});
     EXPECT_THAT(stagesOf(trace), ElementsAre("Input", "VC Adapt", "VC Optimize", "VC CodeGen"));
     EXPECT_THAT(diffAt(trace, "cmabi"), HasSubstr("alloca"));
-    EXPECT_FALSE(lacksVisa(trace));
+    EXPECT_FALSE(AssemblyLinks().isFetchableIn(trace));
 }
 
 TEST_F(IntelRecording, SkipsPassesAndStopsBeforeCodeGeneration) {
@@ -196,7 +196,7 @@ TEST_F(IntelRecording, ReplaysWithoutTheSourceAndItsHeaders) {
     write("src/inc/scale.h", "#define SCALE FACTOR\n");
     const QString source =
         write("src/k.cl", "#include \"inc/scale.h\"\nkernel void k(global int* p) { *p = SCALE; }\n");
-    const Trace trace = record(source, {.compilerOptions = "-DFACTOR=4711"});
+    const Trace trace = record(source, {.compilerOptions = {"-DFACTOR=4711"}});
     ASSERT_TRUE(QDir(path("src")).removeRecursively());
     EXPECT_THAT(must(moduleAt(trace, 1)).text, HasSubstr("store i32 4711"));
 }

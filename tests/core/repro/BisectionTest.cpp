@@ -85,7 +85,7 @@ TEST_F(Bisect, FindsWhatMakesTheCompilerFail) {
 }
 
 TEST_F(Bisect, VerifyEachBlamesTheFirstStepThatLeavesInvalidCode) {
-    const auto offence = [](const Trace& trace, const char* pass) {
+    const auto verifierError = [](const Trace& trace, const char* pass) {
         const int step = trace.timeline().failedStep().value();
         EXPECT_EQ(trace.timeline().steps()[step].status, Status::InvalidIr);
         EXPECT_EQ(trace.timeline().passOf(step).key(), pass);
@@ -95,7 +95,7 @@ TEST_F(Bisect, VerifyEachBlamesTheFirstStepThatLeavesInvalidCode) {
     };
     const Trace machine = record(testInput("amdgpu_divergent_inreg.ll"),
                                  {.target = "amdgpu:gfx900", .passes = "", .verifyEach = true});
-    EXPECT_THAT(offence(machine, "phi-node-elimination"),
+    EXPECT_THAT(verifierError(machine, "phi-node-elimination"),
                 testing::AllOf(HasSubstr("Bad machine code"), HasSubstr("COPY")));
 
     // This IGC reverses the bits of any integer with an instruction that takes 32.
@@ -104,7 +104,7 @@ TEST_F(Bisect, VerifyEachBlamesTheFirstStepThatLeavesInvalidCode) {
                                               "!igc.functions = !{!0}\n!0 = !{i4 (i4)* @f, !{}}\n");
     const Trace ir =
         record(narrow, {.target = "intel:dg2", .passes = "igc-legalization,dce", .verifyEach = true});
-    EXPECT_THAT(offence(ir, "igc-legalization"),
+    EXPECT_THAT(verifierError(ir, "igc-legalization"),
                 testing::AllOf(HasSubstr("does not match"), HasSubstr("GenISA.bfrev")));
 
     EXPECT_EQ(record(example("polynomial-amdgpu.ll"), {.verifyEach = true}).run().outcome,

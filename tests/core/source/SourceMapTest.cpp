@@ -23,8 +23,7 @@ protected:
         const history::Spot spot{.function = function,
                                  .step = step,
                                  .line = lineWith(must(map.trace().text(version)), text),
-                                 .inMachineCode =
-                                     timeline.parts()[version.part].kind == PartKind::MachineFunction};
+                                 .dialect = timeline.parts()[version.part].dialect};
         return must(sourceLineOf(map, {&spot, 1}));
     }
 };
@@ -58,7 +57,7 @@ TEST_F(SourceLines, LeadIntoHeadersAndThroughInlinedCalls) {
         const Trace trace = record(source, {.target = target});
         const std::shared_ptr<const SourceMap> map = must(SourceMap::of(trace));
         const int last = trace.timeline().stepCount() - 1;
-        const bool isIr = trace.job().target.usesIgc();
+        const bool isIr = trace.job().plan.target.isOf("intel");
         const SourceLine product = sourceOf(*map, "run", last, isIr ? "fmul" : "MUL_F32");
         EXPECT_EQ(product.describe(), "scale.h:3, inlined at main.cl:3") << target;
         EXPECT_EQ(product.text(), "return x * 41.0f;") << target;
@@ -79,8 +78,8 @@ TEST_F(SourceLines, LeadIntoHeadersAndThroughInlinedCalls) {
 
 TEST(InstructionPairs, AreSureOnlyWhereOperandsAgreeToo) {
     const auto pair = [](std::string_view plain, std::string_view located) {
-        return pairInstructions(Excerpt::of(plain, Dialect::Ir, {1, 2, 3}),
-                                Excerpt::of(located, Dialect::Ir, {1, 2, 3}));
+        return pairInstructions(Excerpt::of(plain, llvmIr(), {1, 2, 3}),
+                                Excerpt::of(located, llvmIr(), {1, 2, 3}));
     };
     const std::string_view plain = "  %1 = add i32 %a, 1\n  %2 = sub i32 %1, %a\n";
     EXPECT_TRUE(pair(plain, "  %5 = add i32 %a, 1, !dbg !7\n  %6 = sub i32 %5, %a, !dbg !8\n").identical);

@@ -1,6 +1,7 @@
 // Rows follow the pipeline's real order, and the plot shows only counts that there were.
 #include "core/analysis/Outline.h"
 #include "core/compare/Alignment.h"
+#include "core/engines/Registry.h"
 #include "core/replay/WhatIf.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Recipes.h"
@@ -39,9 +40,10 @@ protected:
 TEST_P(Order, IsThatOfThePipeline) {
     const Trace trace = record(GetParam().input, GetParam().options);
     const Timeline& timeline = trace.timeline();
-    const QStringList printed = GetParam().engine == kIntel
-                                    ? QStringList()
-                                    : repro::PassPipeline(repro::expandedPipeline(trace.job())).passes();
+    const QStringList printed =
+        GetParam().engine == kIntel
+            ? QStringList()
+            : repro::PassPipeline(compilerOf(trace.job()).expandedPipeline(trace.job(), {})).passes();
     qsizetype placeInPrinted = 0;
     int lastNumber = -1;
     const Outline outline(timeline, {.changedOnly = false});

@@ -40,7 +40,7 @@ protected:
 
 TEST_F(ReleasedTraces, Version1WithMarks) {
     const Trace trace = open("v1-amdgpu.irscope", 466, 103);
-    EXPECT_EQ(trace.job().target.toString(), "amdgpu:gfx1100");
+    EXPECT_EQ(trace.job().plan.target.toString(), "amdgpu:gfx1100");
     EXPECT_THAT(trace.job().input.bytes, HasSubstr("@polynomial"));
     EXPECT_EQ(trace.run().versionOf("LLVM"), "22.1.8");
     EXPECT_EQ(must(statisticsOf(trace, false)).at(0).instructions, 35);
@@ -54,7 +54,7 @@ TEST_F(ReleasedTraces, Version1WithMarks) {
 
 TEST_F(ReleasedTraces, Version1WithWhatReplaysFetched) {
     const Trace trace = open("v1-intel.irscope", 284, 189);
-    EXPECT_FALSE(lacksLinks(trace));
+    EXPECT_FALSE(AssemblyLinks().isFetchableIn(trace));
     const Links links = must(linksOf(trace, must(listingsByKernel(trace, ListingKind::Isa)).at(0)));
     EXPECT_THAT(links.visa, HasSubstr("histogram"));
     EXPECT_THAT(links.ir, HasSubstr("@histogram"));

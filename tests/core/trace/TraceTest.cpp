@@ -17,7 +17,7 @@ class TraceTest : public WithFiles {
 protected:
     void SetUp() override { REQUIRE_ENGINES(22); }
 
-    Trace recordSmall(const QString& compilerOptions = {}) {
+    Trace recordSmall(const QStringList& compilerOptions = {}) {
         return record(example("polynomial-amdgpu.ll"),
                       {.passes = "sroa,instcombine", .codegen = false, .compilerOptions = compilerOptions});
     }
@@ -39,7 +39,7 @@ TEST_F(TraceTest, ASavedCopyHasTheJobTheStepsAndWhatWasFetched) {
     EXPECT_EQ(copy.job().input.bytes, readFile(example("polynomial-amdgpu.ll")));
     EXPECT_EQ(copy.run().tools, original.run().tools);
     EXPECT_EQ(copy.timeline().stepCount(), original.timeline().stepCount());
-    EXPECT_FALSE(lacksModule(copy, 3));
+    EXPECT_FALSE(ExactModule(3).isFetchableIn(copy));
     EXPECT_EQ(must(moduleAt(copy, 3)).text, module);
     EXPECT_THAT(errorOf(original.saveAs(path("absent/copy.irscope"))), HasSubstr("cannot save"));
 }
@@ -95,18 +95,22 @@ TEST_F(TraceTest, AReplayThatDiffersSaysSo) {
           "UPDATE properties SET value = replace(value, 'sroa,instcombine', 'dce,dce') WHERE name = 'job'");
     const Trace altered = must(Trace::open(trace.path()));
     EXPECT_THAT(must(moduleAt(altered, 4)).warning.toStdString(), HasSubstr("differs from the recording"));
-    EXPECT_TRUE(lacksModule(altered, 4));
+    EXPECT_TRUE(ExactModule(4).isFetchableIn(altered));
 }
 
 TEST_F(TraceTest, SomeoneElsesOptionsAreReplayedOnlyWithConsent) {
-    const Trace own = recordSmall("-inline-threshold=1");
+    const Trace own = recordSmall({"-inline-threshold=1"});
     must(moduleAt(own, 1));
     alter(own,
           "UPDATE properties SET value = replace(value, 'threshold=1', 'threshold=2') WHERE name = 'job'");
     const Trace foreign = must(Trace::open(own.path()));
     EXPECT_THAT(errorOf(moduleAt(foreign, 2)),
                 testing::AllOf(HasSubstr("-inline-threshold=2"), HasSubstr("--trust")));
-    EXPECT_EQ(must(moduleAt(foreign, 2, {.trusted = true})).warning, "");
+    const auto permitAfter = [&](bool answer) {
+        return Permit::ask(foreign, [=](const QString&) { return answer; });
+    };
+    EXPECT_FALSE(permitAfter(false));
+    EXPECT_EQ(must(moduleAt(foreign, 2, {.permit = permitAfter(true).value()})).warning, "");
 }
 
 TEST_F(TraceTest, ExplainsStepsAndFunctionsThatAreNotThere) {
@@ -162,7 +166,7 @@ TEST_F(TraceTest, AStepThatChangesOnlyIgcsMetadataCountsOnceThatIsKnown) {
     const int allocator = stepOf(recorded, "igc-resource-allocator");
     EXPECT_FALSE(recorded.timeline().changes(allocator, {}));
     // Two replays, which lay out IGC's maps differently.
-    must(fetchTrueMetadata(recorded, {allocator}));
+    must(TrueMetadata({allocator}).fetch(recorded));
     must(completeTrace(recorded));
 
     for (const Trace& trace : {must(recorded.refreshed()), must(Trace::open(recorded.path()))}) {

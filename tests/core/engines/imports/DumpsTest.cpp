@@ -7,6 +7,7 @@
 #include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
+#include "core/runs/Planning.h"
 #include <QCoreApplication>
 #include <QDir>
 
@@ -57,7 +58,7 @@ TEST_F(Dumps, GiveStepsModulesCallsAndLinkedAssembly) {
     const Trace trace = record(dump(example("blur.cl")));
     EXPECT_EQ(trace.run().outcome, Outcome::Succeeded);
     EXPECT_THAT(stagesOf(trace), testing::ElementsAre("Input", "Unify", "OPT", "CG"));
-    EXPECT_EQ(trace.job().target.toString(), "intel:dg2");
+    EXPECT_EQ(trace.job().plan.target.toString(), "intel:dg2");
     EXPECT_THAT(assemblyOf(trace, "blur"), testing::StartsWith(dumped("*entry_0001.asm")));
 
     const int step = stepOf(trace, "ImageFuncsAnalysis");
@@ -90,8 +91,8 @@ TEST_F(Dumps, OfStagesAloneOpenFromAnyArchiveWhateverItsPaths) {
         const Trace trace = record(path(name));
         EXPECT_EQ(trace.timeline().stepCount(), 5) << name;
         EXPECT_EQ(trace.job().options.target, "intel:pvc");
-        EXPECT_EQ(trace.job().options.compilerOptions, "-cl-mad-enable");
-        EXPECT_THAT(errorOf(fetchTrueMetadata(trace, {2})), "no error");
+        EXPECT_EQ(trace.job().options.compilerOptions, QStringList{"-cl-mad-enable"});
+        EXPECT_THAT(errorOf(TrueMetadata({2}).fetch(trace)), "no error");
     }
     EXPECT_FALSE(QFile::exists(QDir::temp().filePath("dumps")));
     shell("chmod u+w dumps");

@@ -59,7 +59,7 @@ TEST_F(Log, OfOnlyWhatEachPassWasGivenBlamesThePassBefore) {
 TEST_F(Log, OfAWholePipelineAgreesToo) {
     const Trace trace = import("opt-22 -O3 -print-after-all -disable-output");
     EXPECT_EQ(changesOf(trace), changesOf(record(example("polynomial-amdgpu.ll"))));
-    EXPECT_EQ(trace.job().target.toString(), "amdgpu:gfx1100");
+    EXPECT_EQ(trace.job().plan.target.toString(), "amdgpu:gfx1100");
     write("spliced.ll", must(moduleAt(trace, stepOf(trace, "sroa#1"))).text);
     EXPECT_EQ(execute("opt-22", {"-passes=verify", "-disable-output", "spliced.ll"}).err, "");
 }

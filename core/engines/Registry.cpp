@@ -1,0 +1,81 @@
+#include "core/engines/Registry.h"
+
+#include "core/engines/igc/IgcEngine.h"
+#include "core/engines/imports/ImportEngines.h"
+#include "core/engines/llvm/LlvmEngine.h"
+#include "core/engines/ocloc/OclocEngine.h"
+
+namespace irscope {
+namespace {
+
+class UnknownEngine final : public Engine {
+public:
+    QString id() const override { return {}; }
+    Capabilities capabilities() const override { return {}; }
+
+    bool isInstalled() const override { return false; }
+    Error explainAbsence() const override {
+        return {.cause = "this irscope has no such engine",
+                .remedy = "`irscope doctor` lists those that it has."};
+    }
+    Result<> plan(Job& /*job*/, const IrFacts& /*facts*/, const Limits& /*limits*/) const override {
+        return fail(explainAbsence());
+    }
+    Result<Ending> run(const Job& /*job*/, const RunRequest& /*request*/,
+                       const Listener& /*listener*/) const override {
+        return fail(explainAbsence());
+    }
+};
+
+std::vector<std::unique_ptr<Engine>>& engines() {
+    static std::vector<std::unique_ptr<Engine>> all = [] {
+        std::vector<std::unique_ptr<Engine>> known;
+        known.push_back(makeIgcEngine());
+        std::ranges::move(makeLlvmEngines(), std::back_inserter(known));
+        known.push_back(makeOclocEngine());
+        known.push_back(makeDumpsEngine());
+        known.push_back(makeLogEngine());
+        return known;
+    }();
+    return all;
+}
+
+} // namespace
+
+std::vector<const Engine*> allEngines() {
+    std::vector<const Engine*> all;
+    std::ranges::transform(engines(), std::back_inserter(all), &std::unique_ptr<Engine>::get);
+    return all;
+}
+
+std::vector<const Engine*> installedEngines() {
+    std::vector<const Engine*> installed = allEngines();
+    std::erase_if(installed, [](const Engine* engine) { return !engine->isInstalled(); });
+    return installed;
+}
+
+void registerEngine(std::unique_ptr<Engine> engine) {
+    engines().push_back(std::move(engine));
+}
+
+const Engine& engineNamed(const QString& id) {
+    static const UnknownEngine unknown;
+    const auto found = std::ranges::find(engines(), id, &Engine::id);
+    return found != engines().end() ? **found : static_cast<const Engine&>(unknown);
+}
+
+Result<const Engine*> findLlvmEngine(int version) {
+    for (const Engine* engine : installedEngines())
+        if (engine->llvmVersion() == version)
+            return engine;
+    return fail(explainMissingLlvm(version));
+}
+
+std::vector<Finding> checkInstallation() {
+    std::vector<Finding> findings;
+    for (const Engine* engine : allEngines())
+        std::ranges::move(engine->checkup(), std::back_inserter(findings));
+    return findings;
+}
+
+} // namespace irscope

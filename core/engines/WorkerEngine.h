@@ -1,0 +1,41 @@
+// What the engines share whose compiler runs in a worker: a program beside irscope's own, or in libexec/.
+#pragma once
+
+#include "core/engines/Engine.h"
+#include "core/engines/Worker.h"
+
+namespace irscope {
+
+class WorkerEngine : public Engine {
+public:
+    bool isInstalled() const override { return !path_.isEmpty(); }
+    Result<EngineDescription> describe() const override;
+    Result<Ending> run(const Job& job, const RunRequest& request, const Listener& listener) const override;
+    Result<QStringList> passNames() const override;
+    std::optional<Result<std::string>> disassemble(const Input& bitcode, bool typedPointers,
+                                                   const Limits& limits) const override;
+
+    /// The worker's path.
+    Result<QString> worker() const;
+
+protected:
+    explicit WorkerEngine(const QString& programName);
+
+    virtual bool readsBitcode(bool typedPointers) const = 0;
+
+    /// Adds the engine's own part to the request, and runs the job's front end. Unless the ending is `Done`,
+    /// the worker is not started.
+    virtual Result<Ending> prepare(const Job& job, protocol::Request& request,
+                                   ProcessOptions& process) const = 0;
+
+    /// The engine's own entry in `irscope doctor`.
+    Finding findingOnItself(const QString& allows) const;
+
+private:
+    QString path_; ///< empty if it is not installed
+};
+
+/// `options`, with the limits and `verifyEach` of `given`.
+JobOptions withLimitsOf(const JobOptions& given, JobOptions options);
+
+} // namespace irscope

@@ -1,0 +1,11 @@
+// The engines that read what another compilation has left behind: IGC's dumps, and LLVM's logs.
+#pragma once
+
+#include "core/engines/Engine.h"
+
+namespace irscope {
+
+std::unique_ptr<Engine> makeDumpsEngine();
+std::unique_ptr<Engine> makeLogEngine();
+
+} // namespace irscope

@@ -1,0 +1,257 @@
+#include "core/engines/llvm/LlvmEngine.h"
+
+#include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
+#include "core/engines/StockTools.h"
+#include "core/engines/llvm/FrontEnds.h"
+#include "core/engines/llvm/StockCalls.h"
+#include "core/support/LlvmTools.h"
+#include "core/support/Text.h"
+
+#include <QFileInfo>
+
+namespace irscope {
+namespace {
+
+/// The newest LLVM that irscope is tested with, and the newest that the build looks for.
+constexpr int kCurrentLlvm = 22;
+constexpr int kLastLlvm = 30;
+
+bool needsLibclc(const Job& job, const IrFacts& facts) {
+    const bool isOpenCl =
+        job.input.isSpirv() || job.input.format == Format::OpenClC || facts.architecture().startsWith("spir");
+    return isOpenCl && (job.plan.target.isOf("amdgpu") || job.plan.target.isOf("nvptx"));
+}
+
+Finding findingOn(const char* name, const char* allows, const Result<QString>& found) {
+    return {.name = name,
+            .available = found.has_value(),
+            .versions = found.value_or(QString()),
+            .allows = allows,
+            .problem = found ? QString() : found.error().cause,
+            .remedy = found ? QString() : found.error().remedy};
+}
+
+} // namespace
+
+LlvmEngine::LlvmEngine(int version)
+    : WorkerEngine("irscope-worker-llvm-" + QString::number(version)), version_(version) {}
+
+Capabilities LlvmEngine::capabilities() const {
+    return {.replays = true, .hasTimes = true, .tracksInstructions = true};
+}
+
+Error LlvmEngine::explainAbsence() const {
+    return explainMissingLlvm(version_);
+}
+
+bool LlvmEngine::readsBitcode(bool typedPointers) const {
+    return !typedPointers || version_ <= kTypedPointerLlvm;
+}
+
+/// The last of the entries are about what the newest LLVM needs to take other languages.
+std::vector<Finding> LlvmEngine::checkup() const {
+    std::vector<Finding> findings;
+    if (isInstalled() || version_ == kTypedPointerLlvm || version_ == kCurrentLlvm)
+        findings.push_back(findingOnItself(
+            version_ <= kTypedPointerLlvm
+                ? "LLVM IR with typed or opaque pointers, through the optimiser and the back ends"
+                : "LLVM IR from current compilers, through the optimiser and the back ends"));
+    if (version_ != kLastLlvm)
+        return findings;
+    const int newest = llvmEngineFor({}).version_;
+    findings.push_back(
+        findingOn("clang", "OpenCL C to AMDGPU, NVPTX and SPIR-V", findFrontEnd(FrontEnd::Clang, newest)));
+    findings.push_back(findingOn("llvm-spirv", "SPIR-V to AMDGPU and NVPTX",
+                                 findFrontEnd(FrontEnd::SpirvTranslator, newest)));
+    findings.push_back(findingOn("libclc", "OpenCL's built-ins on AMDGPU and NVPTX",
+                                 findLibclc({.vendor = vendorOf("amdgcn")}, newest)));
+    return findings;
+}
+
+/// The version that was asked for, else the one that keeps the input's typed pointers, else the newest. Where
+/// none is installed, the current one takes the job, and says so.
+int LlvmEngine::suitability(const Job& job, const IrFacts& facts) const {
+    if (job.plan.target.isOf("intel"))
+        return 0;
+    if (job.options.llvm == version_)
+        return 3 * kLastLlvm;
+    if (!isInstalled())
+        return version_ == kCurrentLlvm ? 1 : 0;
+    const bool needsNewBackEnd =
+        needsLibclc(job, facts) || (job.generatesCode() && job.plan.target.isOf("spirv"));
+    return facts.typedPointers && !needsNewBackEnd && version_ == kTypedPointerLlvm ? 2 * kLastLlvm
+                                                                                    : version_;
+}
+
+Result<> LlvmEngine::plan(Job& job, const IrFacts& facts, const Limits& limits) const {
+    if (job.plan.target.isOf("intel"))
+        return fail(name() + " makes no code for Intel's GPUs",
+                    "Choose another target, or leave out --engine.");
+    if (!job.options.ocloc.isEmpty())
+        return fail("--ocloc is for Intel's compiler", "Leave it out, or choose a target such as intel:dg2.");
+    if (job.input.format == Format::Mir && job.plan.target.vendor == nullptr)
+        return fail("the MIR does not say which GPU it is for",
+                    "Give it a target, such as --target amdgpu:gfx1100.");
+    job.options.codegen &= job.input.format != Format::Mir;
+    job.plan.frontEnd = job.input.isSpirv()                   ? FrontEnd::SpirvTranslator
+                        : job.input.format == Format::OpenClC ? FrontEnd::Clang
+                                                              : FrontEnd::None;
+    job.plan.vectorCompiler = false;
+    job.plan.needsLibclc = needsLibclc(job, facts);
+    if (job.options.llvm && *job.options.llvm != version_)
+        return fail(explainMissingLlvm(*job.options.llvm));
+    if (!isInstalled() && !job.options.llvm && job.options.engine.isEmpty())
+        return fail("no LLVM engine is installed",
+                    "Install llvm-22-dev, or any from llvm-16-dev on, and build irscope again.");
+    TRY(worker());
+    if (job.plan.needsLibclc)
+        TRY(findLibclc(job.plan.target, version_));
+    for (QString& plugin : job.options.plugins)
+        plugin = QFileInfo(plugin).absoluteFilePath();
+    job.plan.typedPointers = facts.typedPointers && version_ <= kTypedPointerLlvm;
+    if (facts.typedPointers)
+        job.plan.reason +=
+            job.plan.typedPointers ? "; typed pointers kept" : "; typed pointers read as opaque";
+
+    job.plan.triple = facts.triple;
+    if (const Vendor* vendor = job.plan.target.vendor) {
+        job.plan.overridesTriple = vendorOf(facts.architecture()) != vendor;
+        if (job.plan.overridesTriple)
+            job.plan.triple = vendor->name == "spirv" ? facts.spirvTriple() : vendor->defaultTriple;
+        planDevice(job, facts, limits);
+    }
+    return findFrontEnd(job.plan.frontEnd, version_).map([](const QString&) {});
+}
+
+/// The version that LLVM writes for the device when it is told none, such as 78; 0 if it does not say.
+int LlvmEngine::lowestPtxVersion(const Job& job, const Limits& limits) const {
+    const protocol::Request request{.task = protocol::Task::Compile,
+                                    .triple = job.plan.triple.toStdString(),
+                                    .device = job.plan.target.device.toStdString(),
+                                    .passes = ""};
+    const Result<protocol::Listing> empty = worker().and_then(
+        [&](const QString& program) { return ask<protocol::Listing>(program, request, {}, limits); });
+    return empty ? toQString(textAfter(empty->text, ".version ")).section(u'\n', 0, 0).remove(u'.').toInt()
+                 : 0;
+}
+
+/// Decides what the optimiser and the code generator are told about the device.
+void LlvmEngine::planDevice(Job& job, const IrFacts& facts, const Limits& limits) const {
+    const QString processor = job.plan.target.processor();
+    const bool isNamed = facts.devices.contains(processor);
+    const bool isAnotherThanOfKernels =
+        job.options.target.contains(u':') &&
+        facts.devicesOfKernels.size() > facts.devicesOfKernels.count(processor);
+    // For AMDGPU, a function's "target-cpu" counts for more than -mcpu.
+    job.plan.retargets =
+        job.plan.target.isOf("amdgpu") && !facts.devices.empty() && (!isNamed || isAnotherThanOfKernels);
+
+    // Where no code is made, a guess would only write itself into the user's module.
+    job.plan.optimizerKnowsDevice = !processor.isEmpty() && job.input.format != Format::Mir &&
+                                    !needsIgcOpt(job) && (job.generatesCode() || !job.plan.guessedDevice);
+    job.plan.features = job.plan.target.features();
+
+    // NVPTX ignores a function's features. A version that is too old for a newer device is left out.
+    if (job.plan.target.isOf("nvptx") && facts.ptxVersion > 0 && job.generatesCode() &&
+        job.options.compilerOptions.filter("+ptx").empty() &&
+        (isNamed || facts.ptxVersion > lowestPtxVersion(job, limits)))
+        job.plan.features = QString("+ptx%1").arg(facts.ptxVersion);
+}
+
+Result<Ending> LlvmEngine::gatherHeaders(Job& job, const std::stop_token& stop) const {
+    return gatherHeadersWithClang(job, version_, stop);
+}
+
+Result<Ending> LlvmEngine::prepare(const Job& job, protocol::Request& request,
+                                   ProcessOptions& process) const {
+    if (job.plan.needsLibclc)
+        request.library = TRY(findLibclc(job.plan.target, version_)).toStdString();
+    for (const QString& plugin : job.options.plugins)
+        request.plugins.push_back(plugin.toStdString());
+    for (const QString& option : deviceOptionsOfOptimizer(job) + job.options.compilerOptions)
+        if (!option.isEmpty() && (job.plan.frontEnd != FrontEnd::Clang || !isOptionOfFrontEnd(option)))
+            request.options.push_back(toBytes(option));
+    // Otherwise an instruction with no location would seem to have that of the one before it.
+    if (request.task == protocol::Task::LinkAssembly)
+        request.options.emplace_back("-use-unknown-locations=Enable");
+    return translateInput(job, version_, request, process.limits);
+}
+
+std::vector<ToolCall> LlvmEngine::stockCalls(const Job& job, HeadersAt /*headers*/) const {
+    return callsOfLlvm(job, version_);
+}
+
+bool LlvmEngine::stockToolsTakeInputOf(const Job& job) const {
+    return !job.plan.needsLibclc && job.plan.frontEnd == FrontEnd::None;
+}
+
+QString LlvmEngine::expandedPipeline(const Job& job, const std::stop_token& stop) const {
+    QString given = WorkerEngine::expandedPipeline(job, stop);
+    const Result<QString> opt = findLlvmTool("opt", version_);
+    if (!opt || needsIgcOpt(job) || !given.contains("<O"))
+        return given;
+    // The target adds passes of its own, so the empty module needs its triple.
+    QStringList arguments{"-passes=" + given, "-print-pipeline-passes", "-disable-output", "-disable-verify"};
+    if (!job.plan.triple.isEmpty())
+        arguments << "-mtriple=" + job.plan.triple;
+    const Result<Captured> run =
+        captureProgram({.program = *opt,
+                        .arguments = arguments + deviceOptionsOfOptimizer(job) + job.options.compilerOptions,
+                        .limits = limitsOf(job.options, stop)});
+    const QString printed = toQString(run.value_or(Captured()).output).trimmed();
+    return printed.isEmpty() ? given : printed;
+}
+
+Result<Job> LlvmEngine::planCommand(const Input& input, const protocol::OptCommand& command,
+                                    const JobOptions& given) const {
+    JobOptions options{.llvm = version_,
+                       .passes = toQString(command.pipeline()),
+                       .codegen = false,
+                       .verifyEach = command.verifiesEach};
+    std::ranges::transform(command.options, std::back_inserter(options.compilerOptions), toQString);
+    Job job = TRY(planJob(input, withLimitsOf(given, options)));
+    job.plan.asIgcOpt = true;
+    job.plan.target = {};
+    job.plan.overridesTriple = job.plan.retargets = false;
+    job.plan.typedPointers =
+        version_ <= kTypedPointerLlvm && !command.opaquePointers.value_or(scanIr(input.bytes).opaquePointers);
+    return job;
+}
+
+std::vector<std::string> LlvmEngine::namesOfClasses(const std::vector<std::string>& classes,
+                                                    const Limits& limits) const {
+    const auto list = [&](const QString& program) {
+        return ask<protocol::PassesListed>(program, {.task = protocol::Task::ListPasses, .options = classes},
+                                           {}, limits);
+    };
+    return worker().and_then(list).value_or(protocol::PassesListed()).names;
+}
+
+std::vector<std::unique_ptr<Engine>> makeLlvmEngines() {
+    std::vector<std::unique_ptr<Engine>> engines;
+    for (int version = kTypedPointerLlvm; version <= kLastLlvm; ++version)
+        engines.push_back(std::make_unique<LlvmEngine>(version));
+    return engines;
+}
+
+const LlvmEngine& llvmEngineFor(const IrFacts& facts) {
+    const Engine* best = std::ranges::max(allEngines(), {}, [&](const Engine* engine) {
+        return engine->llvmVersion() ? engine->suitability({}, facts) : 0;
+    });
+    return dynamic_cast<const LlvmEngine&>(*best);
+}
+
+Error explainMissingLlvm(int version) {
+    QStringList others;
+    for (const Engine* engine : installedEngines())
+        if (const std::optional<int> installed = engine->llvmVersion())
+            others << QString::number(*installed);
+    QString remedy = others.empty() ? QString() : "There are engines for LLVM " + others.join(" and ") + ". ";
+    remedy += version < kTypedPointerLlvm
+                  ? QString("Engines start at LLVM %1.").arg(kTypedPointerLlvm)
+                  : QString("For this one, install llvm-%1-dev and build irscope again.").arg(version);
+    return {.cause = QString("there is no engine for LLVM %1").arg(version), .remedy = remedy};
+}
+
+} // namespace irscope

@@ -1,0 +1,85 @@
+#include "core/engines/llvm/StockCalls.h"
+
+#include "core/engines/StockTools.h"
+#include "core/support/LlvmTools.h"
+
+namespace irscope {
+namespace {
+
+QStringList featureOptions(const Job& job) {
+    return job.plan.features.isEmpty() ? QStringList() : QStringList{"-mattr=" + job.plan.features};
+}
+
+} // namespace
+
+QStringList deviceOptionsOfOptimizer(const Job& job) {
+    return (job.plan.optimizerKnowsDevice ? QStringList{"-mcpu=" + job.plan.target.processor()}
+                                          : QStringList()) +
+           featureOptions(job);
+}
+
+std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
+    const JobOptions& options = job.options;
+    const QString level = "-O" + QString::number(options.optLevel);
+    QStringList common;
+    if (job.plan.typedPointers)
+        common << "-opaque-pointers=0";
+    if (job.plan.overridesTriple)
+        common << "-mtriple=" + job.plan.triple;
+    const QStringList own = needsIgcOpt(job) ? QStringList() : options.compilerOptions;
+
+    if (job.input.format == Format::Mir) {
+        const QString passes = options.passes.value_or(QString()).remove(u' ');
+        return {{.tool = "llc",
+                 .arguments = QStringList{level, "-mcpu=" + job.plan.target.processor()} +
+                              featureOptions(job) + common + own +
+                              (passes.isEmpty() && !own.filter("-run-pass").empty()
+                                   ? QStringList()
+                                   : QStringList{"-run-pass=" + (passes.isEmpty() ? "none" : passes)})}};
+    }
+
+    std::vector<ToolCall> calls;
+    if (job.plan.retargets && !job.input.isText())
+        calls.push_back({.tool = "llvm-dis", .arguments = common.filter("opaque")});
+    if (job.plan.retargets)
+        calls.push_back(
+            {.tool = "sed",
+             .arguments = {"-E", R"(s/"target-cpu"="[^"]*"/"target-cpu"=")" + job.plan.target.processor() +
+                                     R"("/; s/ "target-features"="[^"]*"//)"}});
+    if (options.debugify)
+        calls.push_back({.tool = "opt", .arguments = QStringList{"-passes=debugify"} + common});
+
+    const bool optimizes = !options.passes || !options.passes->trimmed().isEmpty();
+    if (needsIgcOpt(job)) {
+        const char* pointers = job.plan.typedPointers ? "--typed-pointers" : "--opaque-pointers";
+        calls.push_back(igcOptCall(job, llvm <= kTypedPointerLlvm ? QStringList{pointers} : QStringList()));
+    } else if (optimizes || !job.generatesCode()) {
+        QStringList& arguments =
+            calls
+                .emplace_back(
+                    ToolCall{.tool = "opt", .arguments = deviceOptionsOfOptimizer(job) + common + own})
+                .arguments;
+        if (optimizes)
+            arguments.prepend(options.passes ? "-passes=" + *options.passes : level);
+        for (const QString& plugin : options.plugins)
+            arguments.prepend("-load-pass-plugin=" + plugin);
+        if (options.verifyEach)
+            arguments << "-verify-each";
+        if (!job.generatesCode())
+            arguments << "-S";
+    }
+    if (job.generatesCode()) {
+        QStringList& arguments =
+            calls
+                .emplace_back(ToolCall{.tool = "llc",
+                                       .arguments = QStringList{level} + featureOptions(job) + common + own})
+                .arguments;
+        if (!job.plan.target.device.isEmpty())
+            arguments.insert(1, "-mcpu=" + job.plan.target.processor());
+        if (options.verifyEach)
+            arguments << "-verify-machineinstrs";
+    }
+    return calls;
+}
+
+} // namespace irscope

@@ -1,0 +1,11 @@
+// Finds the device code in a container, with LLVM's own readers.
+#pragma once
+
+#include "core/protocol/Request.h"
+
+namespace irscope::worker {
+
+/// Only LLVM IR and SPIR-V for devices, each once. What is damaged is left out.
+std::vector<protocol::File> programsIn(std::string_view container);
+
+} // namespace irscope::worker
