@@ -37,7 +37,10 @@ QString firstFunctionOf(const Timeline& timeline, const Selection& selection, co
     for (const Subject& subject : subjects)
         if (timeline.parts()[subject.part].isCode() && hasBody(timeline, subject))
             return timeline.parts()[subject.part].name;
-    return functions.sorted(timeline.unitOf(selection.step).functions).value(0);
+    QStringList ofUnit = timeline.unitOf(selection.step).functions;
+    ofUnit.removeIf(
+        [&](const QString& function) { return !functions.all().contains(function); }); // declarations
+    return functions.sorted(ofUnit).value(0);
 }
 
 } // namespace irscope

@@ -64,7 +64,8 @@ private:
     void expectOneFunction() {
         const QString function = session().currentFunction();
         const QStringList allowed = QStringList{function} + session().functions()->kernelsHolding(function);
-        if (const QString atCaret = window().findChild<DiffView*>()->caret().function; !atCaret.isEmpty()) {
+        if (const QString atCaret = window().findChild<DiffView*>()->caret().function;
+            session().functions()->all().contains(atCaret)) {
             EXPECT_EQ(atCaret, function);
         }
         EXPECT_THAT(allowed, testing::Contains(find<QComboBox>("Kernel").currentData().toString()));

@@ -94,7 +94,10 @@ TEST_F(Layouts, OneKeyLetsAnyPaneFillTheWindowAndBringsTheOthersBack) {
     press(Qt::Key_F11);
     EXPECT_EQ(diffPane().size(), room);
     press(Qt::Key_F11);
-    EXPECT_EQ(dock("metadata").geometry(), before);
+    // Qt shares out a column's height anew, and may round it the other way.
+    const QRect after = dock("metadata").geometry();
+    EXPECT_LE((after.topLeft() - before.topLeft()).manhattanLength(), 1);
+    EXPECT_EQ(after.bottomRight(), before.bottomRight());
 }
 
 TEST_F(Layouts, ATestGivesItsRoomToTheChecksOnlyWhileItIsShown) {

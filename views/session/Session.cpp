@@ -370,7 +370,7 @@ void Session::findCurrentFunction() {
 }
 
 void Session::setCurrentFunction(const QString& function) {
-    if (!function.isEmpty() && std::exchange(currentFunction_, function) != function)
+    if (functions_->all().contains(function) && std::exchange(currentFunction_, function) != function)
         Q_EMIT currentFunctionChanged();
 }
 

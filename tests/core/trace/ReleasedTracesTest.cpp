@@ -93,7 +93,7 @@ TEST_F(ReleasedTraces, Version1ReplaysAsItWasRecorded) {
         Database database(trace.path(), Database::Mode::Existing);
         Query stored = database.query("SELECT value FROM properties WHERE name = 'job'");
         ASSERT_TRUE(stored.next());
-        EXPECT_EQ(toJson(trace.job()), stored.text(0));
+        EXPECT_EQ(trace.jobText(), stored.text(0));
     }
 }
 

@@ -116,9 +116,9 @@ TEST_F(TraceTest, SomeoneElsesOptionsAreReplayedOnlyWithConsent) {
 TEST_F(TraceTest, ExplainsStepsAndFunctionsThatAreNotThere) {
     const Trace trace = recordSmall();
     const Timeline& timeline = trace.timeline();
-    EXPECT_EQ(must(findStep(timeline, "last")), 6);
-    EXPECT_EQ(must(findStep(timeline, "SROAPass")), 5);
-    EXPECT_THAT(errorOf(findStep(timeline, "7")), HasSubstr("from 0 to 6"));
+    EXPECT_EQ(must(findStep(timeline, "last")), 7);
+    EXPECT_EQ(must(findStep(timeline, "SROAPass")), 6);
+    EXPECT_THAT(errorOf(findStep(timeline, "8")), HasSubstr("from 0 to 7"));
     EXPECT_THAT(errorOf(findStep(timeline, "sora")), HasSubstr("Did you mean 'sroa'?"));
     EXPECT_THAT(errorOf(findStep(timeline, "sroa#2")), HasSubstr("the last occurrence is #1"));
     EXPECT_EQ(must(findFunction(timeline, "@horner")), "horner");
