@@ -21,6 +21,11 @@ list(TRANSFORM opts PREPEND irscope-opt-)
 install(TARGETS irscope ${opts} DESTINATION bin)
 
 install(DIRECTORY ../resources/examples DESTINATION share/irscope)
+install(FILES ../resources/worker/Makefile DESTINATION share/irscope/worker)
+install(FILES ../app/worker/LlvmMain.cpp DESTINATION share/irscope/worker/app/worker)
+install(DIRECTORY ../passes DESTINATION share/irscope/worker PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ../core/protocol ../core/worker DESTINATION share/irscope/worker/core
+        REGEX "/(CMakeLists.txt|intel|containers)$" EXCLUDE)
 install(DIRECTORY ../docs DESTINATION share/doc/irscope)
 install(FILES ../README.md copyright DESTINATION share/doc/irscope)
 install(FILES ${id}.desktop DESTINATION share/applications)

@@ -5,10 +5,10 @@ set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
 set(CPACK_PACKAGE_CONTACT "${IRSCOPE_MAINTAINER}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger for GPU compiler pipelines")
 set(CPACK_PACKAGE_DESCRIPTION [[
-irscope opens LLVM IR, SPIR-V or OpenCL C, runs Intel Graphics Compiler or
-LLVM on it, and shows what each pass did to the IR, the metadata and the call
-graph, and what assembly came out. When the compiler crashes, it exports a
-small, checked reproducer. It needs no GPU.]])
+irscope opens a HIP or CUDA build command, LLVM IR, SPIR-V or OpenCL C, runs
+LLVM or Intel Graphics Compiler on it, and shows what each pass did to the IR,
+the metadata and the call graph, and what assembly came out. When the compiler
+crashes, it exports a small, checked reproducer. It needs no GPU.]])
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
@@ -16,7 +16,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 # dpkg-shlibdeps finds the libraries that are linked. These are loaded or started later.
 set(depends graphviz qt6-qpa-plugins fonts-dejavu-core)
-set(recommends spirv-tools)
+set(recommends spirv-tools g++ make libxxhash-dev) # the last three are for `irscope engines add`
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES IRSCOPE_IGC_LLVM)
   list(APPEND recommends llvm-${version} llvm-${version}-tools)
 endforeach()

@@ -23,7 +23,7 @@ public:
     void declare(Syntax& syntax) override {
         syntax.required("TRACE", path_, kTraceHelp);
         syntax.optional("--kernel", kernel_, "only this kernel; any unambiguous part of its name will do");
-        syntax.optional("--kind", kind_, "isa, visa, ptx or spirv; default: the target's final code");
+        syntax.optional("--kind", kind_, "isa, visa, ptx, sass or spirv; default: the target's final code");
         syntax.flag("--stats", statistics_, "print each kernel's figures instead");
         syntax.flag("--json", json_, kJsonHelp);
         trust_.declare(syntax);
@@ -40,11 +40,13 @@ public:
         if (kind == ListingKind::Visa)
             TRY(AssemblyLinks().fetch(trace, replay_));
 
+        if (kind == ListingKind::Sass)
+            TRY(Sass().fetch(trace, replay_));
         if (!kernel_.isEmpty())
             kernel_ = TRY(findKernel(trace, kind));
         const Artifact listing = TRY(listingOf(trace, kind, kernel_));
         if (statistics_)
-            return printStatistics(trace);
+            return printStatistics(trace, kind == ListingKind::Sass ? std::optional(kind) : std::nullopt);
         printWarning(listing.warning);
         if (!json_) {
             print(listing.text);
@@ -67,9 +69,9 @@ private:
         return findSymbol(kernel_, symbols, *shortNamesOf(trace.timeline()), "the assembly has no kernel");
     }
 
-    Result<ExitStatus> printStatistics(const Trace& trace) const {
+    Result<ExitStatus> printStatistics(const Trace& trace, std::optional<ListingKind> counted) const {
         QJsonArray kernels;
-        for (const KernelStatistics& kernel : TRY(statisticsOf(trace, /*usePtxas=*/true))) {
+        for (const KernelStatistics& kernel : TRY(statisticsOf(trace, /*usePtxas=*/true, {}, counted))) {
             if (!kernel_.isEmpty() && kernel.kernel != kernel_)
                 continue;
             if (kernels.empty())

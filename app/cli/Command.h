@@ -82,6 +82,7 @@ std::unique_ptr<Command> debugCommand();
 std::unique_ptr<Command> bisectCommand();
 std::unique_ptr<Command> reproCommand();
 std::unique_ptr<Command> testCommand();
+std::unique_ptr<Command> enginesCommand();
 std::unique_ptr<Command> doctorCommand();
 
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";

@@ -12,6 +12,7 @@
 
 #include "core/support/Words.h"
 #include <CLI/CLI.hpp>
+#include <QDir>
 
 namespace irscope::cli {
 namespace {
@@ -27,7 +28,8 @@ Setter into(QString& value) {
 
 class Cli11Syntax final : public Syntax {
 public:
-    explicit Cli11Syntax(CLI::App& app) : app_(app) {}
+    /// The options of each job are added to `jobs`.
+    Cli11Syntax(CLI::App& app, std::vector<JobOptions*>& jobs) : app_(app), jobs_(jobs) {}
 
     void required(const char* name, QString& value, const char* help) override {
         app_.add_option_function(name, into(value), help)->required();
@@ -65,6 +67,7 @@ public:
                 declare(option, options);
         // Even the default level, if it is given, says that the input is no test to run.
         noteGiven("-O", options.ignoresRunLines);
+        jobs_.push_back(&options);
     }
 
 private:
@@ -111,6 +114,7 @@ private:
     }
 
     CLI::App& app_;
+    std::vector<JobOptions*>& jobs_;
 };
 
 /// CLI11 wants them backwards, and takes `--passes=` for an option whose value is still to come.
@@ -124,6 +128,18 @@ std::vector<std::string> argumentsOf(int argc, char** argv) {
         arguments.push_back(hasEmptyValue ? argument.substr(0, argument.size() - 1) : argument);
     }
     return arguments;
+}
+
+/// Takes off what follows `--`, if that is a build command. A single word there is still a file.
+QStringList takeBuildCommand(int& argc, char** argv, const QStringList& commands) {
+    const std::span<char*> all(argv, argc);
+    const auto dashes = std::ranges::find(all, std::string_view("--"));
+    if (all.end() - dashes < 3 || (commands.contains(all[1]) && all[1] != std::string_view("run")))
+        return {};
+    QStringList words;
+    std::transform(dashes + 1, all.end(), std::back_inserter(words), toQString);
+    argc = static_cast<int>(dashes - all.begin());
+    return words;
 }
 
 /// A first word that is neither a file nor a command is most likely a misspelt command.
@@ -181,15 +197,16 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
     QStringList names;
     Reference reference(1);
+    std::vector<JobOptions*> jobs;
     for (const auto create :
          {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand, entriesCommand,
           historyCommand, findCommand, marksCommand, compareCommand, profileCommand, passesCommand,
-          debugCommand, bisectCommand, reproCommand, testCommand, doctorCommand}) {
+          debugCommand, bisectCommand, reproCommand, testCommand, enginesCommand, doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");
         subcommand->footer(std::string("Example:\n  ") + summary.example);
-        Cli11Syntax syntax(*subcommand);
+        Cli11Syntax syntax(*subcommand, jobs);
         command->declare(syntax);
         reference.push_back(referenceOf(*subcommand, summary));
         commands.emplace_back(subcommand, std::move(command));
@@ -197,10 +214,13 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     }
 
     WindowRequest window;
-    Cli11Syntax syntax(app);
+    Cli11Syntax syntax(app, jobs);
     syntax.optional("INPUT", window.input,
-                    "a program, IGC's dumps, an LLVM log, or a trace; - is standard input");
+                    "a program, a compile_commands.json, IGC's dumps, an LLVM log, or a trace; - is standard "
+                    "input. Or, at the end, -- and a build command");
     syntax.optional("--step", window.step, "the step to select: a number, `last`, or PASS[#N]");
+    syntax.flag("--trust", window.isTrusted,
+                "run the command that a compile_commands.json has for the input, without asking");
     syntax.job(window.job);
     app.footer("Exit status: 0 success; 1 the compiler failed, and the trace is saved; 2 wrong use or "
                "unreadable input.\n"
@@ -210,6 +230,11 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     if (answerTools(reference, argc, argv))
         return Success;
 
+    const QStringList build = takeBuildCommand(argc, argv, names);
+    for (JobOptions* job : build.empty() ? std::vector<JobOptions*>() : jobs) {
+        job->command = build;
+        job->commandFolder = QDir::currentPath();
+    }
     try {
         app.parse(argumentsOf(argc, argv));
         if (!app.get_subcommands().empty() &&

@@ -12,6 +12,7 @@ struct WindowRequest {
     QString input;
     JobOptions job;
     QString step;
+    bool isTrusted = false; ///< a database's command runs without a question
 };
 
 /// Runs the command and returns its exit status, or leaves it to the caller to open the window.

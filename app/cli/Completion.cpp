@@ -42,7 +42,7 @@ QStringList valuesOf(const Context& context) {
     for (const Engine* engine : installedEngines()) {
         if (name == "--target")
             values << engine->describe().value_or(EngineDescription()).targets;
-        if (name == "--engine")
+        if (name == "--engine" && engine->isListed())
             values << engine->id();
         if (const std::optional<int> version = engine->llvmVersion(); version && name == "--llvm")
             values << QString::number(*version);

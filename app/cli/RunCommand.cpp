@@ -1,11 +1,13 @@
 // irscope run
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
+#include "core/compare/SelfCheck.h"
 #include "core/engines/Registry.h"
 #include "core/lit/Report.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Recording.h"
 #include "core/replay/Replay.h"
+#include "core/runs/Opening.h"
 #include "core/runs/Planning.h"
 #include "core/support/Interruption.h"
 
@@ -21,14 +23,19 @@ public:
     }
 
     void declare(Syntax& syntax) override {
-        syntax.required("INPUT", input_, "a program, IGC's dumps, or an LLVM log; - is standard input");
+        syntax.optional("INPUT", input_,
+                        "a program, IGC's dumps, or an LLVM log; - is standard input. Or, at the end, -- and "
+                        "a build command");
         syntax.required("-o,--output", output_, "the trace to write");
         syntax.flag("--complete", complete_,
                     "also fetch what would need a replay, so that the trace can be sent on");
         syntax.flag(
             "--live", live_,
             "compile the input that dumps or a trace hold, with each of its options that is not given anew");
-        syntax.flag("--trust", trusted_, "with --live: even if those options are someone else's");
+        syntax.flag("--trust", trusted_,
+                    "run the command that a database has; with --live, use options that are someone else's");
+        syntax.flag("--no-self-check", skipsSelfCheck_,
+                    "do not compare the instructions with those of the plain command");
         syntax.flag("--force", forced_, kForceHelp);
         syntax.job(options_);
         syntax.noteGiven("--timeout", givesTimeout_);
@@ -44,6 +51,7 @@ public:
 
 private:
     Result<ExitStatus> run() {
+        TRY(resolveInput());
         // Until standard input has been read, Ctrl-C simply ends irscope.
         std::optional<Input> input;
         if (!Trace::isTraceFile(input_))
@@ -61,6 +69,7 @@ private:
         const auto [outcome, file, permit] = TRY(recorded);
 
         const Trace trace = TRY(Trace::open(file));
+        const std::optional<SelfCheck> selfCheck = checkItself(trace, {.permit = permit, .stop = stop});
         if (complete_ && outcome != Outcome::Cancelled)
             if (const Result<> completed = completeTrace(trace, {.permit = permit, .stop = stop}); !completed)
                 printWarning("the trace is not complete: " + completed.error().cause);
@@ -68,7 +77,12 @@ private:
             printNote("note: " + note);
         if (const std::optional<int> failed = trace.timeline().failedStep())
             printNote(TRY(describeFailure(trace, *failed)));
-        printNote(file + ": " + describeRun(trace));
+        if (selfCheck && !selfCheck->difference.empty()) {
+            printWarning("the recording has " + selfCheck->verdict +
+                         ". --through-log records the command's own compiler, whatever it does.");
+            printDiff(selfCheck->difference);
+        }
+        printNote(file + ": " + describeRun(trace) + (selfCheck ? "; " + selfCheck->verdict : QString()));
         if (file != output_)
             printNote(output_ + " is as it was. The partial trace is " + file + u'.');
         if (stop.stop_requested())
@@ -78,8 +92,36 @@ private:
         return outcome == Outcome::Succeeded ? Success : CompilerFailed;
     }
 
+    Result<> resolveInput() {
+        if (input_.isEmpty() && options_.command.empty())
+            return fail(
+                "INPUT is required",
+                "Name a file, or end the line with -- and a build command. See `irscope run --help`.");
+        Opening opening{.path = input_, .options = options_};
+        while (!opening.isResolved())
+            opening = TRY(opening.next());
+        if (!opening.database.isEmpty() && !trusted_)
+            return fail(opening.describeCommand() + u'\n',
+                        "If you trust it, add --trust. With `-p none`, irscope uses defaults instead.");
+        if (!opening.database.isEmpty())
+            printNote("note: " + opening.describeCommand().replace("\n\n", " "));
+        input_ = opening.path;
+        options_ = opening.options;
+        return {};
+    }
+
+    std::optional<SelfCheck> checkItself(const Trace& trace, const ReplayOptions& replay) const {
+        const Result<std::optional<SelfCheck>> check =
+            (skipsSelfCheck_ ? Result<>() : PlainAssembly().fetch(trace, replay)).and_then([&] {
+                return selfCheckOf(trace);
+            });
+        if (!check)
+            printWarning("the recording was not compared with the plain command: " + check.error().cause);
+        return check.value_or(std::nullopt);
+    }
+
     Result<Job> planFor(Input input) const {
-        Job job = TRY(planRun(std::move(input), options_, stop_.get_token()));
+        Job job = TRY(planRun(std::move(input), options_, stop_.get_token(), printNote));
         return live_ && capabilitiesOf(job).imports ? planAgain(job, /*isOwn=*/false) : job;
     }
 
@@ -96,7 +138,7 @@ private:
     /// `isOwn` says that the job's options are this user's.
     Result<Job> planAgain(const Job& held, bool isOwn) const {
         Input input = TRY(inputToRerun(held));
-        if (!options_.includeFolders.empty())
+        if (!options_.includeFolders.empty() && !held.isBuild())
             input.headers = {}; // they are looked for anew
         JobOptions options = optionsToRerun(held, options_, input.notes);
         // An option that is given anew counts even if it has its default value. -O sets `ignoresRunLines`.
@@ -106,7 +148,7 @@ private:
         if (!isOwn && !trusted_ && describeRiskyOptions(options) != describeRiskyOptions(options_))
             return fail("the input comes with " + describeRiskyOptions(held.options),
                         "If you trust them, add --trust.");
-        return planRun(std::move(input), options, stop_.get_token());
+        return planRun(std::move(input), options, stop_.get_token(), printNote);
     }
 
     /// For a test, the status is its verdict: it may expect its compiler to fail.
@@ -125,6 +167,7 @@ private:
     bool live_ = false;
     bool trusted_ = false;
     bool forced_ = false;
+    bool skipsSelfCheck_ = false;
     bool givesTimeout_ = false;
     JobOptions options_;
     std::stop_source stop_;

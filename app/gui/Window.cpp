@@ -30,7 +30,9 @@ int run(char* program, const cli::WindowRequest& request) {
     {
         MainWindow window;
         window.show();
-        if (!request.input.isEmpty())
+        if (request.isTrusted)
+            window.trustNextCommand();
+        if (!request.input.isEmpty() || !request.job.command.empty())
             window.open(request.input, request.job, request.step);
         status = QApplication::exec();
         window.saveSettings();

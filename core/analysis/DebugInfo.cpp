@@ -41,8 +41,7 @@ std::optional<SourceLocation> locationIn(const Node& location, const Nodes& node
 /// Intel's front end calls the main file by a number, or by the name that irscope gave it.
 bool isNameOfInput(const Job& job, const QString& file) {
     const QString name = QFileInfo(file).fileName();
-    return job.input.format == Format::OpenClC &&
-           (name.toInt() > 0 || name == "input.cl" || name == job.input.fileName());
+    return job.input.isSource() && (name.toInt() > 0 || name == "input.cl" || name == job.input.fileName());
 }
 
 bool describesVariable(std::string_view line) {
@@ -162,6 +161,9 @@ Result<std::string> sourceOf(const Job& job, const SourceLocation& location) {
         return header->bytes;
     if (isNameOfInput(job, location.file))
         return job.input.bytes;
+    if (const protocol::File* header =
+            job.input.headers.find(QDir(location.directory).filePath(location.file)))
+        return header->bytes;
     if (job.options.debugify && job.input.isLlvm() && location.directory == "/")
         return fail(
             "this debug info is synthetic: its lines count the input's instructions, and there is no source");

@@ -62,8 +62,8 @@ std::vector<int> targetsIn(std::string_view operands, const Labels& labels) {
 bool readBranch(const InstructionParts& parts, const Dialect& dialect, const Labels& labels, Block& block) {
     static const QRegularExpression branch(
         R"(^(?:(s_branch|bra(?:\.uni)?|goto(?:\.b)?|jmpi?|else|OpBranch|OpBranchConditional|OpSwitch)"
-        R"(|s_endpgm|s_setpc_b64|s_set_pc_i64|ret(?:\.uni)?|exit|OpReturn\w*|OpUnreachable))"
-        R"(|s_cbranch_\w+|if|while|break|cont)$)");
+        R"(|s_endpgm|s_setpc_b64|s_set_pc_i64|ret(?:\.uni)?|exit|OpReturn\w*|OpUnreachable|BRA|EXIT|RET\S*))"
+        R"(|s_cbranch_\w+|BRA\.\S+|if|while|break|cont)$)");
     const bool endsThread = dialect.endsThread(parts.operands);
     const QRegularExpressionMatch match = branch.match(toQString(parts.opcode));
     if (!match.hasMatch() && !endsThread)

@@ -144,6 +144,36 @@ Result<> linkByLineNumbers(const Trace& trace, const Artifact& assembly, Links& 
     return {};
 }
 
+/// PTX stands between SASS and the IR, as vISA does for Intel.
+Result<> linkThroughPtx(const Trace& trace, const Artifact& sass, Links& links) {
+    const Artifact ptx = TRY(listingOf(trace, ListingKind::Ptx, sass.name));
+    TRY(linkByLineNumbers(trace, ptx, links));
+    links.visa = ptx.text;
+    links.isOfSass = true;
+    std::map<int, int> irLineOf;
+    for (Links::Lineage& lineage : links.lineages) {
+        irLineOf[lineage[Links::Assembly]] = lineage[Links::Ir];
+        std::swap(lineage[Links::Assembly], lineage[Links::Visa]);
+    }
+
+    const Artifact module = TRY(listingOf(trace, ListingKind::Ptx, {}));
+    const Lines whole = splitLines(module.text);
+    const Lines own = splitLines(ptx.text);
+    const auto first = own.empty() ? 0 : std::ranges::find(whole, own.front()) - whole.begin();
+    const std::vector<bool> spills = spillLinesOf(sass.text);
+    for (int number = 0; const std::string_view line : splitLines(sass.text)) {
+        // ptxas inlines, so a line may be from another function.
+        if (const auto origin = static_cast<int>(visaIdOf(line) - 1 - first);
+            origin >= 0 && origin < std::ssize(own)) {
+            links.lineages.push_back({number, origin, irLineOf.contains(origin) ? irLineOf[origin] : -1});
+            if (spills[number])
+                links.inferred[Links::Assembly].insert(number);
+        }
+        ++number;
+    }
+    return {};
+}
+
 } // namespace
 
 std::array<std::vector<int>, Links::LevelCount> Links::relatedTo(Level level, int line) const {
@@ -165,8 +195,9 @@ QString Links::doubtAbout(Level level, int line) const {
 
 Result<Links> linksOf(const Trace& trace, const Artifact& assembly) {
     Links links;
-    TRY(hasVisa(trace.job()) ? linkThroughVisa(trace, assembly, links)
-                             : linkByLineNumbers(trace, assembly, links));
+    TRY(assembly.kind == toString(ListingKind::Sass) ? linkThroughPtx(trace, assembly, links)
+        : hasVisa(trace.job())                       ? linkThroughVisa(trace, assembly, links)
+                                                     : linkByLineNumbers(trace, assembly, links));
     return links;
 }
 

@@ -15,8 +15,9 @@ struct Links {
     using Lineage = std::array<int, LevelCount>;
 
     std::vector<Lineage> lineages;
-    std::string visa; ///< empty for LLVM
-    std::string ir;   ///< the function just before code was made from it; empty if the compiler links to none
+    std::string visa; ///< for SASS it is the PTX; for LLVM's own listings it is empty
+    bool isOfSass = false;
+    std::string ir; ///< the function just before code was made from it; empty if the compiler links to none
     int irStep = 0;
     QString warning;
     /// The lines of each level whose link to the IR is irscope's inference, and not the compiler's word.

@@ -1,14 +1,12 @@
 #include "core/assembly/Statistics.h"
 
 #include "core/assembly/Symbols.h"
-#include "core/engines/Events.h"
-#include "core/support/Files.h"
-#include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
 
 #include <QRegularExpression>
-#include <QStandardPaths>
 
+#include "core/engines/Ptxas.h"
+#include "core/support/Toolkits.h"
 #include <array>
 
 namespace irscope {
@@ -38,10 +36,10 @@ constexpr auto kFigures = std::to_array<Figure>({
 
 /// The first that matches an opcode.
 constexpr auto kClasses = std::to_array<std::pair<const char*, const char*>>({
-    {"wait", R"(^(sync|nop|wait|s_(waitcnt|wait_|nop|delay|clause|barrier)|bar\b|barrier|membar|fence|OpControlBarrier))"},
-    {"memory", R"(^(send|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)))"},
-    {"control", R"(^(goto|join|jmpi|if|else|endif|while|break|cont|call|ret|halt|bra|exit|s_(c?branch|endpgm|s\w+pc)|Op(Branch|Return|Switch|FunctionCall)))"},
-    {"move", R"(^(mov|sel|csel|cvt|[sv]_(dual_)?(mov|cndmask|cselect|cvt|read|write|accvgpr)))"},
+    {"wait", R"(^(sync|nop|wait|s_(waitcnt|wait_|nop|delay|clause|barrier)|bar\b|barrier|membar|fence|OpControlBarrier|BAR|DEPBAR|MEMBAR|NOP|WARPSYNC))"},
+    {"memory", R"(^(send|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)|U?LD|ST|ATOM|RED|TEX))"},
+    {"control", R"(^(goto|join|jmpi|if|else|endif|while|break|cont|call|ret|halt|bra|exit|s_(c?branch|endpgm|s\w+pc)|Op(Branch|Return|Switch|FunctionCall)|BRA|BRX|BSSY|BSYNC|CALL|RET|EXIT))"},
+    {"move", R"(^(mov|sel|csel|cvt|[sv]_(dual_)?(mov|cndmask|cselect|cvt|read|write|accvgpr)|U?MOV|IMAD\.MOV|[UF]?SEL|C?S2U?R|[FI]2[FI]))"},
     {"arithmetic", ""},
 });
 // clang-format on
@@ -84,45 +82,15 @@ void addPieces(const QString& report, const QString& separator, const QString& n
         pieces[pattern.match(piece).captured(1)] += piece + u'\n';
 }
 
-struct PtxasReport {
-    QString text;            ///< empty without ptxas
-    bool isUnlinked = false; ///< each function was assembled by itself, since some are not in the module
-};
-
-Result<PtxasReport> askPtxas(const std::string& ptx, const Job& job, const std::stop_token& stop) {
-    const QString program = QStandardPaths::findExecutable("ptxas");
-    if (program.isEmpty())
-        return PtxasReport();
-    const ScratchFolder folder;
-    TRY(folder.check());
-    TRY(saveFile(folder.filePath("module.ptx"), ptx));
-    Invocation invocation{
-        .program = program,
-        .arguments = {"-v", "-arch=" + job.plan.target.device, "module.ptx", "-o", "module.cubin"},
-        .directory = folder.path(),
-        .limits = limitsOf(job.options, stop)};
-    Captured run = TRY(captureProgram(invocation));
-    const bool isUnlinked = contains(run.errors, "Unresolved extern");
-    if (isUnlinked) {
-        invocation.arguments << "-c";
-        run = TRY(captureProgram(invocation));
-    }
-    const QString text = toQString(run.errors + run.output);
-    if (!run.exit.succeeded())
-        return fail("ptxas gave no figures: " +
-                    (run.exit.wasStopped() ? run.exit.describe() : text.section(u'\n', 0, 0).simplified()));
-    return PtxasReport{.text = text, .isUnlinked = isUnlinked};
-}
-
 /// Takes out what a compiler counts as spilled although it is not.
-void discountCallFrames(KernelStatistics& statistics, std::string_view listing, const PtxasReport& ptxas) {
+void discountCallFrames(KernelStatistics& statistics, std::string_view listing, const Assembled& ptxas) {
     // With calls on a stack, IGC gives the room that it reserves for the whole stack.
     if (contains(listing, "vISA SP/FP") && statistics.figures.contains("spillBytes"))
         statistics.figures["scratchBytes"] += statistics.figures.extract("spillBytes").mapped();
     if (!ptxas.isUnlinked)
         return;
     // ptxas counts the saves of callee-saved registers too, and does not tell them apart.
-    if (!contains(listing, ".entry "))
+    if (!contains(listing, ".entry ") && !contains(listing, "STO_CUDA_ENTRY"))
         statistics.figures.erase("spillBytes");
     statistics.note =
         "the module calls functions that it does not define, so ptxas's figures for a kernel leave "
@@ -165,7 +133,8 @@ QString KernelStatistics::describeMix() const {
 }
 
 Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool usePtxas,
-                                                   const std::stop_token& stop) {
+                                                   const std::stop_token& stop,
+                                                   std::optional<ListingKind> counted) {
     const ListingKind kind = TRY(parseListingKind(trace.job(), {}));
     const std::string whole = TRY(listingOf(trace, kind, {})).text;
     QHash<QString, QString> reports;
@@ -175,14 +144,15 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
     if (const std::size_t metadata = whole.rfind("amdhsa.kernels:"); metadata != std::string::npos)
         addPieces(toQString(std::string_view(whole).substr(metadata)), "\n  - ",
                   R"(^    \.name: +'?(.*?)'?$)", reports);
-    const Result<PtxasReport> ptxas =
-        usePtxas && kind == ListingKind::Ptx ? askPtxas(whole, trace.job(), stop) : PtxasReport();
-    const PtxasReport ptxasReport = ptxas.value_or(PtxasReport());
-    addPieces(ptxasReport.text, "Function properties for ", R"(\A(\S+))", reports);
+    const Result<Assembled> ptxas = usePtxas && kind == ListingKind::Ptx && findCudaTool("ptxas")
+                                        ? assemblePtx(whole, trace.job(), stop)
+                                        : Assembled();
+    const Assembled ptxasReport = ptxas.value_or(Assembled());
+    addPieces(ptxasReport.report, "Function properties for ", R"(\A(\S+))", reports);
     const QHash<QString, qlonglong> symbols = resolveSymbolicFigures(whole, trace.job(), stop);
 
     std::vector<KernelStatistics> all;
-    for (const Artifact& listing : TRY(listingsByKernel(trace, kind))) {
+    for (const Artifact& listing : TRY(listingsByKernel(trace, counted.value_or(kind)))) {
         KernelStatistics& statistics =
             all.emplace_back(KernelStatistics{.kernel = listing.name,
                                               .note = ptxas ? QString() : ptxas.error().cause,

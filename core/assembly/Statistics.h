@@ -26,8 +26,10 @@ struct KernelStatistics {
     QString describeMix() const;
 };
 
-/// With `usePtxas`, PTX is also given to NVIDIA's assembler, if that is on the PATH.
+/// With `usePtxas`, PTX is also given to NVIDIA's assembler, if that is installed. `counted` is the kind of
+/// listing whose instructions are counted, if not the first that the job has.
 Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool usePtxas,
-                                                   const std::stop_token& stop = {});
+                                                   const std::stop_token& stop = {},
+                                                   std::optional<ListingKind> counted = {});
 
 } // namespace irscope

@@ -1,7 +1,6 @@
 #include "core/assembly/Symbols.h"
 
 #include "core/engines/Registry.h"
-#include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
 #include <QRegularExpression>
@@ -22,7 +21,7 @@ QHash<QString, qlonglong> resolveSymbolicFigures(std::string_view listing, const
     }
     expressions.removeAll(QString());
     expressions.removeDuplicates();
-    const Result<QString> assembler = findLlvmTool("llvm-mc", compilerOf(job).llvmVersion().value_or(0));
+    const Result<QString> assembler = compilerOf(job).findTool("llvm-mc");
     if (expressions.empty() || !assembler)
         return {};
 

@@ -25,6 +25,19 @@ std::string rangeOf(const Diff& diff, RowRange rows, Side side) {
 
 } // namespace
 
+std::string toHunks(const Diff& diff, int context) {
+    std::string out;
+    for (const RowRange hunk : hunksOf(diff, context)) {
+        out += "@@ -" + rangeOf(diff, hunk, Before) + " +" + rangeOf(diff, hunk, After) + " @@\n";
+        for (const RowRange run : runsOf(diff, hunk)) {
+            if (diff.rows[run.begin].changed)
+                writeLines(out, diff, run, Before, '-');
+            writeLines(out, diff, run, After, diff.rows[run.begin].changed ? '+' : ' ');
+        }
+    }
+    return out;
+}
+
 std::string toUnified(const std::vector<Section>& sections, int context) {
     std::string out;
     for (const auto& [subject, title, diff, isFolded] : sections) {
@@ -34,14 +47,7 @@ std::string toUnified(const std::vector<Section>& sections, int context) {
         out += "--- " + name +
                (subject.from < 0 ? "\tbefore the input\n" : "\tstep " + std::to_string(subject.from) + '\n');
         out += "+++ " + name + "\tstep " + std::to_string(subject.to) + '\n';
-        for (const RowRange hunk : hunksOf(diff, context)) {
-            out += "@@ -" + rangeOf(diff, hunk, Before) + " +" + rangeOf(diff, hunk, After) + " @@\n";
-            for (const RowRange run : runsOf(diff, hunk)) {
-                if (diff.rows[run.begin].changed)
-                    writeLines(out, diff, run, Before, '-');
-                writeLines(out, diff, run, After, diff.rows[run.begin].changed ? '+' : ' ');
-            }
-        }
+        out += toHunks(diff, context);
     }
     return out;
 }

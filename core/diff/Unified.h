@@ -9,4 +9,7 @@ namespace irscope {
 /// the side after throughout; see `renumberRemovedLines`.
 std::string toUnified(const std::vector<Section>& sections, int context = 3);
 
+/// One diff, without the two lines that name its files.
+std::string toHunks(const Diff& diff, int context = 3);
+
 } // namespace irscope

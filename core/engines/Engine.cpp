@@ -7,7 +7,7 @@ int Engine::toolsVersion(const Job& /*job*/, const RunInfo& run) const {
 }
 
 QString Engine::expandedPipeline(const Job& job, const std::stop_token& /*stop*/) const {
-    return job.options.passes.value_or(QString("default<O%1>").arg(job.options.optLevel));
+    return job.options.passes.value_or("default<" + job.level() + u'>');
 }
 
 } // namespace irscope

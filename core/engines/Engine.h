@@ -20,6 +20,7 @@ struct Capabilities {
     bool skipsAnyPass =
         false; ///< it is simply not given a pass, so it requires none, but may fail without one
     bool deletesEmittedIr = false;      ///< a function's IR is gone once code has been made from it
+    bool isAdded = false;               ///< by the user, who can remove it again
     bool keepsMetadataInMemory = false; ///< so the metadata in the module's text may lag behind
 };
 
@@ -37,6 +38,11 @@ struct Finding {
     QStringList targets;
     QString problem;
     QString remedy;
+};
+
+struct AddedEngine {
+    QString id;
+    QString note; ///< if it has no worker: why, and what follows from that
 };
 
 /// What a run of a job is for. `protocol::Request` explains the members. Only an engine that replays is given
@@ -70,6 +76,9 @@ public:
                                         const std::stop_token& stop) const = 0;
 };
 
+/// Tells the user what is going on.
+using ActivityReporter = std::function<void(const QString&)>;
+
 /// Any thread may call it.
 class Engine {
 public:
@@ -82,6 +91,8 @@ public:
     virtual Capabilities capabilities() const = 0;
 
     virtual bool isInstalled() const { return true; }
+    /// Whether users can name it.
+    virtual bool isListed() const { return true; }
     /// What to tell a user who does not have it.
     virtual Error explainAbsence() const { return {}; }
     /// It may start the compiler, and so also shows that the engine works.
@@ -89,14 +100,18 @@ public:
     /// Its entries in `irscope doctor`.
     virtual std::vector<Finding> checkup() const { return {}; }
 
+    /// Comes before planning. An engine whose compiler can change under it catches up here.
+    virtual Result<> update(const ActivityReporter& /*report*/, const std::stop_token& /*stop*/) const {
+        return {};
+    }
     /// The engine that gives the highest number gets the job, whose target is chosen by now. With 0, it gets
     /// the job only if the user names it.
     virtual int suitability(const Job& /*job*/, const IrFacts& /*facts*/) const { return 0; }
     /// Fills in the rest of the job's plan.
     virtual Result<> plan(Job& job, const IrFacts& facts, const Limits& limits) const = 0;
 
-    /// Stores the files that the input includes in it. Unless the ending is `Done`, the preprocessor was
-    /// stopped.
+    /// Stores the files that the input includes in it, and for a build the front end's bitcode. Unless the
+    /// ending is `Done`, that program crashed or was stopped.
     virtual Result<Ending> gatherHeaders(Job& /*job*/, const std::stop_token& /*stop*/) const {
         return Ending();
     }
@@ -112,6 +127,12 @@ public:
     /// The version of LLVM's tools that those calls mean.
     virtual int toolsVersion(const Job& job, const RunInfo& run) const;
 
+    /// Where the programs of its LLVM are; empty if it is no installation of LLVM.
+    virtual QString toolFolder() const { return {}; }
+    /// One of those, such as `opt`. The error says where to get it.
+    virtual Result<QString> findTool(const QString& name) const {
+        return fail(this->name() + " has no " + name);
+    }
     /// The value of --llvm that picks it.
     virtual std::optional<int> llvmVersion() const { return std::nullopt; }
     /// The names that --passes takes.

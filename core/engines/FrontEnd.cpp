@@ -7,9 +7,6 @@
 #include <QRegularExpression>
 
 namespace irscope {
-namespace {
-
-/// A mistake in the source, with its place.
 std::optional<Error> mistakeIn(const QString& output, const Input& input, const QString& source) {
     static const QRegularExpression pattern(R"(^(.*):(\d+):(\d+): (?:fatal )?error: (.*)$)",
                                             QRegularExpression::MultilineOption);
@@ -23,8 +20,6 @@ std::optional<Error> mistakeIn(const QString& output, const Input& input, const 
                     .column = match.captured(3).toUInt()},
                    input);
 }
-
-} // namespace
 
 Result<Ending> runFrontEnd(Invocation invocation, const ScratchFolder& folder, const Job& job,
                            protocol::Request& request) {

@@ -1,6 +1,7 @@
 #include "core/engines/PlainCommand.h"
 
 #include "core/engines/Registry.h"
+#include "core/engines/clang/Build.h"
 #include <QDir>
 
 namespace irscope {
@@ -18,7 +19,8 @@ QString joinCalls(const std::vector<ToolCall>& calls, const QString& input, cons
         for (QString& argument : quoted.arguments)
             argument = shellQuoted(argument);
         QStringList words = quoted.argumentsFor(source, output);
-        if (output == "-" && call.tool != "llc" && call.tool != "llvm-dis" && call.tool != "sed")
+        if (output == "-" && call.tool != "llc" && call.tool != "clang" && call.tool != "llvm-dis" &&
+            call.tool != "sed")
             words.resize(words.size() - 2); // it writes to the pipe unasked
         if (source == "-")
             words.removeOne("-");
@@ -38,11 +40,14 @@ QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
     QString input = QDir::isAbsolutePath(calls.back().directory) ? job.input.fileName() : job.input.path;
     input.prepend(input.startsWith(u'-') ? "./" : "");
     QString text = joinCalls(calls, shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
-        return call.isOfLlvm()          ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
+        return !call.folder.isEmpty()   ? shellQuoted(call.folder + u'/' + call.tool)
+               : call.isOfLlvm()        ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
                : call.tool == "igc_opt" ? optProgramOf(job)
                                         : call.tool;
     });
-    if (!compilerOf(job).stockToolsTakeInputOf(job))
+    if (job.isBuild() && headers == HeadersAt::Home)
+        text = commandOf(job).toString();
+    if (!job.isBuild() && !compilerOf(job).stockToolsTakeInputOf(job))
         text +=
             "\n# in place of the input, give it the module that `irscope show` prints after the stage Input";
     if (!job.options.skips.empty())

@@ -6,6 +6,7 @@
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
+#include "core/engines/clang/Build.h"
 #include <QDir>
 
 namespace irscope {
@@ -80,6 +81,8 @@ Result<> checkRetargeting(const Job& job, const IrFacts& facts) {
 /// For an input that is a program. Returns what it has found out about it.
 Result<IrFacts> chooseTarget(Job& job, const Limits& limits) {
     IrFacts facts;
+    if (job.input.format == Format::Source)
+        return planBuild(job, limits).map([&] { return facts; });
     if (job.input.format == Format::LlvmText || job.input.format == Format::Mir)
         facts = scanIr(job.input.bytes);
     else if (job.input.format == Format::LlvmBitcode)
@@ -110,7 +113,7 @@ Result<const Engine*> chooseEngine(const Job& job, const IrFacts& facts) {
     for (const Engine* engine : engines) {
         if (engine->id() == job.options.engine)
             return engine;
-        if (engine->isInstalled())
+        if (engine->isInstalled() && engine->isListed())
             ids << engine->id();
     }
     return fail("there is no engine '" + job.options.engine + "'",
@@ -119,8 +122,10 @@ Result<const Engine*> chooseEngine(const Job& job, const IrFacts& facts) {
 
 } // namespace
 
-Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop) {
+Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop,
+                    const ActivityReporter& report) {
     TRY(checkOptions(options));
+    input.translation.reset();
     const Limits limits = limitsOf(options, stop);
     Job job{.input = std::move(input), .options = std::move(options), .directory = QDir::currentPath()};
     const bool isProgram = job.input.format != Format::Dumps && job.input.format != Format::Log;
@@ -129,7 +134,11 @@ Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop
     if (isProgram == engine.capabilities().imports)
         return fail("the engine " + engine.id() + " cannot read this kind of input", "Leave out --engine.");
     job.plan.engine = job.plan.compiler = engine.id();
+    TRY(engine.update(report, stop));
     TRY(engine.plan(job, facts, limits));
+    if (job.options.throughLog && engine.toolFolder().isEmpty())
+        return fail("--through-log is for LLVM, and not for " + engine.name(),
+                    "Leave it out, or choose a target such as amdgpu.");
     return job;
 }
 

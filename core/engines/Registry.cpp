@@ -2,7 +2,9 @@
 
 #include "core/engines/igc/IgcEngine.h"
 #include "core/engines/imports/ImportEngines.h"
+#include "core/engines/llvm/AddedEngines.h"
 #include "core/engines/llvm/LlvmEngine.h"
+#include "core/engines/llvm/LogEngine.h"
 #include "core/engines/ocloc/OclocEngine.h"
 
 namespace irscope {
@@ -32,6 +34,7 @@ std::vector<std::unique_ptr<Engine>>& engines() {
         std::vector<std::unique_ptr<Engine>> known;
         known.push_back(makeIgcEngine());
         std::ranges::move(makeLlvmEngines(), std::back_inserter(known));
+        known.push_back(makeLlvmLogEngine());
         known.push_back(makeOclocEngine());
         known.push_back(makeDumpsEngine());
         known.push_back(makeLogEngine());
@@ -45,6 +48,7 @@ std::vector<std::unique_ptr<Engine>>& engines() {
 std::vector<const Engine*> allEngines() {
     std::vector<const Engine*> all;
     std::ranges::transform(engines(), std::back_inserter(all), &std::unique_ptr<Engine>::get);
+    std::ranges::copy(addedLlvmEngines(), std::back_inserter(all));
     return all;
 }
 
@@ -60,8 +64,11 @@ void registerEngine(std::unique_ptr<Engine> engine) {
 
 const Engine& engineNamed(const QString& id) {
     static const UnknownEngine unknown;
-    const auto found = std::ranges::find(engines(), id, &Engine::id);
-    return found != engines().end() ? **found : static_cast<const Engine&>(unknown);
+    if (const auto found = std::ranges::find(engines(), id, &Engine::id); found != engines().end())
+        return **found;
+    const std::vector<const Engine*> added = addedLlvmEngines();
+    const auto found = std::ranges::find(added, id, &Engine::id);
+    return found != added.end() ? **found : static_cast<const Engine&>(unknown);
 }
 
 Result<const Engine*> findLlvmEngine(int version) {
@@ -76,6 +83,15 @@ std::vector<Finding> checkInstallation() {
     for (const Engine* engine : allEngines())
         std::ranges::move(engine->checkup(), std::back_inserter(findings));
     return findings;
+}
+
+Result<AddedEngine> addEngine(const QString& path, const ActivityReporter& report,
+                              const std::stop_token& stop) {
+    return addLlvmEngine(path, report, stop);
+}
+
+Result<> removeEngine(const QString& id) {
+    return removeLlvmEngine(id);
 }
 
 } // namespace irscope

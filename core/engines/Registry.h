@@ -5,7 +5,7 @@
 
 namespace irscope {
 
-/// Intel's first, then LLVM's from the oldest.
+/// Intel's first, then LLVM's from the oldest, and at the end those that the user has added.
 std::vector<const Engine*> allEngines();
 std::vector<const Engine*> installedEngines();
 
@@ -17,6 +17,11 @@ const Engine& engineNamed(const QString& id);
 
 /// The installed engine that --llvm picks with this version. The error says what to install.
 Result<const Engine*> findLlvmEngine(int version);
+
+/// Adds the user's own compiler at that path, for good. It may take minutes.
+Result<AddedEngine> addEngine(const QString& path, const ActivityReporter& report,
+                              const std::stop_token& stop);
+Result<> removeEngine(const QString& id);
 
 /// What `irscope doctor` prints. It starts each engine.
 std::vector<Finding> checkInstallation();

@@ -6,11 +6,15 @@
 namespace irscope {
 
 struct ToolCall {
-    QString tool; ///< without a version: opt, llc, llvm-as, llvm-dis, sed, spirv-as, ocloc or igc_opt
+    QString tool; ///< without a version: clang, opt, llc, llvm-as, llvm-dis, sed, spirv-as, ocloc or igc_opt
     QStringList arguments; ///< without those that name its input and its output
     QString directory;     ///< if set, it runs there, since that is where its headers are found from
 
-    bool isOfLlvm() const { return tool == "opt" || tool == "llc" || tool.startsWith("llvm-"); }
+    QString folder; ///< if set, the tool is looked for there first
+
+    bool isOfLlvm() const {
+        return tool == "clang" || tool == "opt" || tool == "llc" || tool.startsWith("llvm-");
+    }
 
     /// All its arguments. sed and ocloc cannot be told where to write. `input` is not relative to
     /// `directory`.

@@ -23,7 +23,7 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
     const Headers& headers = job.input.headers;
     protocol::Request request{.task = run.task,
                               .input = {.name = toBytes(job.input.fileName()), .bytes = job.input.bytes},
-                              .headers = headers.files,
+                              .headers = job.isBuild() ? std::vector<protocol::File>() : headers.files,
                               .typedPointers = job.plan.typedPointers,
                               .triple = job.plan.target.vendor != nullptr || job.plan.overridesTriple
                                             ? job.plan.triple.toStdString()
@@ -31,7 +31,7 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
                               .device = job.plan.target.processor().toStdString(),
                               .retarget = job.plan.retargets,
                               .vectorCompiler = job.plan.vectorCompiler,
-                              .debugify = options.debugify && job.input.format != Format::OpenClC,
+                              .debugify = options.debugify && !job.input.isSource(),
                               .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
                               .codegen = job.generatesCode(),
                               .verifyEach = options.verifyEach,
@@ -43,6 +43,8 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
                               .exhaustive = run.exhaustive};
     if (options.passes)
         request.passes = options.passes->trimmed().toStdString();
+    else if (!job.plan.sizeLevel.isEmpty() && !job.isBuild())
+        request.passes = "default<" + job.level().toStdString() + '>';
 
     if (job.input.isSpirv()) {
         SpirvModule module = TRY(readSpirv(job.input));
@@ -64,8 +66,6 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
 }
 
 } // namespace
-
-WorkerEngine::WorkerEngine(const QString& programName) : path_(findOwnProgram(programName)) {}
 
 Result<QString> WorkerEngine::worker() const {
     if (path_.isEmpty())

@@ -1,4 +1,4 @@
-// What the engines share whose compiler runs in a worker: a program beside irscope's own, or in libexec/.
+// What the engines share whose compiler runs in a worker.
 #pragma once
 
 #include "core/engines/Engine.h"
@@ -19,7 +19,8 @@ public:
     Result<QString> worker() const;
 
 protected:
-    explicit WorkerEngine(const QString& programName);
+    /// `path` is the worker's, and empty if that is not installed.
+    explicit WorkerEngine(QString path) : path_(std::move(path)) {}
 
     virtual bool readsBitcode(bool typedPointers) const = 0;
 

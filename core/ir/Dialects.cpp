@@ -2,6 +2,7 @@
 
 #include "core/ir/assembly/Assembly.h"
 
+#include <QStringList>
 #include <map>
 #include <mutex>
 
@@ -42,6 +43,7 @@ private:
             byId_[dialect->id()] = dialect;
         own(makeAmdgpuDialect());
         own(makePtxDialect());
+        own(makeSassDialect());
         own(makeSpirvDialect());
         for (std::unique_ptr<Dialect>& dialect : makeIntelDialects())
             own(std::move(dialect));
@@ -79,7 +81,9 @@ void registerDialect(std::unique_ptr<Dialect> dialect) {
 const Dialect& dialectOfFile(const QString& path) {
     if (path.endsWith(".spvasm"))
         return spirv();
-    return path.endsWith(".cl") || path.endsWith(".h") ? sourceCode() : llvmIr();
+    static const QStringList sources{"cl",  "hip", "cu", "cuh", "c",   "cc", "cpp",
+                                     "cxx", "h",   "hh", "hpp", "inc", "inl"};
+    return sources.contains(path.section(u'.', -1)) ? sourceCode() : llvmIr();
 }
 
 const Dialect& dialectOfModule(std::string_view module) {

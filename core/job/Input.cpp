@@ -19,8 +19,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-const char* const kWhatIsRead = "irscope reads LLVM IR and MIR, SPIR-V, OpenCL C, offload bundles, IGC's "
-                                "dumps, LLVM's logs and its own traces.";
+const char* const kWhatIsRead =
+    "irscope reads LLVM IR and MIR, SPIR-V, HIP, CUDA, OpenCL C, offload bundles, IGC's "
+    "dumps, LLVM's logs and its own traces.";
 
 struct TextFormat {
     Format format;
@@ -36,6 +37,7 @@ constexpr std::array kTextFormats{
     TextFormat{
         Format::LlvmText, "ll",
         R"(^\s*((define|declare)\b.*@|target\s+(triple|datalayout)\b|source_filename\b|[!@][\w.]+\s*=))"},
+    TextFormat{Format::Source, "hip", R"(\b__global__\b)"},
     TextFormat{Format::OpenClC, "cl",
                R"(\b(__)?kernel\s+(void|__attribute__)|^\s*#\s*(include|pragma|define)\b)"},
 };
@@ -104,6 +106,10 @@ private:
     }
 
     Result<Format> recognizeText() {
+        const bool isNamedSource =
+            options_.isBuilt || input_.path.endsWith(".hip") || input_.path.endsWith(".cu");
+        if (isNamedSource && !looksBinary(input_.bytes) && !trimmed(input_.bytes).empty())
+            return Format::Source;
         input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
         if (looksBinary(input_.bytes))
             return refuse("the file is binary, but neither LLVM bitcode nor SPIR-V");

@@ -12,8 +12,16 @@ enum class Format : std::uint8_t {
     SpirvText,
     OpenClC,
     Mir,
-    Log,   ///< of LLVM's -print-after-all and the like
-    Dumps, ///< IGC's, in a folder or an archive; they are not among the bytes
+    Log,    ///< of LLVM's -print-after-all and the like
+    Dumps,  ///< IGC's, in a folder or an archive; they are not among the bytes
+    Source, ///< for clang's driver: HIP, CUDA, or whatever a build command compiles
+};
+
+/// What the front end made of a source. A trace keeps it, so that a replay needs neither clang nor any
+/// header.
+struct Translation {
+    std::string bitcode;
+    std::string messages; ///< its warnings, which only the recording needs
 };
 
 struct Input {
@@ -23,7 +31,10 @@ struct Input {
     Headers headers;
     QStringList notes; ///< what was stripped from it, and what else its user should know
 
+    std::optional<Translation> translation;
+
     QString fileName() const;
+    bool isSource() const { return format == Format::OpenClC || format == Format::Source; }
     bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }
     bool isSpirv() const { return format == Format::SpirvBinary || format == Format::SpirvText; }
     bool isText() const {
@@ -37,7 +48,8 @@ struct Input {
 };
 
 struct LoadOptions {
-    QString program; ///< which one, of an input that holds several
+    QString program;      ///< which one, of an input that holds several
+    bool isBuilt = false; ///< a command compiles it, so it is taken as it is
 };
 
 /// "-" is standard input.

@@ -16,6 +16,21 @@ int ptxVersionIn(const QString& features) {
     return features.section("+ptx", 1, 1).section(u',', 0, 0).toInt();
 }
 
+/// For one token of a line that starts with `first`.
+void noteMarksOfClang(IrFacts& facts, std::string_view first, std::string_view token, bool isOfKernel) {
+    if (token.starts_with("@__hip_cuid_") || contains(token, "amdgpu_printf_kind"))
+        facts.language = "HIP";
+    if (first.starts_with('!') && contains(token, "nvvm-reflect-ftz"))
+        facts.language = "CUDA";
+    facts.contractsFloats |= token == "contract" || token == "fast";
+    facts.callsLibdevice |= first == "declare" && token.starts_with("@__nv_");
+    if (isOfKernel && first == "attributes" && facts.levelOfKernels.isEmpty())
+        facts.levelOfKernels = token == "optnone"   ? "O0"
+                               : token == "minsize" ? "Oz"
+                               : token == "optsize" ? "Os"
+                                                    : "";
+}
+
 } // namespace
 
 IrFacts scanIr(std::string_view text) {
@@ -37,6 +52,7 @@ IrFacts scanIr(std::string_view text) {
             isOfKernel |= at(0) == "define" && (at(index) == "amdgpu_kernel" || at(index) == "ptx_kernel");
             if (isOfKernel && tokens[index].kind == TokenKind::Group)
                 groupsOfKernels.insert(at(index));
+            noteMarksOfClang(facts, at(0), at(index), isOfKernel);
             facts.typedPointers |= at(index) == "*";
             facts.opaquePointers |=
                 at(index) == "ptr" && tokens[index].kind == TokenKind::Word && at(index + 1) != ":";
@@ -53,6 +69,8 @@ IrFacts scanIr(std::string_view text) {
         devices->removeAll(QString());
         devices->removeDuplicates();
     }
+    if (!contains(text, "clang version "))
+        facts.language.clear();
     // LLVM reads a module that has both as one with opaque pointers.
     facts.typedPointers &= !facts.opaquePointers;
     return facts;

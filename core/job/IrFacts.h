@@ -17,6 +17,10 @@ struct IrFacts {
     bool opaquePointers = false;
     bool igcMetadata = false;
     bool vectorKernels = false; ///< has !genx.kernels
+    QString language;           ///< "HIP" or "CUDA", if clang has left that language's marks
+    QString levelOfKernels;     ///< "O0", "Os" or "Oz", if their attributes tell
+    bool contractsFloats = false;
+    bool callsLibdevice = false;
 
     QString architecture() const { return triple.section(u'-', 0, 0); }
 

@@ -7,7 +7,7 @@
 namespace irscope {
 
 /// What turns the input into something that the target's compiler reads.
-enum class FrontEnd : std::uint8_t { None, Clang, SpirvTranslator, SpirvBackEnd };
+enum class FrontEnd : std::uint8_t { None, Clang, SpirvTranslator, SpirvBackEnd, Command };
 
 /// What the planner and the engine have decided.
 struct Plan {
@@ -25,9 +25,10 @@ struct Plan {
     bool hasFixedPipeline = false;
 
     FrontEnd frontEnd = FrontEnd::None;
-    bool needsLibclc = false; ///< the input is OpenCL's, and goes to AMDGPU or NVPTX
-    bool isShader = false;    ///< SPIR-V that no compiler here takes
-    QString triple;           ///< what LLVM compiles for, with or without a back end
+    bool needsLibclc = false;    ///< the input is OpenCL's, and goes to AMDGPU or NVPTX
+    bool needsLibdevice = false; ///< the input calls `__nv_` functions, and CUDA has them
+    bool isShader = false;       ///< SPIR-V that no compiler here takes
+    QString triple;              ///< what LLVM compiles for, with or without a back end
     bool overridesTriple = false;
     QString features; ///< for LLVM's -mattr: those of a target id, or the input's PTX version
     /// `opt` is told the device too. It is not in traces of irscope 0.1.0, nor where a test's `opt` is not.
@@ -36,6 +37,15 @@ struct Plan {
     bool typedPointers = false;
     bool vectorCompiler = false;
     bool asIgcOpt = false; ///< see `protocol::Request`
+
+    /// For `FrontEnd::Command`: clang's program and its -cc1 line for the device, without an action or
+    /// outputs.
+    QStringList cc1;
+    QStringList overrides;      ///< what irscope has added to the command, for another device or level
+    bool usesToolkit = false;   ///< irscope made up the command, and gave it the headers of ROCm or CUDA
+    QStringList impliedOptions; ///< for LLVM: what clang tells it, or would have
+    QStringList ptxasOptions;
+    QString sizeLevel; ///< "Os" or "Oz", which stand in for -O2
 };
 
 /// The RUN line that a job stands for.
@@ -54,6 +64,12 @@ struct Job {
     Plan plan;
     std::optional<TestChoice> test;
 
+    /// Whether clang's driver has said how to compile it.
+    bool isBuild() const { return plan.frontEnd == FrontEnd::Command; }
+    /// "O3" or "Os"
+    QString level() const {
+        return plan.sizeLevel.isEmpty() ? u'O' + QString::number(options.optLevel) : plan.sizeLevel;
+    }
     bool runsFixedPipeline() const { return plan.hasFixedPipeline && !options.passes; }
     bool runsPassesAlone() const { return plan.hasFixedPipeline && options.passes; }
     bool generatesCode() const {

@@ -4,7 +4,7 @@ namespace irscope {
 
 bool JobOptions::followsRunLines() const {
     return !ignoresRunLines && target.isEmpty() && optLevel == JobOptions().optLevel && !passes && codegen &&
-           !debugify && !needsConsent() && skips.empty() && engine.isEmpty();
+           !debugify && !needsConsent() && skips.empty() && !throughLog;
 }
 
 QStringList preprocessorOptions(const JobOptions& options) {

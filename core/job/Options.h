@@ -3,6 +3,7 @@
 
 #include "core/job/Input.h"
 
+#include "core/job/CompileCommand.h"
 #include <variant>
 
 namespace irscope {
@@ -36,19 +37,31 @@ struct JobOptions {
     IgcOpt igcOpt = IgcOpt::Automatic;
     bool ignoresRunLines = false;
     QString engine; ///< an engine's id
+    bool throughLog = false;
+
+    QStringList command; ///< of the user's build; see `CompileCommand`
+    QString commandFolder;
+    QString buildFolder; ///< whose database has the command; `kNoDatabase` keeps irscope from looking for one
 
     /// Whether nothing here says how to compile, which leaves that to an input's RUN lines.
     bool followsRunLines() const;
 
     /// Whether they name code, or hold options or variables, which can make a compiler load some.
     bool needsConsent() const {
-        return !compilerOptions.empty() || !environment.empty() || !ocloc.isEmpty() || !plugins.empty();
+        return !compilerOptions.empty() || !environment.empty() || !ocloc.isEmpty() || !plugins.empty() ||
+               !command.empty();
     }
 
     LoadOptions forLoading() const {
-        return {.program = program.isEmpty() ? target.section(u':', 1) : program};
+        return {.program = program.isEmpty() ? target.section(u':', 1) : program,
+                .isBuilt = !command.empty()};
     }
+    CompileCommand compileCommand() const { return {.words = command, .directory = commandFolder}; }
+    /// Whether the user has chosen the level, which otherwise is that of the command or of the input.
+    bool givesLevel() const { return ignoresRunLines || optLevel != JobOptions().optLevel; }
 };
+
+inline constexpr const char* kNoDatabase = "none";
 
 struct JobOption {
     template <typename T>
@@ -74,26 +87,30 @@ struct JobOption {
 // clang-format off
 inline constexpr auto kJobOptions = std::to_array<JobOption>({
     {&JobOptions::target, "target", "--target", "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"},
-    {&JobOptions::optLevel, "optLevel", "-O", "optimisation level: -O0 to -O3, which is the default", nullptr, 0, {0, 3}},
+    {&JobOptions::optLevel, "optLevel", "-O", "optimisation level: -O0 to -O3; default: that of the command, else -O3", nullptr, 0, {0, 3}},
     {&JobOptions::passes, "passes", "--passes", "replaces the optimiser's pipeline; '' leaves only code generation"},
     {&JobOptions::codegen, "codegen", "--no-codegen", "stop after the optimiser", nullptr, JobOption::Inverted},
     {&JobOptions::debugify, "debugify", "--debugify", "add synthetic debug info to an input that has none"},
     {&JobOptions::compilerOptions, "compilerOptions", "--options", "the compiler's own options", nullptr, JobOption::AsOneText},
     {&JobOptions::environment, "environment", "--env", "a variable for the compiler; repeatable", "K=V"},
     {&JobOptions::skips, "skips", "--skip", "leave out a pass, or its Nth occurrence; repeatable", "PASS[#N]"},
-    {&JobOptions::includeFolders, "includeFolders", "-I", "a folder with headers of OpenCL C; repeatable", "FOLDER"},
-    {&JobOptions::macros, "macros", "-D", "a macro for OpenCL C; repeatable", "NAME[=VALUE]"},
+    {&JobOptions::includeFolders, "includeFolders", "-I", "a folder with headers; repeatable", "FOLDER"},
+    {&JobOptions::macros, "macros", "-D", "a macro for a source; repeatable", "NAME[=VALUE]"},
     {&JobOptions::plugins, "plugins", "--load-pass-plugin", "your own passes, as for opt; repeatable", "FILE"},
     {&JobOptions::ocloc, "ocloc", "--ocloc", "record through this ocloc's dumps, for another build of IGC", "PATH"},
-    {&JobOptions::program, "program", "--program", "which one, of dumps or a bundle with several: its hash or its device"},
+    {&JobOptions::program, "program", "--program", "which one, of dumps, a bundle, a command or a database with several: its hash, device or file"},
     {&JobOptions::verifyEach, "verifyEach", "--verify-each", "fail the first step that leaves invalid IR or machine code"},
     {&JobOptions::runLine, "runLine", "--run-line", "which of a test's RUN lines to record, from 1", "N"},
-    {&JobOptions::engine, "engine", "--engine", "igc, llvm-22, ...; default: the one that suits the target and the input", "ID"},
+    {&JobOptions::engine, "engine", "--engine", "one that `irscope engines` lists; default: the one that suits the target and the input", "ID", JobOption::ForTests},
+    {&JobOptions::throughLog, "throughLog", "--through-log", "record through the -print-changed log of LLVM's own programs, and not in a worker"},
+    {&JobOptions::buildFolder, "buildFolder", "-p", "take the input's command from this folder's compile_commands.json; `none` looks for none", "BUILD"},
     {&JobOptions::llvm, "llvm", "--llvm", "which LLVM engine; default: from the input", nullptr, JobOption::ForTests},
     {&JobOptions::igcOpt, "igcOpt", "--igc-opt", "whose passes run for a test's igc_opt; default: the built-in ones if they can", nullptr, JobOption::ForTests},
     {&JobOptions::timeoutSeconds, "timeoutSeconds", "--timeout", "stop the compiler after this long; default: 600", "SECONDS", JobOption::ForTests},
     {&JobOptions::memoryLimitMb, "memoryLimitMb", "--memory-limit", "stop the compiler above this; default: half of the machine's memory", "MB", JobOption::ForTests},
     {&JobOptions::ignoresRunLines, "ignoresRunLines"},
+    {&JobOptions::command, "command"},
+    {&JobOptions::commandFolder, "commandFolder"},
 });
 // clang-format on
 

@@ -27,7 +27,7 @@ std::span<const Vendor> vendors() {
          .otherDevices = {"sm_89", "sm_90", "sm_90a", "sm_100a", "sm_120a", "sm_70", "sm_60"},
          .defaultTriple = "nvptx64-nvidia-cuda",
          .architectures = {"nvptx64", "nvptx"},
-         .listings = {{Ptx, "ptx"}}},
+         .listings = {{Ptx, "ptx"}, {Sass, "sass"}}},
         {.name = "spirv",
          .defaultTriple = "spirv64-unknown-unknown",
          .architectures = {"spirv64", "spirv32", "spirv"},

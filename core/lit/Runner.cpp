@@ -125,13 +125,17 @@ private:
     Result<QString> programFor(const Command& command) {
         const OptStandIn* standIn =
             command.program == kIgcOpt ? &test_.standInFor(toOptCommand(command)) : nullptr;
-        const QString tool = standIn != nullptr
-                                 ? standIn->description()
-                                 : QString("%1 of LLVM %2").arg(command.program).arg(test_.llvm);
+        const QString tool =
+            standIn != nullptr ? standIn->description() : command.program + " of " + test_.engine->name();
         if (command.program != kFileCheck && !result_.tools.contains(tool))
             result_.tools += (result_.tools.isEmpty() ? "" : ", ") + tool;
-        if (standIn == nullptr)
-            return findLlvmTool(command.program, test_.llvm);
+        if (standIn == nullptr) {
+            Result<QString> own = test_.engine->findTool(command.program);
+            // Few installations have FileCheck, and any version of it will do.
+            return own || command.program != kFileCheck || !test_.engine->capabilities().isAdded
+                       ? own
+                       : findLlvmTool(kFileCheck, llvmToolFolders().lastKey());
+        }
         QString found =
             QStandardPaths::findExecutable(standIn->program(), {QCoreApplication::applicationDirPath()});
         if (found.isEmpty())

@@ -14,6 +14,13 @@ namespace {
 
 /// IGC's tests run on the oldest LLVM that they allow, since many are written with typed pointers.
 Result<int> chooseLlvm(const Input& input, const JobOptions& options) {
+    if (!options.engine.isEmpty()) {
+        const Engine& named = engineNamed(options.engine);
+        if (named.toolFolder().isEmpty())
+            return fail("'" + options.engine + "' is no LLVM that could run a test",
+                        "`irscope engines` lists the engines.");
+        return named.toolsVersion({}, {});
+    }
     if (options.llvm)
         return findLlvmEngine(*options.llvm).map([&](const Engine*) { return *options.llvm; });
     std::vector<int> versions;
@@ -115,7 +122,11 @@ protocol::OptCommand toOptCommand(const Command& command) {
 }
 
 const OptStandIn& Test::standInFor(const protocol::OptCommand& command) const {
-    const Engine& builtIn = **findLlvmEngine(llvm); // `prepareTest` has found it
+    // An LLVM that the user has added has no stand-in, so the nearest version with one steps in.
+    const Engine& builtIn = *std::ranges::min(allEngines(), {}, [&](const Engine* each) {
+        return each->isInstalled() && each->llvmVersion() ? std::abs(each->llvmVersion().value_or(0) - llvm)
+                                                          : INT_MAX;
+    });
     const Engine& intel = engineNamed("igc");
     if (options.igcOpt != IgcOpt::Automatic || !intel.isInstalled())
         return *(options.igcOpt == IgcOpt::Intel ? intel : builtIn).optStandIn();
@@ -146,6 +157,7 @@ Result<Test> prepareTest(Input input, const JobOptions& options) {
     Test test{.input = std::move(input),
               .options = options,
               .llvm = llvm,
+              .engine = options.engine.isEmpty() ? TRY(findLlvmEngine(llvm)) : &engineNamed(options.engine),
               .whyUnsupported = script.whyUnsupported,
               .expectsFailure = script.expectsFailure};
     test.fileName = harmlessName(test.input);

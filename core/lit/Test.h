@@ -18,7 +18,8 @@ struct Test {
     Input input;
     JobOptions options;
     int llvm = 0;
-    QString fileName; ///< of the copy that `%s` stands for
+    const Engine* engine = nullptr; ///< whose `opt` and `llc` run
+    QString fileName;               ///< of the copy that `%s` stands for
     std::vector<Line> lines;
     QString whyUnsupported;
     bool expectsFailure = false;

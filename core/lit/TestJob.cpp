@@ -108,13 +108,14 @@ Result<Job> planStockTools(const Test& test, const std::vector<Command>& command
         test.input,
         withLimitsOf(
             test.options,
-            {.llvm = test.llvm,
+            {.llvm = test.engine->llvmVersion(),
              .optLevel = generates ? last.level.value_or("2").toInt() : 0,
              .passes =
                  !optimizes ? "" : first.passes.value_or(first.level ? "default<O" + *first.level + '>' : ""),
              .codegen = generates,
              .verifyEach = first.verifyEach,
-             .compilerOptions = options})));
+             .compilerOptions = options,
+             .engine = test.options.engine})));
     const QString written = scanIr(test.input.bytes).triple;
     job.plan.triple = !last.triple.isEmpty() ? last.triple : !first.triple.isEmpty() ? first.triple : written;
     if (!last.architecture.isEmpty())
@@ -163,7 +164,7 @@ Result<Job> planTest(Input input, const JobOptions& options) {
 
     // A line that has no steps still has a test to look at.
     const Result<Job> planned = planLine(test, chosen);
-    const QString engine = TRY(findLlvmEngine(test.llvm))->id();
+    const QString engine = test.engine->id();
     Job job = planned.value_or(Job{.input = test.input,
                                    .options = {.passes = "", .codegen = false},
                                    .plan = {.engine = engine, .compiler = engine}});
@@ -171,6 +172,9 @@ Result<Job> planTest(Input input, const JobOptions& options) {
     job.plan.optimizerKnowsDevice &= !job.plan.asIgcOpt;
     job.plan.guessedDevice = false;
     job.plan.features.clear();
+    job.plan.impliedOptions.clear();
+    job.plan.sizeLevel.clear();
+    job.plan.needsLibdevice = false;
     job.directory.clear();
     job.test = TestChoice{.given = options,
                           .runLine = static_cast<int>(chosen) + 1,

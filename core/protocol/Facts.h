@@ -50,6 +50,7 @@ enum class ListingKind : std::uint8_t {
     VisaIr,  ///< IGC's final IR, each line marked with the first vISA instruction made from it
     Located, ///< LLVM's listing, with the ordinal of a final IR instruction in each `.loc`
     Figures, ///< "name value" lines of what only IGC's file names tell
+    Sass,    ///< NVIDIA's machine code, which irscope has `ptxas` make of the PTX
 };
 
 /// The column of the locations in a `Located` listing that stand for IR instructions.

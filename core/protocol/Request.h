@@ -12,7 +12,7 @@ namespace irscope::protocol {
 
 /// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
 /// change to a message, since a worker may have been built from other sources than irscope.
-inline constexpr std::string_view kVersionLine = "irscope protocol 2\n";
+inline constexpr std::string_view kVersionLine = "irscope protocol 3\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices
@@ -61,6 +61,25 @@ struct Omission {
     static auto fields(auto& self) { return std::tie(self.passes, self.fromStep); }
 };
 
+/// How clang builds its pipeline. None of this is in the IR, and `opt` cannot be told all of it.
+struct ClangPipeline {
+    enum class Link : std::uint8_t { None, Full, Thin };
+
+    std::string level;      ///< "O3" or "Os"
+    Link link = Link::None; ///< the kind of link-time optimisation that it prepares for
+    bool unrolls = false;
+    bool interchanges = false;
+    bool vectorizesLoops = false;
+    bool vectorizesSlp = false;
+    bool mergesFunctions = false;
+    bool profilesCallGraph = false;
+
+    static auto fields(auto& self) {
+        return std::tie(self.level, self.link, self.unrolls, self.interchanges, self.vectorizesLoops,
+                        self.vectorizesSlp, self.mergesFunctions, self.profilesCallGraph);
+    }
+};
+
 struct Request {
     Task task = Task::Describe;
     std::string scratchFolder; ///< the worker's to write in; irscope removes it
@@ -72,7 +91,8 @@ struct Request {
     std::string frontEnd;      ///< the program that made `input` of that source, if any; it becomes a step
     std::string frontEndOutput;
     bool typedPointers = false;
-    std::string library; ///< libclc for the target, to link; SPIR IR is retargeted first
+    std::string library;     ///< the bitcode of built-ins to link; SPIR IR is retargeted first
+    std::string libraryName; ///< "libclc" or "libdevice"
     std::vector<std::string> plugins;
 
     std::string triple; ///< replaces the input's, unless empty
@@ -82,6 +102,8 @@ struct Request {
     bool debugify = false;
     std::uint8_t optLevel = 3;
     std::optional<std::string> passes;
+    std::optional<ClangPipeline>
+        clang; ///< if set, the compilation is clang's, and not that of `opt` and `llc`
     bool codegen = true;
     bool verifyEach = false;
     /// As igc_opt: any kind of pass may follow any other, and an error that a pass reports stops nothing.
@@ -103,7 +125,7 @@ struct Request {
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
                         self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
-                        self.library, self.plugins);
+                        self.library, self.libraryName, self.plugins, self.clang);
     }
 };
 

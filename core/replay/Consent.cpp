@@ -7,6 +7,7 @@
 
 #include "core/engines/Registry.h"
 #include "core/support/Words.h"
+#include <QRegularExpression>
 #include <array>
 
 namespace irscope {
@@ -25,16 +26,26 @@ QByteArray userKey() {
     return file.open(QFile::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+/// A plan comes from the trace too, so even what irscope would have made up by itself may be anything.
+bool needsConsent(const Job& job) {
+    static const QRegularExpression harmless(
+        R"(\A-(amdgpu-internalize-symbols|enable-memcpyopt-without-libcalls|(relocation-model|fp-contract)=\w+)\z)");
+    return job.options.needsConsent() || !job.plan.cc1.empty() ||
+           job.plan.impliedOptions.filter(harmless) != job.plan.impliedOptions;
+}
+
 QString describeRisk(const Job& job) {
-    return "someone else recorded this trace, and it would run the compiler with " +
-           describeRiskyOptions(job.options);
+    QStringList parts{describeRiskyOptions(job.options)};
+    if (!job.plan.cc1.empty() || !job.plan.impliedOptions.empty())
+        parts << "the line " + shellQuoted(job.plan.cc1.empty() ? job.plan.impliedOptions : job.plan.cc1);
+    parts.removeAll(QString());
+    return "someone else recorded this trace, and it would run the compiler with " + parts.join(" and ");
 }
 
 } // namespace
 
 QString signatureOf(const Job& job, const QString& jobText) {
-    const QByteArray key =
-        job.options.needsConsent() && !capabilitiesOf(job).imports ? userKey() : QByteArray();
+    const QByteArray key = needsConsent(job) && !capabilitiesOf(job).imports ? userKey() : QByteArray();
     if (key.isEmpty())
         return {};
     return QMessageAuthenticationCode::hash(jobText.toUtf8() +
@@ -51,7 +62,7 @@ std::optional<Permit> Permit::ask(const Trace& trace, const std::function<bool(c
 
 bool Permit::covers(const Trace& trace) const {
     const QString& signature = trace.run().signature;
-    return !trace.job().options.needsConsent() || jobText_ == trace.jobText() ||
+    return !needsConsent(trace.job()) || jobText_ == trace.jobText() ||
            (!signature.isEmpty() && signature == signatureOf(trace.job(), trace.jobText()));
 }
 
@@ -63,6 +74,8 @@ Result<> Permit::check(const Trace& trace, const QString& need) const {
 
 QString describeRiskyOptions(const JobOptions& options) {
     QStringList parts;
+    if (!options.command.empty())
+        parts << "the command " + options.compileCommand().toString();
     if (!options.compilerOptions.empty())
         parts << "the options " + joinOptions(options.compilerOptions);
     if (!options.environment.empty())

@@ -7,7 +7,7 @@ namespace irscope {
 Fact::State Fact::stateIn(const Trace& trace) const {
     if (!isMissingFrom(trace))
         return State::Present;
-    return capabilitiesOf(trace.job()).replays ? State::Fetchable : State::Unavailable;
+    return !needsEngine() || capabilitiesOf(trace.job()).replays ? State::Fetchable : State::Unavailable;
 }
 
 Result<> Fact::fetch(const Trace& trace, const ReplayOptions& options) const {

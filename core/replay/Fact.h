@@ -33,6 +33,8 @@ public:
     Result<> fetch(const Trace& trace, const ReplayOptions& options = {}) const;
 
 protected:
+    /// If not, other tools make it of what the trace holds.
+    virtual bool needsEngine() const { return true; }
     virtual bool isMissingFrom(const Trace& trace) const = 0;
 
     /// Adds to `fetched` what is to be kept.

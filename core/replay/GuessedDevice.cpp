@@ -8,7 +8,9 @@
 namespace irscope {
 namespace {
 
-bool compiles(const Job& job, const std::stop_token& stop) {
+bool compiles(Job job, const std::stop_token& stop) {
+    if (!engineOf(job).gatherHeaders(job, stop))
+        return false;
     bool hasFailed = false;
     const auto onEvent = [&](protocol::Event&& event) {
         const auto* finished = std::get_if<protocol::StepFinished>(&event);

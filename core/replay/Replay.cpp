@@ -6,6 +6,7 @@ Result<> completeTrace(const Trace& trace, const ReplayOptions& options) {
     std::vector<int> steps = stepsAroundModulePasses(trace.timeline());
     steps.push_back(trace.timeline().stepCount() - 1);
     TRY(AssemblyLinks().fetch(trace, options));
+    std::ignore = Sass().fetch(trace, options); // NVIDIA's tools are optional
     return TrueMetadata(steps).fetch(trace, options);
 }
 

@@ -22,7 +22,9 @@ Result<> rerun(const Trace& trace, RunRequest request, const ReplayOptions& opti
     const Engine& engine = engineOf(job);
     if (engine.isInstalled() && !engine.capabilities().replays)
         return fail("this needs a replay, but the run comes from dumps or a log",
-                    "Compile its input with a hosted compiler: `irscope run --live`, or Run.");
+                    job.isBuild() || job.options.throughLog
+                        ? "Record it in a worker: without --through-log, and with an engine for its compiler."
+                        : "Compile its input with a hosted compiler: `irscope run --live`, or Run.");
     TRY(options.permit.check(trace, "this needs a replay"));
     if (!engine.isInstalled())
         return fail("this needs a replay with " + trace.run().compiler() + ", but " +

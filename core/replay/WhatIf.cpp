@@ -6,6 +6,7 @@
 #include "core/trace/StepNames.h"
 
 #include "core/engines/Registry.h"
+#include "core/engines/clang/Cc1Line.h"
 #include <QSet>
 
 namespace irscope {
@@ -91,6 +92,12 @@ JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& pass
     JobOptions options = job.options;
     options.target = job.plan.target.toString();
     options.llvm = compilerOf(job).llvmVersion();
+    options.engine = compilerOf(job).capabilities().isAdded ? job.plan.compiler : options.engine;
+    if (job.isBuild()) {
+        options.compilerOptions = job.plan.impliedOptions;
+        options.plugins << Cc1Line(job.plan.cc1).plugins();
+        options.command.clear();
+    }
     options.passes = passes;
     options.codegen = !passes && job.options.codegen;
     options.debugify = false;

@@ -10,6 +10,7 @@
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
+#include "core/engines/PlainCommand.h"
 #include <QDir>
 #include <QRegularExpression>
 
@@ -26,7 +27,7 @@ bool isNarrow(const Recipe& recipe) {
 }
 
 bool readsIr(const Recipe& recipe) {
-    return !isMir(recipe.job.input.bytes);
+    return !isMir(recipe.job.input.bytes) && !recipe.job.isBuild();
 }
 
 /// Only what an earlier export wrote. The trace may be the very one that is open, and is replaced in one
@@ -51,8 +52,9 @@ public:
         const std::optional<Reproduction> found =
             TRY(laboratory_.firstOf(materials_.recipes, [&](const Recipe& recipe) {
                 // A test is about the final output, and there is no reducer for machine code.
-                return options_.testCommand.isEmpty() ? !options_.reduces || readsIr(recipe)
-                                                      : recipe.scope == Scope::WholeJob;
+                return options_.testCommand.isEmpty()
+                           ? !options_.reduces || readsIr(recipe) || materials_.recipes.size() == 1
+                           : recipe.scope == Scope::WholeJob && (!options_.reduces || !recipe.job.isBuild());
             }));
         isFound_ = found.has_value();
         if (found) {
@@ -78,8 +80,11 @@ public:
             TRY(writeInput(*materials_.before, folder_.path()));
         TRY(writeScript());
         TRY(writeDumps());
+        TRY(writeLineOfClang());
         TRY(trace_.saveAs(folder_.filePath(kTraceFile)));
-        if (options_.reduces && isFound_)
+        if (options_.reduces && best_.recipe.job.isBuild())
+            notes_ << "It was not reduced: only clang on the source repeats it, and irscope reduces only IR.";
+        else if (options_.reduces && isFound_)
             TRY(reduceIt());
 
         options_.onActivity("Writing the test");
@@ -122,6 +127,17 @@ private:
         QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner | QFile::ExeGroup |
                                           QFile::ExeOther);
         return {};
+    }
+
+    /// LLVM's maintainers ask for this, whatever narrower command there is.
+    Result<> writeLineOfClang() {
+        if (!materials_.ofClang)
+            return {};
+        const QString line = plainCommand(materials_.ofClang->job, trace_.run(), HeadersAt::Copy);
+        return saveFile(
+            folder_.filePath("input.sh"),
+            toBytes("#!/bin/sh\n# The whole compilation for the device, from the preprocessed source.\n" +
+                    line + u'\n'));
     }
 
     /// IGC's maintainers ask for these, of the original input.

@@ -63,7 +63,10 @@ Job withoutThePass(Job job) {
 /// Nothing if irscope cannot run it.
 Result<std::optional<bool>> passes(const Job& job, std::string text, const std::stop_token& stop) {
     const std::optional<int> llvm = compilerOf(job).llvmVersion();
-    const JobOptions options{.llvm = llvm, .igcOpt = llvm ? IgcOpt::BuiltIn : IgcOpt::Intel};
+    const bool isAdded = compilerOf(job).capabilities().isAdded;
+    const JobOptions options{.llvm = llvm,
+                             .igcOpt = llvm || isAdded ? IgcOpt::BuiltIn : IgcOpt::Intel,
+                             .engine = isAdded ? job.plan.compiler : QString()};
     const lit::Test test = TRY(lit::prepareTest({.path = kTestFile, .bytes = std::move(text)}, options));
     const lit::Verdict verdict = TRY(lit::runTest(test, stop)).verdict;
     return verdict == lit::Verdict::Unsupported ? std::nullopt
@@ -107,7 +110,7 @@ config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll"]
 config.excludes = ["input.ll", "before.ll", "prepared.ll", "optimized.ll", "reduced.ll", "dumps"]
 
-alternatives: dict[str, list[str]] = {tool: [tool + "-%1", tool] for tool in ("opt", "llc", "llvm-as", "FileCheck")}
+alternatives: dict[str, list[str]] = {tool: [tool + "-%1", tool] for tool in ("clang", "opt", "llc", "llvm-as", "FileCheck")}
 alternatives["igc_opt"] = ["igc_opt", "%2"]
 for tool, names in alternatives.items():
     found: str = next((name for name in names if shutil.which(name)), tool)

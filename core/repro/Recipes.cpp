@@ -8,6 +8,7 @@
 #include <QSet>
 
 #include "core/engines/Registry.h"
+#include "core/engines/clang/Cc1.h"
 #include <set>
 
 namespace irscope::repro {
@@ -18,8 +19,8 @@ using Scope = Recipe::Scope;
 constexpr qsizetype kMaxSpellings = 6;
 
 Input asOriginal(Input input) {
-    constexpr std::array kSuffixes{".ll", ".bc",  ".spv", ".spvasm",
-                                   ".cl", ".mir", ".log", ".txt"}; // in the order of the formats
+    constexpr std::array kSuffixes{".ll",  ".bc",  ".spv", ".spvasm", ".cl",
+                                   ".mir", ".log", ".txt", ".cpp"}; // in the order of the formats
     input.path = QString("input") + kSuffixes[static_cast<std::size_t>(input.format)];
     return input;
 }
@@ -31,9 +32,20 @@ public:
 
     Result<Materials> gather() {
         materials_.original = asOriginal(trace_.job().input);
+        if (trace_.job().isBuild())
+            materials_.original = {
+                .path = "input." +
+                        Cc1Line(trace_.job().plan.cc1).language().replace("cuda", "cu").replace("c++", "cpp"),
+                .format = Format::Source,
+                .bytes = TRY(preprocessedSourceOf(trace_.job(), options_.stop))};
         Job whole = trace_.job();
         whole.input = materials_.original;
         whole.test.reset();
+        const Job ofClang = whole;
+        if (whole.isBuild() && !trace_.job().input.translation) { // the front end has failed
+            materials_.recipes.push_back(materials_.ofClang.emplace(Scope::WholeJob, ofClang));
+            return std::move(materials_);
+        }
         if (!compilerOf(whole).stockToolsTakeInputOf(whole) || whole.input.format == Format::Log)
             whole = withInput(whole, TRY(moduleAfterInputStage()));
         if (!whole.plan.hasFixedPipeline && !whole.options.skips.empty())
@@ -56,6 +68,8 @@ public:
         }
         if (materials_.before && pass_.stageKind == StageKind::CodeGeneration && !whole.plan.hasFixedPipeline)
             TRY(addCodeGeneratorRecipes(*materials_.before, whole));
+        if (ofClang.isBuild() && ofClang.options.skips.empty() && !ofClang.options.passes)
+            materials_.recipes.push_back(materials_.ofClang.emplace(Scope::WholeJob, ofClang));
         if (!stockComesFirst)
             add(Scope::WholeJob, whole);
         return std::move(materials_);
@@ -184,7 +198,12 @@ Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOpti
 
 Job withInput(Job job, Input input) {
     job.input = std::move(input);
-    job.plan.overridesTriple = job.plan.retargets = job.plan.needsLibclc = job.options.debugify = false;
+    job.plan.overridesTriple = job.plan.retargets = job.plan.needsLibclc = job.plan.needsLibdevice =
+        job.options.debugify = false;
+    if (job.isBuild()) {
+        job.options.plugins << Cc1Line(std::exchange(job.plan.cc1, {})).plugins();
+        job.options.compilerOptions.clear(); // they are the driver's
+    }
     if (job.plan.frontEnd == FrontEnd::Clang)
         job.options.compilerOptions.removeIf([](const QString& option) {
             return option.startsWith("-cl-") || option.startsWith("-D") || option == "-w";

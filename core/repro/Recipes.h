@@ -25,6 +25,8 @@ struct Materials {
     /// From the narrowest to the whole job. For Intel's pipeline the whole job comes first: only that is
     /// stock.
     std::vector<Recipe> recipes;
+    /// Of a build: clang on the original, which is its preprocessed source.
+    std::optional<Recipe> ofClang;
 };
 
 Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOptions& options);

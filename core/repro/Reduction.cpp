@@ -168,8 +168,9 @@ private:
     }
 
     Result<> runLlvmReduce() {
-        const int llvm = llvmOfTools(job(), trace_.run());
-        const QString program = TRY(findLlvmTool("llvm-reduce", llvm));
+        const QString program = TRY(compilerOf(job()).findTool("llvm-reduce").or_else([&](const Error&) {
+            return findLlvmTool("llvm-reduce", llvmOfTools(job(), trace_.run()));
+        }));
         QStringList arguments{job().input.path, "--test=" + work_.filePath("interesting.sh"), "-j",
                               QString::number(QThread::idealThreadCount()), "--max-pass-iterations=1"};
         if (job().plan.typedPointers && !job().plan.hasFixedPipeline)

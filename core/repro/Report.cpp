@@ -7,6 +7,7 @@
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
+#include "core/engines/clang/Build.h"
 #include <QDir>
 #include <QRegularExpression>
 #include <QSysInfo>
@@ -62,8 +63,7 @@ QStringList factsOf(const Trace& trace, int step) {
         else
             tools << code(toQString(tool.name + ' ' + tool.version));
     }
-    QStringList options{"-O" + QString::number(job.options.optLevel),
-                        joinOptions(job.options.compilerOptions)};
+    QStringList options{u'-' + job.level(), joinOptions(job.options.compilerOptions)};
     if (job.options.passes)
         options << "--passes " + shellQuoted(*job.options.passes);
     for (const QString& macro : job.options.macros)
@@ -77,6 +77,8 @@ QStringList factsOf(const Trace& trace, int step) {
                       "Device: " + (job.plan.target.vendor != nullptr ? code(job.plan.target.toString())
                                                                       : "none, the optimiser alone"),
                       "Options: " + code(options.join(u' '))};
+    if (job.isBuild())
+        facts << "Command: " + code(shellQuoted(commandOf(job).words));
     if (job.plan.guessedDevice)
         facts << "The device is irscope's guess, since nothing named one.";
     if (const QString triple = tripleAt(trace, step); !triple.isEmpty())
@@ -91,7 +93,7 @@ QStringList factsOf(const Trace& trace, int step) {
     return facts;
 }
 
-QString commandOf(const Recipe& recipe, const RunInfo& run) {
+QString commandFor(const Recipe& recipe, const RunInfo& run) {
     Job job = recipe.job;
     job.options.skips.clear();
     return plainCommand(job, run, HeadersAt::Copy)
@@ -158,14 +160,14 @@ Result<QString> reportFor(const Trace& trace, const ReportFacts& facts) {
                       "- " + factsOf(trace, facts.step).join("\n- "),
                       "## To reproduce",
                       "Run `./run.sh`, or by hand, " + describe(facts.recipe.scope) + u':',
-                      block(commandOf(facts.recipe, trace.run()), "sh"),
+                      block(commandFor(facts.recipe, trace.run()), "sh"),
                       facts.verdict};
     if (facts.igcOpt)
         parts << (!facts.igcOptRepeatsIt ? "This runs the pass alone. That was not tried here:"
                   : *facts.igcOptRepeatsIt
                       ? "The pass alone does the same:"
                       : "This runs the pass alone. That was tried, and did not do the same:")
-              << block(commandOf(*facts.igcOpt, trace.run()), "sh");
+              << block(commandFor(*facts.igcOpt, trace.run()), "sh");
     parts << facts.notes;
     if (const Input& input = facts.recipe.job.input; input.isText() &&
                                                      countLines(input.bytes) <= kMaxQuotedLines / 2 &&

@@ -21,7 +21,8 @@ QStringList traitsOf(const Job& job) {
             options.engine,
             options.program,
             job.test ? "RUN line " + QString::number(job.test->runLine) : QString(),
-            "-O" + QString::number(options.optLevel),
+            u'-' + job.level(),
+            options.throughLog ? "through the log" : QString(),
             job.test ? QString() : options.passes.value_or(QString()),
             joinOptions(options.compilerOptions),
             prefixed("-D", options.macros),
@@ -67,6 +68,16 @@ QStringList labelsOf(std::span<const Job* const> jobs) {
                 versions.begin();
             edit > 0)
             phrases << "edit " + QString::number(edit);
+        // Of its command, only the words count that another command for this input lacks.
+        QStringList ownWords = job->options.command.mid(1);
+        ownWords.removeIf([&](const QString& word) {
+            return word.startsWith("-O") || std::ranges::all_of(jobs, [&](const Job* other) {
+                       return other->input.path != job->input.path || other->options.command.empty() ||
+                              other->options.command.contains(word);
+                   });
+        });
+        if (!ownWords.empty())
+            phrases << ownWords.join(u' ');
         for (qsizetype index = 0; index < traits.size(); ++index)
             if (differs[index] && !traits[index].isEmpty())
                 phrases << traits[index];

@@ -1,6 +1,7 @@
 #include "core/runs/Planning.h"
 
 #include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
 #include "core/lit/Script.h"
 #include "core/lit/TestJob.h"
 
@@ -17,12 +18,17 @@ QStringList withDefinitions(QStringList earlier, const QStringList& later) {
 
 } // namespace
 
-Result<Job> planRun(Input input, const JobOptions& options, const std::stop_token& stop) {
-    if (options.followsRunLines() && lit::hasRunLines(input))
+Result<Job> planRun(Input input, const JobOptions& options, const std::stop_token& stop,
+                    const ActivityReporter& report) {
+    const Engine& named = engineNamed(options.engine);
+    if (options.followsRunLines() && lit::hasRunLines(input) &&
+        (options.engine.isEmpty() || !named.toolFolder().isEmpty())) {
+        TRY(named.update(report, stop));
         return lit::planTest(std::move(input), options);
+    }
     if (options.runLine != 0 && !lit::hasRunLines(input))
         return fail("--run-line needs a test with RUN lines", "Leave it out.");
-    return planJob(std::move(input), options, stop);
+    return planJob(std::move(input), options, stop, report);
 }
 
 Result<Input> inputToRerun(const Job& job) {

@@ -4,6 +4,7 @@
 #include "core/support/Text.h"
 #include "core/trace/Properties.h"
 
+#include "core/ir/names/ShortNames.h"
 #include <QRegularExpression>
 
 namespace irscope {
@@ -45,7 +46,9 @@ std::optional<int> sameLineIn(std::string_view to, std::string_view from, int li
     return match != matches.end() ? std::optional(match->after) : std::nullopt;
 }
 
-std::optional<int> lineThatDefines(const QString& function, std::string_view source) {
+std::optional<int> lineThatDefines(const QString& symbol, std::string_view source) {
+    const QString function =
+        ShortNames({symbol})(symbol).section(QRegularExpression("[<(]"), 0, 0).section("::", -1);
     const QRegularExpression definition(R"(\A(?![\s/#*]).*\b)" + QRegularExpression::escape(function) +
                                         R"(\s*\((?!.*;\s*\z))");
     const std::string name = toBytes(function);

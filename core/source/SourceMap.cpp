@@ -5,6 +5,7 @@
 #include "core/support/Text.h"
 
 #include "core/engines/Registry.h"
+#include "core/engines/clang/Build.h"
 #include <map>
 
 namespace irscope {
@@ -76,9 +77,8 @@ std::vector<int> FunctionSources::linesFrom(const SourceLocation& location) cons
 SourceMap::Basis SourceMap::basisOf(const Trace& trace) {
     if (trace.timeline().findPart(PartKind::NamedMetadata, "llvm.dbg.cu"))
         return Basis::DebugInfo;
-    return trace.job().input.format == Format::OpenClC && !capabilitiesOf(trace.job()).imports
-               ? Basis::LineTables
-               : Basis::None;
+    return trace.job().input.isSource() && !capabilitiesOf(trace.job()).imports ? Basis::LineTables
+                                                                                : Basis::None;
 }
 
 Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const ReplayOptions& options) {
@@ -91,8 +91,7 @@ Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const
 }
 
 Result<> SourceMap::recordWithLineTables(const std::stop_token& stop) {
-    Job job = trace_.job();
-    job.options.compilerOptions << "-gline-tables-only";
+    Job job = withLineTables(trace_.job());
     job.options.verifyEach = false;
     // A run that the user cancelled, or that hung, need not be followed much further than it got.
     if (trace_.run().outcome != Outcome::Succeeded)

@@ -28,4 +28,29 @@ QString shellQuoted(const QStringList& words) {
     return quoted.join(u' ');
 }
 
+std::optional<QStringList> splitShellWords(QStringView text) {
+    QStringList words;
+    bool isInWord = false;
+    QChar quote;
+    for (qsizetype at = 0; at < text.size(); ++at) {
+        QChar character = text[at];
+        const QChar next = at + 1 < text.size() ? text[at + 1] : QChar();
+        const bool escapes = character == u'\\' && quote != u'\'' && !next.isNull() &&
+                             (quote.isNull() || QStringView(u"\"\\$`\n").contains(next));
+        if (escapes && (character = text[++at]) == u'\n')
+            continue;
+        if (!escapes && quote.isNull() && character.isSpace()) {
+            isInWord = false;
+            continue;
+        }
+        if (!std::exchange(isInWord, true))
+            words.emplace_back();
+        if (!escapes && (quote.isNull() ? character == u'"' || character == u'\'' : character == quote))
+            quote = quote.isNull() ? character : QChar();
+        else
+            words.back() += character;
+    }
+    return quote.isNull() ? std::optional(words) : std::nullopt;
+}
+
 } // namespace irscope

@@ -25,6 +25,7 @@ inline QString toString(protocol::ListingKind kind) {
     case protocol::ListingKind::Isa: return "isa";
     case protocol::ListingKind::Visa: return "visa";
     case protocol::ListingKind::Ptx: return "ptx";
+    case protocol::ListingKind::Sass: return "sass";
     case protocol::ListingKind::Spirv: return "spirv";
     case protocol::ListingKind::VisaIr: return "visa-ir";
     case protocol::ListingKind::Located: return "located";

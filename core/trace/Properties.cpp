@@ -12,11 +12,12 @@ namespace {
 
 // In the order of the enumerators.
 QStringList formatNames() {
-    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c", "mir", "log", "dumps"};
+    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c",
+            "mir",       "log",          "dumps",        "source"};
 }
 
 QStringList frontEndNames() {
-    return {"none", "clang", "spirv-translator", "spirv-back-end"};
+    return {"none", "clang", "spirv-translator", "spirv-back-end", "command"};
 }
 
 /// The first for a name that is missing.
@@ -107,6 +108,13 @@ void forEachField(auto& plan, auto visit) {
     visit("typedPointers", plan.typedPointers);
     visit("vectorCompiler", plan.vectorCompiler);
     visit("asIgcOpt", plan.asIgcOpt);
+    visit("needsLibdevice", plan.needsLibdevice);
+    visit("cc1", plan.cc1);
+    visit("overrides", plan.overrides);
+    visit("usesToolkit", plan.usesToolkit);
+    visit("impliedOptions", plan.impliedOptions);
+    visit("ptxasOptions", plan.ptxasOptions);
+    visit("sizeLevel", plan.sizeLevel);
 }
 
 /// Format 1 has an origin in place of an engine, and a version of LLVM in which 0 stands for IGC.
@@ -176,7 +184,7 @@ QString toJson(const Job& job) {
                      {"target", job.plan.target.toString()},
                      {"frontEnd", frontEndNames().at(static_cast<int>(job.plan.frontEnd))},
                      {"listings", listings}};
-    forEachField(job.plan, [&](const char* key, const auto& value) { json[key] = value; });
+    forEachField(job.plan, [&](const char* key, const auto& value) { json[key] = toValue(value); });
     if (const Headers& headers = job.input.headers; headers.search)
         json["headers"] = toObject(*headers.search, headers.waypoints);
     return toText(json);

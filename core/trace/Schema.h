@@ -8,6 +8,9 @@ namespace irscope::schema {
 inline constexpr std::int64_t kApplicationId = 0x49525343; // "IRSC"
 inline constexpr std::int64_t kVersion = 2;
 
+/// The row of `files` that holds the input's `Translation`. No header has such a name.
+inline constexpr const char* kTranslationFile = "<bitcode>";
+
 inline constexpr const char* kTables = R"(
     CREATE TABLE properties(name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
     CREATE TABLE contents(id INTEGER PRIMARY KEY, hash BLOB NOT NULL, base INTEGER NOT NULL, data BLOB NOT NULL);

@@ -165,7 +165,10 @@ Result<> Trace::File::readJob() {
     job.input.bytes = TRY(contents.load(files.front().second));
     for (const auto& [name, content] : std::span(files).subspan(1)) {
         std::string bytes = TRY(contents.load(content));
-        job.input.headers.files.push_back({.name = name, .bytes = std::move(bytes)});
+        if (name == schema::kTranslationFile)
+            job.input.translation = {.bitcode = std::move(bytes)};
+        else
+            job.input.headers.files.push_back({.name = name, .bytes = std::move(bytes)});
     }
     return {};
 }

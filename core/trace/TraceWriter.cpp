@@ -25,6 +25,9 @@ TraceWriter::TraceWriter(const QString& path, const Job& job)
     database_.run(addFile, job.input.fileName(), contents_.store(job.input.bytes));
     for (const protocol::File& header : job.input.headers.files)
         database_.run(addFile, std::string_view(header.name), contents_.store(header.bytes));
+    if (job.input.translation)
+        database_.run(addFile, std::string_view(schema::kTranslationFile),
+                      contents_.store(job.input.translation->bitcode));
 }
 
 void TraceWriter::setRunInfo(const RunInfo& run) {

@@ -29,6 +29,7 @@ endfunction()
 
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
   irscope_add_engine(irscope_engine_llvm_${version} ${version}
+    llvm/ClangPipeline.cpp
     llvm/CodeGenerator.cpp
     llvm/Retarget.cpp
     llvm/Diagnostics.cpp

@@ -252,6 +252,20 @@ void registerInstrumentations(Instrumentations& standard, Callbacks& callbacks,
 #endif
 }
 
+inline void setLoopInterchange([[maybe_unused]] auto& tuning, [[maybe_unused]] bool interchanges) {
+#if LLVM_VERSION_MAJOR >= 21
+    tuning.LoopInterchange = interchanges;
+#endif
+}
+
+inline llvm::MCSubtargetInfo* createSubtarget(const llvm::Target& target, const std::string& triple) {
+#if LLVM_VERSION_MAJOR >= 22
+    return target.createMCSubtargetInfo(llvm::Triple(triple), "", "");
+#else
+    return target.createMCSubtargetInfo(triple, "", "");
+#endif
+}
+
 /// Empty where LLVM keeps its table private; ask `isCPUStringValid` about likely names there.
 inline std::vector<std::string> listedProcessors([[maybe_unused]] const llvm::MCSubtargetInfo& subtarget) {
     std::vector<std::string> names;

@@ -26,7 +26,11 @@ AssemblyPane::AssemblyPane(Session& session)
     column().addWidget(listings_, 1);
     setFocusProxy(listings_);
 
-    connect(kinds_, &QComboBox::currentIndexChanged, this, &AssemblyPane::invalidate);
+    connect(kinds_, &QComboBox::currentIndexChanged, this, [this] {
+        if (kinds_->count() > 1)
+            prefersSass_ = chosenKind() == ListingKind::Sass;
+        invalidate();
+    });
     connect(kernels_, &QComboBox::activated, this,
             [this] { chooseKernel(kernels_->currentData().toString()); });
     connect(helpers_, &QAction::toggled, this, [this] { listKernels(kernels_->currentData().toString()); });
@@ -52,7 +56,7 @@ void AssemblyPane::addControls() {
     nextSpill_->setVisible(false);
     addAction(tr("Previous Spills"), Qt::SHIFT | Qt::Key_F4, this, [this] { listings_->goToSpills(-1); });
     linked_ = addSwitch("assembly/links", tr("Links"),
-                        tr("Show the vISA and the final IR that the lines were made from"), false);
+                        tr("Show the vISA or PTX, and the final IR, that the lines were made from"), false);
 
     compact_ = addSwitch("assembly/compact", tr("Compact"),
                          tr("Only instructions and labels, without padding"), true);
@@ -73,17 +77,25 @@ void AssemblyPane::startFind() {
     listings_->startFind();
 }
 
+ListingKind AssemblyPane::chosenKind() const {
+    return static_cast<ListingKind>(kinds_->currentData().toInt());
+}
+
 void AssemblyPane::reset() {
+    kinds_->clear();
+    chosen_.clear();
+    dropContent();
+}
+
+void AssemblyPane::dropContent() {
     loading_.cancel();
     reading_.cancel();
     linking_.cancel();
     requested_ = false;
     content_.reset();
-    chosen_.clear();
     wanted_.reset();
     shown_.reset();
     linkWarning_.clear();
-    kinds_->clear();
     kernels_->clear();
     kernels_->setEnabled(false);
     nextSpill_->setVisible(false);
@@ -93,17 +105,24 @@ void AssemblyPane::reset() {
 }
 
 void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
-    if (kinds_->count() == 0)
+    if (kinds_->count() == 0) {
+        const QSignalBlocker notTheUsers(kinds_);
         for (const ListingKind kind : listingKindsOf(trace.job()))
-            kinds_->addItem(dialectOf(kind, trace.job()).title());
+            kinds_->addItem(dialectOf(kind, trace.job()).title(), static_cast<int>(kind));
+        if (const int sass = kinds_->findData(static_cast<int>(ListingKind::Sass)); prefersSass_ && sass >= 0)
+            kinds_->setCurrentIndex(sass);
+    }
     kindsAction_->setVisible(kinds_->count() > 1);
+    if (const bool wantsSass = chosenKind() == ListingKind::Sass;
+        std::exchange(showsSass_, wantsSass) != wantsSass)
+        dropContent();
     if (!content_) {
         if (trace.run().outcome == Outcome::Unfinished && session().isRecording() &&
             (capabilitiesOf(trace.job()).replays || !hasAssembly(trace)))
             notice().inform(tr("The assembly comes when the compiler has finished."));
         else if (!hasAssembly(trace))
             explainAbsence(trace);
-        else if (!std::exchange(requested_, true))
+        else if ((!showsSass_ || facts().require(Sass())) && !std::exchange(requested_, true))
             load(trace);
         return;
     }
@@ -120,7 +139,7 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (std::exchange(wanted_, wanted) != wanted)
         showListing(trace, wanted);
 
-    const bool visaFirst = kinds_->currentIndex() == 1;
+    const bool visaFirst = chosenKind() == ListingKind::Visa;
     listings_->arrange(visaFirst, linked_->isChecked());
     const bool wantsLinks =
         shown_ == wanted && (visaFirst || linked_->isChecked() || listings_->wantsLinks());
@@ -152,10 +171,12 @@ void AssemblyPane::explainAbsence(const Trace& trace) {
 void AssemblyPane::load(const Trace& trace) {
     notice().clear();
     loading_.start(
-        [trace, usePtxas = session().permit().has_value()](const std::stop_token& stop) -> Result<Content> {
+        [trace, usePtxas = session().permit().has_value(),
+         kind = showsSass_ ? ListingKind::Sass : listingKindsOf(trace.job()).front()](
+            const std::stop_token& stop) -> Result<Content> {
             Content content;
-            content.listings = TRY(listingsByKernel(trace, listingKindsOf(trace.job()).front()));
-            content.statistics = TRY(statisticsOf(trace, usePtxas, stop));
+            content.listings = TRY(listingsByKernel(trace, kind));
+            content.statistics = TRY(statisticsOf(trace, usePtxas, stop, kind));
             content.called = TRY(finallyCalledFunctions(trace));
             for (const Artifact& listing : content.listings)
                 content.symbols << listing.name;
@@ -232,7 +253,7 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
             figures_->setPhrases(statistics.phrases());
             figures_->setToolTip(
                 theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
-            listings_->setAssembly(wanted.first, std::move(listing));
+            listings_->setAssembly(wanted.first, std::move(listing), showsSass_);
             nextSpill_->setVisible(listings_->hasSpills());
             shown_ = wanted;
             linksRequested_ = false;
@@ -247,8 +268,8 @@ void AssemblyPane::loadLinks(const Trace& trace, const Shown& wanted) {
         [trace, content = content_, wanted](const std::stop_token&) -> Result<std::shared_ptr<const Linked>> {
             Linked linked{.links =
                               TRY(linksOf(trace, content->listings[content->symbols.indexOf(wanted.first)]))};
-            linked.visa = std::make_shared<ReadableListing>(
-                ReadableListing::of(linked.links.visa, dialectNamed("visa"), wanted.second));
+            linked.visa = std::make_shared<ReadableListing>(ReadableListing::of(
+                linked.links.visa, dialectNamed(linked.links.isOfSass ? "ptx" : "visa"), wanted.second));
             linked.ir =
                 std::make_shared<ReadableListing>(ReadableListing::of(linked.links.ir, llvmIr(), false));
             return std::make_shared<const Linked>(std::move(linked));

@@ -37,6 +37,8 @@ private:
     using Shown = std::pair<QString, bool>;
 
     void addControls();
+    ListingKind chosenKind() const;
+    void dropContent();
     void explainAbsence(const Trace& trace);
     void load(const Trace& trace);
     void listKernels(const QString& shown);
@@ -54,6 +56,8 @@ private:
     QAction* linked_ = nullptr;
     QAction* helpers_ = nullptr;
 
+    bool prefersSass_ = false; ///< it lasts from run to run
+    bool showsSass_ = false;
     bool requested_ = false;
     std::shared_ptr<const Content> content_;
     QString chosen_; ///< in the list, by the user; it is shown even if kernels hold its code too

@@ -34,8 +34,8 @@ LinkedListings::LinkedListings(Session& session)
     : session_(session), follower_(SourceFollower::of(session)),
       editors_{new ListingEditor(tr("Assembly")), new ListingEditor(tr("vISA")),
                new ListingEditor(tr("Final IR"))},
-      explanation_(new ElidedLabel(tr("Explanation"))), origin_(new ElidedLabel(tr("Origin"))),
-      source_(new ElidedLabel(tr("Source of the instruction"))) {
+      middleTitle_(new QLabel), explanation_(new ElidedLabel(tr("Explanation"))),
+      origin_(new ElidedLabel(tr("Origin"))), source_(new ElidedLabel(tr("Source of the instruction"))) {
     auto* splitter = new QSplitter(Qt::Vertical);
     for (const Links::Level level : kLevels) {
         panels_[level] = new QWidget;
@@ -44,7 +44,8 @@ LinkedListings::LinkedListings(Session& session)
         layout->setContentsMargins({});
         layout->setSpacing(0);
         if (level != Links::Assembly)
-            layout->addWidget(new QLabel("  " + editors_[level]->accessibleName()));
+            layout->addWidget(level == Links::Visa ? middleTitle_
+                                                   : new QLabel("  " + editors_[level]->accessibleName()));
         layout->addWidget(editors_[level], 1);
         layout->addWidget(findBars_[level]);
         splitter->addWidget(panels_[level]);
@@ -77,7 +78,9 @@ LinkedListings::LinkedListings(Session& session)
     showPanels();
 }
 
-void LinkedListings::setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing) {
+void LinkedListings::setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing,
+                                 bool isSass) {
+    isSass_ = isSass;
     if (std::exchange(kernel_, kernel) != kernel)
         picked_.reset();
     editors_[Links::Assembly]->setListing(std::move(listing));
@@ -90,6 +93,7 @@ void LinkedListings::setLinks(std::shared_ptr<const Linked> linked) {
         editors_[Links::Visa]->setListing(linked ? linked->visa : nullptr);
         editors_[Links::Ir]->setListing(linked ? linked->ir : nullptr);
     }
+    middleTitle_->setText(linked && linked->links.isOfSass ? "  PTX" : "  vISA");
     linked_ = std::move(linked);
     showPanels();
     // The editors have their new heights only after the next turn of the event loop.
@@ -152,7 +156,13 @@ void LinkedListings::pick(const Pick& picked) {
 }
 
 void LinkedListings::followHistory(Links::Level level, int line) {
-    if (level == Links::Assembly)
+    // A history starts from the compiler's own listing, which for SASS is the PTX.
+    if (isSass_ && level != Links::Ir) {
+        if (const std::vector<int> ptx =
+                linked_ ? linked_->links.relatedTo(level, line)[Links::Visa] : std::vector<int>();
+            !ptx.empty())
+            session_.follower().followAssembly(kernel_, ptx.front());
+    } else if (level == Links::Assembly)
         session_.follower().followAssembly(kernel_, line);
     else if (level == Links::Ir && linked_)
         session_.follower().follow({.function = kernel_, .step = linked_->links.irStep, .line = line});

@@ -8,6 +8,8 @@
 
 #include <QWidget>
 
+class QLabel;
+
 namespace irscope {
 
 class ElidedLabel;
@@ -29,7 +31,8 @@ public:
     explicit LinkedListings(Session& session);
 
     /// Drops the links, and the picked line too unless the kernel is the same.
-    void setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing);
+    void setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing,
+                     bool isSass = false);
     void setLinks(std::shared_ptr<const Linked> linked);
 
     /// `showsLevels` opens the vISA and the IR below the main listing, which is the vISA if `visaFirst`.
@@ -67,6 +70,7 @@ private:
     std::array<ListingEditor*, Links::LevelCount> editors_;
     std::array<QWidget*, Links::LevelCount> panels_{};
     std::array<FindBar*, Links::LevelCount> findBars_{};
+    QLabel* middleTitle_;
     ElidedLabel* explanation_; ///< of a register, a jump or a group of spills
     ElidedLabel* origin_;
     ElidedLabel* source_;
@@ -74,6 +78,7 @@ private:
     QString kernel_;
     std::shared_ptr<const Linked> linked_;
     std::optional<Pick> picked_;
+    bool isSass_ = false;
     bool visaFirst_ = false;
     bool showsLevels_ = false;
     bool isNearby_ = false; ///< the origin is that of an instruction beside the picked spills

@@ -13,7 +13,7 @@ QString OpenRun::title() const {
     if (options.llvm)
         words << "LLVM " + QString::number(*options.llvm);
     if (options.optLevel != JobOptions().optLevel && (!options.passes || job.generatesCode()))
-        words << "-O" + QString::number(options.optLevel);
+        words << u'-' + job.level();
     words << options.passes.value_or(QString()) << joinOptions(options.compilerOptions);
     if (!options.skips.empty())
         words << QObject::tr("without %1").arg(options.skips.join(", "));

@@ -39,6 +39,10 @@ Session::~Session() {
 }
 
 void Session::open(const QString& path, const JobOptions& options, const QString& step) {
+    if (const Opening opening{.path = path, .options = options}; !opening.isResolved()) {
+        resolve(opening, step);
+        return;
+    }
     wantedStep_ = step;
     const bool isTrace = Trace::isTraceFile(path);
     inputPath_ = isTrace || path == "-" ? QString() : path;
@@ -52,16 +56,38 @@ void Session::open(const QString& path, const JobOptions& options, const QString
                    [this](Result<Snapshot> snapshot) { finishOpening(std::move(snapshot), nullptr, {}); });
 }
 
+void Session::resolve(const Opening& opening, const QString& step) {
+    dropWhatIsOpening();
+    unresolved_ = opening.path;
+    Q_EMIT activityChanged(tr("Opening…"));
+    opening_.start([opening](const std::stop_token& stop) { return opening.next(stop); },
+                   [this, step](const Result<Opening>& next) {
+                       reportActivity();
+                       if (!next) {
+                           Q_EMIT openingFailed(next.error());
+                           return;
+                       }
+                       unresolved_.reset();
+                       Q_EMIT openingFound(*next, step);
+                   });
+}
+
 void Session::open(Loader load, const JobOptions& options, std::function<void(const Error&)> onRefusal) {
     inputPath_.clear();
     startRecording(std::move(load), options, std::move(onRefusal));
 }
 
 void Session::rerun(const JobOptions& options) {
+    if (unresolved_) {
+        open(QString(*unresolved_), options);
+        return;
+    }
     inputWatch_.watch(inputPath_); // what has been saved so far is in this run
     // Dumps are run again from the input that is among them.
     const bool isShown = trace_ && inputPath_ == runs_[current_].inputPath;
     if (isShown && capabilitiesOf(trace_->job()).bringsOptions)
+        inputPath_.clear();
+    if (isShown && trace_->job().isBuild() && !QFileInfo::exists(inputPath_))
         inputPath_.clear();
     if (!inputPath_.isEmpty())
         startRecording([=, path = inputPath_] { return loadInput(path, options.forLoading()); }, options);
@@ -86,6 +112,7 @@ void Session::cancel() {
 }
 
 void Session::forgetFailedInput() {
+    unresolved_.reset();
     inputPath_ = current_ >= 0 ? runs_[current_].inputPath : QString();
     inputWatch_.watch(QFileInfo(inputPath_).isFile() ? inputPath_ : QString());
 }
@@ -105,6 +132,7 @@ void Session::dropRecording(const Folder& folder) {
 void Session::dropWhatIsOpening() {
     std::erase_if(recordings_, [](const Recording& each) { return !each.hasRun; });
     opening_.cancel();
+    unresolved_.reset();
     keptPlace_.reset();
 }
 
@@ -124,7 +152,13 @@ void Session::startRecording(Loader load, const JobOptions& options,
                        cancelled =
                            recording.stop.get_token()](const std::stop_token& replaced) -> Result<Snapshot> {
         TRY(folder->check());
-        const Job job = TRY(planRun(TRY(load()), options, cancelled));
+        const auto report = [&](const QString& activity) {
+            LatestJob::post(replaced, [this, &recording, activity] {
+                recording.activity = activity;
+                reportActivity();
+            });
+        };
+        const Job job = TRY(planRun(TRY(load()), options, cancelled, report));
         const QString path = folder->filePath("run.irscope");
         std::optional<Trace> latest;
         const auto readLatest = [&] { return latest ? latest->refreshed() : Trace::open(path); };

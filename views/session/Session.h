@@ -11,6 +11,7 @@
 #include "views/session/OpenRun.h"
 
 #include "core/analysis/Warnings.h"
+#include "core/runs/Opening.h"
 #include <QObject>
 #include <list>
 
@@ -34,7 +35,7 @@ public:
     ~Session() override;
 
     /// Records an input, or opens a trace, as a new run. That is shown once it has its first step, and `step`
-    /// is selected once it is known.
+    /// is selected once it is known. An `Opening` that is not resolved leads to `openingFound` instead.
     void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
 
     /// For an input that is in no file. If there is an `onRefusal`, it takes the place of `openingFailed`.
@@ -48,7 +49,7 @@ public:
 
     /// Empty if the input comes from no file.
     const QString& inputPath() const { return inputPath_; }
-    bool canRerun() const { return !inputPath_.isEmpty() || trace_; }
+    bool canRerun() const { return !inputPath_.isEmpty() || trace_ || unresolved_; }
 
     /// After an input could not be opened: makes `rerun` mean the run that is still shown.
     void forgetFailedInput();
@@ -141,6 +142,8 @@ Q_SIGNALS:
     /// On disk. A test is run again instead.
     void inputChanged();
     void saved(const QString& path);
+    /// What a command or a database has led to. It is for the window to open, once the user agrees.
+    void openingFound(const irscope::Opening& opening, const QString& step);
     void openingFailed(const irscope::Error& error);
     void savingFailed(const irscope::Error& error);
 
@@ -173,6 +176,7 @@ private:
     void dropRecording(const Folder& folder);
     /// Gives up on an input that has shown no step yet, since the user has asked for another.
     void dropWhatIsOpening();
+    void resolve(const Opening& opening, const QString& step);
     void reportActivity();
     void startRecording(Loader load, const JobOptions& options,
                         std::function<void(const Error&)> onRefusal = {});
@@ -190,6 +194,7 @@ private:
     int current_ = -1;
     int opened_ = 0;
     QString inputPath_; ///< of the run that is shown, or of an input that is still to become one
+    std::optional<QString> unresolved_; ///< the path of an `Opening` that has failed, or that needs a choice
     FileWatch inputWatch_;
     std::optional<Trace> trace_;
     std::shared_ptr<const Overview> overview_;

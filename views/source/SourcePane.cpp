@@ -30,7 +30,7 @@ QString explainAbsence(const Job& job) {
             "OpenCL C file itself, or make the dumps again with -g.");
     return SourcePane::tr(
                "%1 has no debug info, so nothing leads to the source that it was made from. Make it again "
-               "with -gline-tables-only, or open an OpenCL C file.")
+               "with -gline-tables-only, or open its source.")
         .arg(name);
 }
 
@@ -108,8 +108,7 @@ void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
         loadInput(trace.job());
     if (hasInput_ && trace.run().outcome != Outcome::Unfinished && std::exchange(wantsFigures_, false))
         loadFigures(trace);
-    if (trace.job().input.format != Format::OpenClC &&
-        SourceMap::basisOf(trace) == SourceMap::Basis::DebugInfo &&
+    if (!trace.job().input.isSource() && SourceMap::basisOf(trace) == SourceMap::Basis::DebugInfo &&
         std::exchange(definedFunction_, session().currentFunction()) != session().currentFunction())
         loadDefinition(trace);
     if (hasInput_ &&
@@ -123,14 +122,14 @@ void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
 
 /// Edits that are not saved stay in the editor, whichever run is shown.
 void SourcePane::loadInput(const Job& job) {
-    const bool isSource = job.input.format == Format::OpenClC;
+    const bool isSource = job.input.isSource();
     hasInput_ = isSource && (!editor_->isModified() || editedInput_ == job.input.path);
     if (!editor_->isModified()) {
         // A trace does not say whether its input was the whole of a file, so the file itself is asked.
         const Place whole{.text = isSource ? job.input.bytes : ""};
         const QString& path = session().inputPath();
-        const bool isOlderText =
-            path == editor_->path() && editedInput_ == job.input.path && isSource && job.input.notes.empty();
+        const bool isOlderText = path == editor_->path() && editedInput_ == job.input.path && isSource &&
+                                 (job.input.notes.empty() || job.isBuild());
         editor_->open(isOlderText ? path : editableFileAt(whole, path), whole.text, sourceCode());
         editor_->setReadOnly(!isSource || job.test.has_value());
         editedInput_ = job.input.path;

@@ -42,11 +42,19 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     large.setPointSizeF(large.pointSizeF() * 2.4);
     title->setFont(large);
     auto* hint =
-        new QLabel(tr("Step through a GPU compilation, pass by pass. Open LLVM IR, SPIR-V, OpenCL C, "
+        new QLabel(tr("Step through a GPU compilation, pass by pass. Open HIP, CUDA, OpenCL C, LLVM IR, "
+                      "SPIR-V, a compile_commands.json, "
                       "a lit test, IGC's dumps or a saved trace, or drop one here. F1 opens a tour."));
     hint->setWordWrap(true);
     auto* browse = new QPushButton(theme::icon("open"), tr("Open a file…"));
     connect(browse, &QPushButton::clicked, this, &WelcomePage::browseRequested);
+
+    auto* command = new QPushButton(tr("Open a build command…"));
+    connect(command, &QPushButton::clicked, this, &WelcomePage::commandRequested);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(browse);
+    buttons->addWidget(command);
+    buttons->addStretch();
 
     files_->setAccessibleName(tr("Examples and recent files"));
     files_->setColumnCount(2);
@@ -68,7 +76,7 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     column->setSpacing(12);
     column->addWidget(title);
     column->addWidget(hint);
-    column->addWidget(browse, 0, Qt::AlignLeft);
+    column->addLayout(buttons);
     column->addWidget(files_, 1);
     (new QHBoxLayout(this))->addWidget(content);
 }

@@ -16,6 +16,7 @@ public:
 Q_SIGNALS:
     void fileChosen(const QString& path);
     void browseRequested();
+    void commandRequested();
 
 protected:
     void showEvent(QShowEvent* event) override;

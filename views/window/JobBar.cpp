@@ -84,6 +84,8 @@ JobBar::JobBar(Session& session, QAction* open)
                                                     : trace->job().plan.target.vendor != nullptr
                                                         ? trace->job().plan.target.toString()
                                                         : tr("none"));
+            level_->setItemText(
+                2, trace->job().plan.sizeLevel.isEmpty() ? "-O2" : u'-' + trace->job().plan.sizeLevel);
             setOptions(trace->job().givenOptions());
         }
     });

@@ -23,19 +23,25 @@ class JobDialog : public QDialog {
 public:
     JobDialog(QWidget* parent, const JobOptions& options, const Job& shown) : QDialog(parent) {
         setWindowTitle(tr("Job options"));
-        llvm_->addItem(tr("From the input"), 0);
-        for (const Engine* engine : installedEngines())
-            if (const std::optional<int> version = engine->llvmVersion())
-                llvm_->addItem(engine->name(), *version);
-        llvm_->setCurrentIndex(std::max(llvm_->findData(options.llvm.value_or(0)), 0));
-
+        llvm_->addItem(tr("From the input"));
+        llvm_->setAccessibleName(tr("LLVM engine"));
+        for (const Engine* engine : installedEngines()) {
+            if (engine->toolFolder().isEmpty())
+                continue;
+            llvm_->addItem(engine->name(), engine->id());
+            if (engine->id() == options.engine || (options.llvm && engine->llvmVersion() == options.llvm))
+                llvm_->setCurrentIndex(llvm_->count() - 1);
+        }
+        throughLog_->setChecked(options.throughLog);
+        command_->setText(shellQuoted(options.command));
+        command_->setCursorPosition(0);
         ownPasses_->setChecked(options.passes.has_value());
         passes_->setText(options.passes.value_or(QString()));
         passes_->setPlaceholderText(tr("as for opt -passes=; empty leaves only code generation"));
         passes_->setEnabled(ownPasses_->isChecked());
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
         const auto completeNames = [this, shown] {
-            passes_->setEngine(*findLlvmEngine(llvm_->currentData().toInt()).value_or(&compilerOf(shown)));
+            passes_->setEngine(llvm_->currentIndex() > 0 ? chosenEngine() : compilerOf(shown));
         };
         connect(llvm_, &QComboBox::currentIndexChanged, this, completeNames);
         connect(ownPasses_, &QCheckBox::toggled, this, completeNames);
@@ -43,7 +49,7 @@ public:
             completeNames();
         auto* expand = new QPushButton(tr("&Fill in"));
         expand->setToolTip(tr("Start from the pipeline of the run that is shown"));
-        expand->setEnabled(compilerOf(shown).llvmVersion().has_value());
+        expand->setEnabled(!compilerOf(shown).toolFolder().isEmpty());
         expand->setAutoDefault(false);
         connect(expand, &QPushButton::clicked, this, [this, shown] {
             expanding_.start(
@@ -82,7 +88,12 @@ public:
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
         auto* form = new QFormLayout(this);
+        if (!options.command.empty())
+            form->addRow(tr("Comma&nd"), command_);
+        else
+            command_->hide();
         form->addRow(tr("&LLVM engine"), llvm_);
+        form->addRow(QString(), throughLog_);
         form->addRow(ownPasses_, rowOf(passes_, expand));
         form->addRow(QString(), codegen_);
         form->addRow(QString(), debugify_);
@@ -90,7 +101,7 @@ public:
         form->addRow(tr("Compiler &options"), compilerOptions_);
         form->addRow(tr("&Skip"), skips_);
         form->addRow(tr("&Variables"), environment_);
-        form->addRow(tr("Open&CL C"), preprocessor_);
+        form->addRow(tr("Prepro&cessor"), preprocessor_);
         form->addRow(tr("Pl&ugins"), plugins_);
         form->addRow(tr("ocloc"), rowOf(ocloc_, keepsOcloc_));
         form->addRow(tr("&Time limit"), timeout_);
@@ -100,7 +111,15 @@ public:
     }
 
     JobOptions appliedTo(JobOptions options) const {
-        options.llvm = llvm_->currentIndex() > 0 ? std::optional(llvm_->currentData().toInt()) : std::nullopt;
+        options.llvm = chosenEngine().llvmVersion();
+        if (llvm_->currentIndex() > 0 || !engineNamed(options.engine).toolFolder().isEmpty())
+            options.engine = chosenEngine().capabilities().isAdded ? chosenEngine().id() : QString();
+        options.throughLog = throughLog_->isChecked();
+        if (command_->isModified()) {
+            options.command = splitShellWords(command_->text()).value_or(options.command);
+            options.ignoresRunLines = false; // the level is the new command's
+            options.optLevel = JobOptions().optLevel;
+        }
         options.passes = ownPasses_->isChecked() ? std::optional(passes_->text()) : std::nullopt;
         options.codegen = codegen_->isChecked();
         options.debugify = debugify_->isChecked();
@@ -124,6 +143,8 @@ public:
     }
 
 private:
+    const Engine& chosenEngine() const { return engineNamed(llvm_->currentData().toString()); }
+
     static QLayout* rowOf(QWidget* field, QWidget* beside) {
         auto* row = new QHBoxLayout;
         row->addWidget(field, 1);
@@ -138,7 +159,9 @@ private:
         editor.setFixedHeight(fontMetrics().height() * 3);
     }
 
+    QLineEdit* command_ = new QLineEdit(this);
     QComboBox* llvm_ = new QComboBox;
+    QCheckBox* throughLog_ = new QCheckBox(tr("Throu&gh the compiler's log"));
     QCheckBox* ownPasses_ = new QCheckBox(tr("Own &pipeline"));
     PipelineEdit* passes_ = new PipelineEdit;
     LatestJob expanding_{LatestJob::Pace::Long};

@@ -17,6 +17,8 @@
 #include "views/window/Workspace.h"
 
 #include "core/runs/Labels.h"
+#include "views/start/CommandDialog.h"
+#include "views/window/EnginesDialog.h"
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -104,6 +106,12 @@ MainWindow::~MainWindow() {
 void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(open);
+    QAction* command =
+        file->addAction(tr("Open a Build Co&mmand…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, this, [this] {
+            if (const std::optional<TypedCommand> typed = askForCommand(this))
+                openCommand(typed->text, typed->folder);
+        });
+    connect(welcome_, &WelcomePage::commandRequested, command, &QAction::trigger);
     file->addAction(tr("Open &Folder of Dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
         if (const QString path = QFileDialog::getExistingDirectory(this, tr("Open Dumps")); !path.isEmpty())
             this->open(path);
@@ -134,6 +142,8 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
 
     QMenu* job = menuBar()->addMenu(tr("&Job"));
     job->addActions(jobBar_->commands());
+    job->addAction(tr("Add Your Own &LLVM…"), this, [this] { (new EnginesDialog(this))->show(); })
+        ->setObjectName("add-engine");
     job->addSeparator();
     addWhatIfCommands(*job, this, *session_);
     job->addSeparator();
@@ -174,6 +184,7 @@ void MainWindow::followSession() {
         problem_->setProblem(error, session_->canRerun(), session_->inputPath());
         showPage(problem_);
     });
+    connect(session_, &Session::openingFound, this, &MainWindow::openFound);
     connect(session_, &Session::saved, this, [this](const QString& path) {
         addRecentFile(path);
         statusBar()->showMessage(tr("Saved %1").arg(path), 5000);
@@ -200,12 +211,34 @@ void MainWindow::open(const QString& path, const JobOptions& options, const QStr
     if (!mayDiscard())
         return;
     jobBar_->setOptions(options);
-    if (path != "-")
+    if (path != "-" && !path.isEmpty())
         addRecentFile(path);
     session_->open(path, options, step);
 }
 
-/// A file, the path of one, or a text.
+void MainWindow::openCommand(const QString& text, const QString& folder) {
+    const Result<CompileCommand> command = CompileCommand::parse(text, folder);
+    if (command && !command->words.empty()) {
+        open({}, {.command = command->words, .commandFolder = command->directory});
+    } else if (!command) {
+        problem_->setProblem(command.error(), /*canRetry=*/false);
+        showPage(problem_);
+    }
+}
+
+void MainWindow::openFound(const Opening& opening, const QString& step) {
+    JobOptions options = opening.options;
+    if (!opening.database.isEmpty() && !std::exchange(trustsNextCommand_, false)) {
+        const CommandAnswer answer = askAboutCommand(this, opening.describeCommand());
+        if (answer == CommandAnswer::Cancel)
+            return;
+        if (answer == CommandAnswer::UseDefaults)
+            options.command.clear();
+    }
+    open(opening.path, options, step);
+}
+
+/// A file, the path of one, a build command, or a program.
 void MainWindow::openData(const QMimeData* data) {
     if (data == nullptr)
         return;
@@ -214,6 +247,8 @@ void MainWindow::openData(const QMimeData* data) {
         open(droppedFile(*data));
     else if (!text.contains(u'\n') && QFileInfo::exists(text))
         open(text);
+    else if (looksLikeCommand(text))
+        openCommand(text, QDir::currentPath());
     else if (mayDiscard())
         session_->open([text] { return recognizeInput("clipboard", text.toStdString()); }, {});
 }
@@ -223,9 +258,10 @@ bool MainWindow::mayDiscard() {
 }
 
 void MainWindow::browse() {
-    const QString path = QFileDialog::getOpenFileName(
-        this, tr("Open"), QFileInfo(recentFiles().value(0)).path(),
-        tr("All files (*);;Programs and traces (*.ll *.bc *.mir *.spv *.spvasm *.cl *.irscope)"));
+    const QString path =
+        QFileDialog::getOpenFileName(this, tr("Open"), QFileInfo(recentFiles().value(0)).path(),
+                                     tr("All files (*);;Programs and traces (*.ll *.bc *.mir *.spv *.spvasm "
+                                        "*.cl *.hip *.cu compile_commands.json *.irscope)"));
     if (!path.isEmpty())
         open(path);
 }

@@ -25,6 +25,8 @@ public:
     ~MainWindow() override;
 
     void open(const QString& path, const JobOptions& options = {}, const QString& step = {});
+    /// The next command that a database has runs without a question.
+    void trustNextCommand() { trustsNextCommand_ = true; }
     Session& session() { return *session_; }
 
     /// Closing the window does this too.
@@ -41,6 +43,8 @@ private:
     void followSession();
     void showPage(QWidget* page);
     void openData(const QMimeData* data);
+    void openCommand(const QString& text, const QString& folder);
+    void openFound(const Opening& opening, const QString& step);
     void browse();
     /// May ask the user about text that is not saved.
     bool mayDiscard();
@@ -52,6 +56,7 @@ private:
     Workspace* workspace_;
     RunTabs* tabs_;
     JobBar* jobBar_ = nullptr;
+    bool trustsNextCommand_ = false;
 };
 
 } // namespace irscope

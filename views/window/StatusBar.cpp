@@ -3,6 +3,7 @@
 #include "core/analysis/StepReport.h"
 
 #include "views/theme/Theme.h"
+#include "views/window/SelfCheckButton.h"
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
@@ -36,6 +37,9 @@ StatusBar::StatusBar(Session& session, const QList<QAction*>& tools)
     addWidget(position_, 1);
     addPermanentWidget(busy_);
     addPermanentWidget(choice_);
+    auto* selfCheck = new SelfCheckButton(session);
+    addPermanentWidget(selfCheck);
+    selfCheck->hide();
     addPermanentWidget(tools_);
 
     connect(&session, &Session::traceChanged, this, &StatusBar::follow);
@@ -54,7 +58,9 @@ void StatusBar::follow() {
         const Selection& selection = session_.selection();
         position << tr("step %L1 of %L2").arg(selection.step).arg(timeline.stepCount() - 1)
                  << timeline.passOf(selection.step).stage;
-        const QString choice = describeChoice(*trace) + " (" + trace->job().plan.reason + ")";
+        const QString choice =
+            describeChoice(*trace) +
+            (trace->job().plan.reason.isEmpty() ? "" : " (" + trace->job().plan.reason + ")");
         choice_->setText(session_.isRecording() ? choice : choice + " · " + describeOutcome(trace->run()));
     }
     choice_->setToolTip(theme::plainToolTip(choice_->text()));

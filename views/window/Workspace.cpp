@@ -248,9 +248,9 @@ void Workspace::fitToInput() {
     const std::optional<Trace>& trace = session_.trace();
     if (!trace || !laidOut_)
         return;
-    const InputKind kind = trace->job().test                              ? InputKind::Test
-                           : trace->job().input.format == Format::OpenClC ? InputKind::Source
-                                                                          : InputKind::Other;
+    const InputKind kind = trace->job().test               ? InputKind::Test
+                           : trace->job().input.isSource() ? InputKind::Source
+                                                           : InputKind::Other;
     if (kind == fittedTo_)
         return;
     leaveTemporaryLayouts();

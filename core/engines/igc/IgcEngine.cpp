@@ -32,6 +32,8 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
         return fail("Intel's compiler makes code only for Intel's GPUs",
                     "Choose a target such as intel:dg2.");
     job.plan.hasFixedPipeline = true;
+    if (job.isBuild())
+        return fail("Intel's compiler takes no command of clang", "Leave out --engine.");
     if (job.options.llvm)
         return fail("--llvm does not go with Intel's compiler, which brings its own LLVM",
                     "Leave out --llvm.");
@@ -67,7 +69,7 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
 
 class IgcEngine final : public WorkerEngine, public OptStandIn {
 public:
-    IgcEngine() : WorkerEngine("irscope-worker-intel") {}
+    IgcEngine() : WorkerEngine(findOwnProgram("irscope-worker-intel")) {}
 
     QString id() const override { return kIgcEngine; }
     QString name() const override { return "Intel"; }

@@ -6,6 +6,8 @@
 #include "core/support/Files.h"
 #include "core/support/LlvmTools.h"
 
+#include "core/engines/clang/Cc1Line.h"
+#include "core/support/Text.h"
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -74,6 +76,16 @@ Result<QString> findFrontEnd(FrontEnd frontEnd, int llvm) {
 Result<Ending> translateInput(const Job& job, int llvm, protocol::Request& request, const Limits& limits) {
     if (job.plan.frontEnd == FrontEnd::None)
         return Ending();
+    if (job.isBuild()) {
+        if (!job.input.translation)
+            return fail("there is nothing to run again: the front end did not finish");
+        const Cc1Line line(job.plan.cc1);
+        request.clang = line.pipeline();
+        request.frontEnd = toBytes(QFileInfo(line.program()).fileName());
+        request.frontEndOutput = job.input.translation->messages;
+        request.sourceText = std::exchange(request.input.bytes, job.input.translation->bitcode);
+        return Ending();
+    }
     const ScratchFolder folder;
     TRY(folder.check());
     Invocation invocation =

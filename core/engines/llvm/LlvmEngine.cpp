@@ -8,6 +8,11 @@
 #include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
+#include "core/engines/clang/Cc1.h"
+#include "core/engines/clang/LeftByClang.h"
+#include "core/engines/llvm/LogEngine.h"
+#include "core/support/Toolkits.h"
+#include <QDir>
 #include <QFileInfo>
 
 namespace irscope {
@@ -35,7 +40,34 @@ Finding findingOn(const char* name, const char* allows, const Result<QString>& f
 } // namespace
 
 LlvmEngine::LlvmEngine(int version)
-    : WorkerEngine("irscope-worker-llvm-" + QString::number(version)), version_(version) {}
+    : LlvmEngine(version, findOwnProgram("irscope-worker-llvm-" + QString::number(version))) {}
+
+QString LlvmEngine::toolFolder() const {
+    return llvmToolFolders().value(version_);
+}
+
+Result<QString> LlvmEngine::findTool(const QString& name) const {
+    return findLlvmTool(name, version_);
+}
+
+bool LlvmEngine::ownsClangOf(const Job& job) const {
+    return job.isBuild() && !toolFolder().isEmpty() &&
+           QFileInfo(realPathOf(job.plan.cc1.value(0))).path() == realPathOf(toolFolder());
+}
+
+QString LlvmEngine::whyOnlyLog(const Job& job) const {
+    if (job.options.throughLog)
+        return "--through-log was given";
+    if (!job.isBuild())
+        return {};
+    const Cc1Line line(job.plan.cc1);
+    if (!line.flagWithOwnPasses().isEmpty())
+        return "clang adds passes of its own for " + line.flagWithOwnPasses();
+    if (ownsClangOf(job) || job.options.llvm || !job.options.engine.isEmpty())
+        return {};
+    return "no engine has the LLVM of " + line.program() + " (from LLVM 16 on, `irscope engines add " +
+           line.program().section(u'/', 0, -3) + "` may make one)";
+}
 
 Capabilities LlvmEngine::capabilities() const {
     return {.replays = true, .hasTimes = true, .tracksInstructions = true};
@@ -64,6 +96,17 @@ std::vector<Finding> LlvmEngine::checkup() const {
         findingOn("clang", "OpenCL C to AMDGPU, NVPTX and SPIR-V", findFrontEnd(FrontEnd::Clang, newest)));
     findings.push_back(findingOn("llvm-spirv", "SPIR-V to AMDGPU and NVPTX",
                                  findFrontEnd(FrontEnd::SpirvTranslator, newest)));
+    const auto toolkit = [](const QString& folder, const char* missing, const char* remedy) {
+        return folder.isEmpty() ? Result<QString>(fail(missing, remedy)) : folder;
+    };
+    findings.push_back(findingOn("ROCm", "HIP's headers, for a source without a build command",
+                                 toolkit(findRocm(), "HIP's headers were not found",
+                                         "Install libamdhip64-dev and rocm-device-libs, or set ROCM_PATH.")));
+    findings.push_back(findingOn(
+        "CUDA", "CUDA's headers, for a source without a build command, and libdevice",
+        toolkit(findCuda(), "CUDA's headers were not found", "Install the CUDA toolkit, or set CUDA_PATH.")));
+    findings.push_back(findingOn("ptxas", "the real registers and spills of PTX", findCudaTool("ptxas")));
+    findings.push_back(findingOn("nvdisasm", "NVIDIA's machine code", findCudaTool("nvdisasm")));
     findings.push_back(findingOn("libclc", "OpenCL's built-ins on AMDGPU and NVPTX",
                                  findLibclc({.vendor = vendorOf("amdgcn")}, newest)));
     return findings;
@@ -78,6 +121,8 @@ int LlvmEngine::suitability(const Job& job, const IrFacts& facts) const {
         return 3 * kLastLlvm;
     if (!isInstalled())
         return version_ == kCurrentLlvm ? 1 : 0;
+    if (ownsClangOf(job))
+        return 2 * kLastLlvm;
     const bool needsNewBackEnd =
         needsLibclc(job, facts) || (job.generatesCode() && job.plan.target.isOf("spirv"));
     return facts.typedPointers && !needsNewBackEnd && version_ == kTypedPointerLlvm ? 2 * kLastLlvm
@@ -90,6 +135,23 @@ Result<> LlvmEngine::plan(Job& job, const IrFacts& facts, const Limits& limits) 
                     "Choose another target, or leave out --engine.");
     if (!job.options.ocloc.isEmpty())
         return fail("--ocloc is for Intel's compiler", "Leave it out, or choose a target such as intel:dg2.");
+    if (job.options.llvm && *job.options.llvm != version_)
+        return fail(explainMissingLlvm(*job.options.llvm));
+    const QString whyLog = whyOnlyLog(job);
+    if (whyLog.isEmpty() && !isInstalled() && !job.options.llvm && job.options.engine.isEmpty())
+        return fail("no LLVM engine is installed",
+                    "Install llvm-22-dev, or any from llvm-16-dev on, and build irscope again.");
+    if (whyLog.isEmpty())
+        TRY(worker());
+    for (QString& plugin : job.options.plugins)
+        plugin = QFileInfo(plugin).absoluteFilePath();
+    if (!job.isBuild())
+        TRY(planIr(job, facts, limits));
+    return whyLog.isEmpty() ? Result<>() : recordThroughLog(job, whyLog);
+}
+
+/// For every input but a build's.
+Result<> LlvmEngine::planIr(Job& job, const IrFacts& facts, const Limits& limits) const {
     if (job.input.format == Format::Mir && job.plan.target.vendor == nullptr)
         return fail("the MIR does not say which GPU it is for",
                     "Give it a target, such as --target amdgpu:gfx1100.");
@@ -99,16 +161,16 @@ Result<> LlvmEngine::plan(Job& job, const IrFacts& facts, const Limits& limits) 
                                                               : FrontEnd::None;
     job.plan.vectorCompiler = false;
     job.plan.needsLibclc = needsLibclc(job, facts);
-    if (job.options.llvm && *job.options.llvm != version_)
-        return fail(explainMissingLlvm(*job.options.llvm));
-    if (!isInstalled() && !job.options.llvm && job.options.engine.isEmpty())
-        return fail("no LLVM engine is installed",
-                    "Install llvm-22-dev, or any from llvm-16-dev on, and build irscope again.");
-    TRY(worker());
     if (job.plan.needsLibclc)
         TRY(findLibclc(job.plan.target, version_));
-    for (QString& plugin : job.options.plugins)
-        plugin = QFileInfo(plugin).absoluteFilePath();
+    if (facts.callsLibdevice && job.plan.target.isOf("nvptx") && job.generatesCode() &&
+        !job.plan.needsLibclc) {
+        job.plan.needsLibdevice = !findLibdevice().isEmpty();
+        if (!job.plan.needsLibdevice)
+            job.input.notes << "The __nv_ functions stay unresolved calls, since libdevice was not found. "
+                               "Install the CUDA toolkit, or set CUDA_PATH.";
+    }
+
     job.plan.typedPointers = facts.typedPointers && version_ <= kTypedPointerLlvm;
     if (facts.typedPointers)
         job.plan.reason +=
@@ -120,6 +182,7 @@ Result<> LlvmEngine::plan(Job& job, const IrFacts& facts, const Limits& limits) 
         if (job.plan.overridesTriple)
             job.plan.triple = vendor->name == "spirv" ? facts.spirvTriple() : vendor->defaultTriple;
         planDevice(job, facts, limits);
+        goOnAsClangWould(job, facts);
     }
     return findFrontEnd(job.plan.frontEnd, version_).map([](const QString&) {});
 }
@@ -160,16 +223,21 @@ void LlvmEngine::planDevice(Job& job, const IrFacts& facts, const Limits& limits
 }
 
 Result<Ending> LlvmEngine::gatherHeaders(Job& job, const std::stop_token& stop) const {
-    return gatherHeadersWithClang(job, version_, stop);
+    return job.isBuild() ? translateSource(job, stop) : gatherHeadersWithClang(job, version_, stop);
 }
 
 Result<Ending> LlvmEngine::prepare(const Job& job, protocol::Request& request,
                                    ProcessOptions& process) const {
-    if (job.plan.needsLibclc)
-        request.library = TRY(findLibclc(job.plan.target, version_)).toStdString();
-    for (const QString& plugin : job.options.plugins)
+    if (job.plan.needsLibclc || job.plan.needsLibdevice) {
+        request.libraryName = job.plan.needsLibclc ? "libclc" : "libdevice";
+        request.library =
+            toBytes(job.plan.needsLibclc ? TRY(findLibclc(job.plan.target, version_)) : findLibdevice());
+        if (request.library.empty())
+            return fail("this needs CUDA's libdevice", "Install the CUDA toolkit, or set CUDA_PATH.");
+    }
+    for (const QString& plugin : Cc1Line(job.plan.cc1).plugins() + job.options.plugins)
         request.plugins.push_back(plugin.toStdString());
-    for (const QString& option : deviceOptionsOfOptimizer(job) + job.options.compilerOptions)
+    for (const QString& option : deviceOptionsOfOptimizer(job) + optionsOfLlvm(job))
         if (!option.isEmpty() && (job.plan.frontEnd != FrontEnd::Clang || !isOptionOfFrontEnd(option)))
             request.options.push_back(toBytes(option));
     // Otherwise an instruction with no location would seem to have that of the one before it.
@@ -179,16 +247,20 @@ Result<Ending> LlvmEngine::prepare(const Job& job, protocol::Request& request,
 }
 
 std::vector<ToolCall> LlvmEngine::stockCalls(const Job& job, HeadersAt /*headers*/) const {
-    return callsOfLlvm(job, version_);
+    std::vector<ToolCall> calls = job.isBuild() ? std::vector{callOfClang(job)} : callsOfLlvm(job, version_);
+    for (ToolCall& call : calls)
+        if (call.isOfLlvm() && capabilities().isAdded)
+            call.folder = toolFolder();
+    return calls;
 }
 
 bool LlvmEngine::stockToolsTakeInputOf(const Job& job) const {
-    return !job.plan.needsLibclc && job.plan.frontEnd == FrontEnd::None;
+    return !job.plan.needsLibclc && !job.plan.needsLibdevice && job.plan.frontEnd == FrontEnd::None;
 }
 
 QString LlvmEngine::expandedPipeline(const Job& job, const std::stop_token& stop) const {
     QString given = WorkerEngine::expandedPipeline(job, stop);
-    const Result<QString> opt = findLlvmTool("opt", version_);
+    const Result<QString> opt = findTool("opt");
     if (!opt || needsIgcOpt(job) || !given.contains("<O"))
         return given;
     // The target adds passes of its own, so the empty module needs its triple.
@@ -197,7 +269,7 @@ QString LlvmEngine::expandedPipeline(const Job& job, const std::stop_token& stop
         arguments << "-mtriple=" + job.plan.triple;
     const Result<Captured> run =
         captureProgram({.program = *opt,
-                        .arguments = arguments + deviceOptionsOfOptimizer(job) + job.options.compilerOptions,
+                        .arguments = arguments + deviceOptionsOfOptimizer(job) + optionsOfLlvm(job),
                         .limits = limitsOf(job.options, stop)});
     const QString printed = toQString(run.value_or(Captured()).output).trimmed();
     return printed.isEmpty() ? given : printed;

@@ -5,8 +5,9 @@
 
 namespace irscope {
 
-class LlvmEngine final : public WorkerEngine, public OptStandIn {
+class LlvmEngine : public WorkerEngine, public OptStandIn {
 public:
+    /// With the worker that comes with irscope.
     explicit LlvmEngine(int version);
 
     QString id() const override { return "llvm-" + QString::number(version_); }
@@ -21,6 +22,9 @@ public:
 
     std::vector<ToolCall> stockCalls(const Job& job, HeadersAt headers) const override;
     bool stockToolsTakeInputOf(const Job& job) const override;
+    int toolsVersion(const Job& /*job*/, const RunInfo& /*run*/) const override { return version_; }
+    QString toolFolder() const override;
+    Result<QString> findTool(const QString& name) const override;
     std::optional<int> llvmVersion() const override { return version_; }
     QString expandedPipeline(const Job& job, const std::stop_token& stop) const override;
 
@@ -38,7 +42,16 @@ public:
     std::vector<std::string> namesOfClasses(const std::vector<std::string>& classes,
                                             const Limits& limits) const;
 
+protected:
+    LlvmEngine(int version, QString worker) : WorkerEngine(std::move(worker)), version_(version) {}
+
+    /// Whether the job's clang is of this installation.
+    bool ownsClangOf(const Job& job) const;
+    /// Why the job cannot be recorded in the worker; empty if it can.
+    virtual QString whyOnlyLog(const Job& job) const;
+
 private:
+    Result<> planIr(Job& job, const IrFacts& facts, const Limits& limits) const;
     bool readsBitcode(bool typedPointers) const override;
     Result<Ending> prepare(const Job& job, protocol::Request& request,
                            ProcessOptions& process) const override;

@@ -1,7 +1,9 @@
 #include "core/engines/llvm/StockCalls.h"
 
 #include "core/engines/StockTools.h"
+#include "core/engines/clang/Cc1Line.h"
 #include "core/support/LlvmTools.h"
+#include <QFileInfo>
 
 namespace irscope {
 namespace {
@@ -18,6 +20,19 @@ QStringList deviceOptionsOfOptimizer(const Job& job) {
            featureOptions(job);
 }
 
+QStringList optionsOfLlvm(const Job& job) {
+    // The options that the user gives to a build are for its driver.
+    return job.plan.impliedOptions + (job.isBuild() ? QStringList() : job.options.compilerOptions);
+}
+
+ToolCall callOfClang(const Job& job) {
+    const Cc1Line line =
+        Cc1Line(job.plan.cc1).withoutHeaders().with({job.generatesCode() ? "-S" : "-emit-llvm"});
+    return {.tool = "clang",
+            .arguments = line.arguments().mid(0, line.arguments().size() - 1),
+            .folder = QFileInfo(line.program()).path()};
+}
+
 std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
     const JobOptions& options = job.options;
     const QString level = "-O" + QString::number(options.optLevel);
@@ -26,7 +41,7 @@ std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
         common << "-opaque-pointers=0";
     if (job.plan.overridesTriple)
         common << "-mtriple=" + job.plan.triple;
-    const QStringList own = needsIgcOpt(job) ? QStringList() : options.compilerOptions;
+    const QStringList own = needsIgcOpt(job) ? QStringList() : optionsOfLlvm(job);
 
     if (job.input.format == Format::Mir) {
         const QString passes = options.passes.value_or(QString()).remove(u' ');
@@ -60,7 +75,7 @@ std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
                     ToolCall{.tool = "opt", .arguments = deviceOptionsOfOptimizer(job) + common + own})
                 .arguments;
         if (optimizes)
-            arguments.prepend(options.passes ? "-passes=" + *options.passes : level);
+            arguments.prepend(options.passes ? "-passes=" + *options.passes : u'-' + job.level());
         for (const QString& plugin : options.plugins)
             arguments.prepend("-load-pass-plugin=" + plugin);
         if (options.verifyEach)

@@ -8,6 +8,12 @@ namespace irscope {
 
 std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm);
 
+/// For a build, whose source has its headers written out.
+ToolCall callOfClang(const Job& job);
+
+/// The user's options for LLVM, after those that clang implies.
+QStringList optionsOfLlvm(const Job& job);
+
 /// What tells `opt` about the device and its features.
 QStringList deviceOptionsOfOptimizer(const Job& job);
 

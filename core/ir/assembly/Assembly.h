@@ -36,6 +36,7 @@ std::unique_ptr<Dialect> makeAmdgpuDialect();
 /// Xe ISA with registers of 32 and of 64 bytes, and vISA.
 std::vector<std::unique_ptr<Dialect>> makeIntelDialects();
 std::unique_ptr<Dialect> makePtxDialect();
+std::unique_ptr<Dialect> makeSassDialect();
 std::unique_ptr<Dialect> makeSpirvDialect();
 
 } // namespace irscope

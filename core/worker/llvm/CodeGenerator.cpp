@@ -48,7 +48,8 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
 
     const auto machine = createTargetMachine(request.triple, request.device, request.optLevel);
     module.setDataLayout(machine->createDataLayout());
-    llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
+    if (!request.clang)
+        llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
     recorder.expectChanges();
 
     if (request.verifyEach) // see `ProbedPipeline::add`

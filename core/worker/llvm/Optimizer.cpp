@@ -6,6 +6,7 @@
 #include "core/worker/llvm/Targets.h"
 #include "passes/Registration.h"
 
+#include "core/worker/llvm/ClangPipeline.h"
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/Support/Regex.h>
 
@@ -41,9 +42,10 @@ struct Optimizer::State {
 
     llvm::Module& module;
     Recorder& recorder;
-    std::unique_ptr<llvm::TargetMachine> machine =
-        createTargetMachine(compat::tripleOf(module), llvm::codegen::getCPUStr(), 0);
-    PassTools tools{module.getContext(), machine.get()};
+    const protocol::Request& request = recorder.channel().request();
+    std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(
+        compat::tripleOf(module), llvm::codegen::getCPUStr(), request.clang ? request.optLevel : 0);
+    PassTools tools{module.getContext(), machine.get(), /*verifyEach=*/false, tuningOf(request.clang)};
     PassCallbacks watcher{tools.callbacks, recorder};
     llvm::ModulePassManager passes;
 };
@@ -61,11 +63,14 @@ Optimizer::Optimizer(llvm::Module& module, Recorder& recorder,
     builder.registerFunctionAnalyses(state.tools.functionAnalyses);
     builder.registerLoopAnalyses(state.tools.loopAnalyses);
 
-    const protocol::Request& request = recorder.channel().request();
+    const protocol::Request& request = state.request;
     const std::string pipeline =
         request.passes.value_or("default<O" + std::to_string(request.optLevel) + ">");
-    if (llvm::Error error = request.asIgcOpt ? passes::parseMixedPipeline(builder, state.passes, pipeline)
-                                             : builder.parsePassPipeline(state.passes, pipeline))
+    if (request.clang && !request.passes)
+        state.passes = buildPipeline(builder, *request.clang);
+    else if (llvm::Error error = request.asIgcOpt
+                                     ? passes::parseMixedPipeline(builder, state.passes, pipeline)
+                                     : builder.parsePassPipeline(state.passes, pipeline))
         recorder.channel().reject(explain(llvm::toString(std::move(error)), builder));
 
     state.passes.printPipeline(llvm::nulls(), [&](llvm::StringRef type) {
@@ -98,8 +103,10 @@ void Optimizer::run() {
     State& state = *state_;
     Recorder& recorder = state.recorder;
     recorder.pipeline().enterStage("Optimize", protocol::StageKind::Optimization);
-    llvm::codegen::setFunctionAttributes(state.machine ? llvm::codegen::getCPUStr() : "",
-                                         state.machine ? llvm::codegen::getFeaturesStr() : "", state.module);
+    if (!state.request.clang)
+        llvm::codegen::setFunctionAttributes(state.machine ? llvm::codegen::getCPUStr() : "",
+                                             state.machine ? llvm::codegen::getFeaturesStr() : "",
+                                             state.module);
     recorder.expectChanges();
     recorder.finishStage(); // so that no pass is blamed for the attributes that name the device
     state.passes.run(state.module, state.tools.moduleAnalyses);

@@ -20,9 +20,10 @@ struct StripDebugInfoPass : llvm::PassInfoMixin<StripDebugInfoPass> {
 
 } // namespace
 
-PassTools::PassTools(llvm::LLVMContext& context, llvm::TargetMachine* machine, bool verifyEach)
+PassTools::PassTools(llvm::LLVMContext& context, llvm::TargetMachine* machine, bool verifyEach,
+                     const llvm::PipelineTuningOptions& tuning)
     : standard(context, /*DebugLogging=*/false, verifyEach),
-      builder(machine, llvm::PipelineTuningOptions(), std::nullopt, &callbacks) {
+      builder(machine, tuning, std::nullopt, &callbacks) {
     compat::registerInstrumentations(standard, callbacks, moduleAnalyses, functionAnalyses);
     builder.registerModuleAnalyses(moduleAnalyses);
     builder.registerCGSCCAnalyses(sccAnalyses);

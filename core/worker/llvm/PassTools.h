@@ -7,7 +7,8 @@
 namespace irscope::worker {
 
 struct PassTools {
-    PassTools(llvm::LLVMContext& context, llvm::TargetMachine* machine, bool verifyEach = false);
+    PassTools(llvm::LLVMContext& context, llvm::TargetMachine* machine, bool verifyEach = false,
+              const llvm::PipelineTuningOptions& tuning = {});
 
     llvm::LoopAnalysisManager loopAnalyses;
     llvm::FunctionAnalysisManager functionAnalyses;

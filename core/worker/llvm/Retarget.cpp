@@ -193,8 +193,9 @@ void retargetDevice(llvm::Module& module, Recorder& recorder) {
 }
 
 void linkLibrary(llvm::Module& module, Recorder& recorder) {
-    recorder.begin(recorder.pipeline().add({.name = "Link libclc",
-                                            .argument = "link-libclc",
+    const std::string& name = recorder.channel().request().libraryName;
+    recorder.begin(recorder.pipeline().add({.name = "Link " + name,
+                                            .argument = "link-" + name,
                                             .builtIn = true,
                                             .kind = protocol::StepKind::Link}));
     const std::string& path = recorder.channel().request().library;
@@ -212,16 +213,18 @@ void linkLibrary(llvm::Module& module, Recorder& recorder) {
         recorder.abandon(protocol::Status::Error, "cannot link " + path);
 
     for (llvm::Function& function : module)
-        if (llvm::Triple(compat::tripleOf(module)).isNVPTX() && function.hasLocalLinkage() &&
+        if (name == "libclc" && llvm::Triple(compat::tripleOf(module)).isNVPTX() &&
+            function.hasLocalLinkage() &&
             (function.getName().contains("native_") || function.getName().contains("half_")))
             useApproximationsOfNvptx(function);
 
     std::vector<std::string> unresolved;
     for (const llvm::Function& function : module)
-        if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty())
+        if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty() &&
+            (name == "libclc" || function.getName().take_front(5) == "__nv_"))
             unresolved.push_back(llvm::demangle(function.getName().str()));
     if (!unresolved.empty())
-        llvm::errs() << "libclc lacks these built-ins, so they stay unresolved calls: "
+        llvm::errs() << name << " lacks these built-ins, so they stay unresolved calls: "
                      << llvm::join(unresolved, "; ") << '\n';
     recorder.finish();
 }

@@ -20,8 +20,7 @@ std::vector<std::string> likelyDevices() {
 }
 
 std::unique_ptr<llvm::MCSubtargetInfo> subtargetOf(const llvm::Target& target, const std::string& triple) {
-    return std::unique_ptr<llvm::MCSubtargetInfo>(
-        target.createMCSubtargetInfo(compat::asTriple(triple), "", ""));
+    return std::unique_ptr<llvm::MCSubtargetInfo>(compat::createSubtarget(target, triple));
 }
 
 std::vector<std::string> devicesOf(const llvm::MCSubtargetInfo& subtarget) {

@@ -34,9 +34,13 @@ std::string displayName(const llvm::Pass& pass) {
     const llvm::StringRef name = pass.getPassName();
     if (!name.contains("Unnamed pass") && !name.empty())
         return name.str();
+#ifdef __cpp_rtti
     const std::unique_ptr<char, decltype(&std::free)> type(
         abi::__cxa_demangle(typeid(pass).name(), nullptr, nullptr, nullptr), &std::free);
-    return type ? llvm::StringRef(type.get()).rsplit("::").second.str() : "Unnamed pass";
+    if (type)
+        return llvm::StringRef(type.get()).rsplit("::").second.str();
+#endif
+    return "Unnamed pass";
 }
 
 } // namespace

@@ -1,0 +1,56 @@
+#include "views/window/EnginesDialog.h"
+
+#include "core/engines/Registry.h"
+#include "views/session/Notice.h"
+
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace irscope {
+
+EnginesDialog::EnginesDialog(QWidget* parent)
+    : WorkDialog(parent, tr("Add your own LLVM"),
+                 tr("irscope builds a worker against it, which takes a minute or two, and does so again "
+                    "whenever that LLVM has been rebuilt."),
+                 tr("&Add")),
+      path_(new QLineEdit) {
+    path_->setAccessibleName(tr("Path"));
+    path_->setPlaceholderText(tr("its build folder, its install folder or its llvm-config"));
+    auto* browse = new QPushButton(tr("&Browse…"));
+    browse->setAutoDefault(false);
+    connect(browse, &QPushButton::clicked, this, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(this); !folder.isEmpty())
+            path_->setText(folder);
+    });
+    auto* row = new QHBoxLayout;
+    row->addWidget(path_, 1);
+    row->addWidget(browse);
+    form().addRow(tr("LLVM"), row);
+    path_->setFocus();
+}
+
+void EnginesDialog::start() {
+    setBusy(true);
+    work_.start(
+        [this, path = path_->text()](const std::stop_token& stop) {
+            return addEngine(path, activityReporter(stop), stop);
+        },
+        [this](const Result<AddedEngine>& added) {
+            setBusy(false);
+            if (added)
+                notice().inform(
+                    tr("Added. Choose it in Job Options; a command with its clang does that by itself. ") +
+                    added->note);
+            else
+                notice().warn(added.error());
+        });
+}
+
+void EnginesDialog::stop() {
+    work_.cancel();
+    setBusy(false);
+}
+
+} // namespace irscope
