@@ -3,10 +3,10 @@
 #include "core/engines/PlainCommand.h"
 #include "core/replay/Recording.h"
 #include "core/repro/Bisection.h"
+#include "core/runs/Planning.h"
 #include "core/support/Interruption.h"
 #include "core/support/ScratchFolder.h"
 
-#include "core/runs/Planning.h"
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonObject>

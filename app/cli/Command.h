@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/job/Job.h"
-
 #include "core/replay/Consent.h"
+
 #include <functional>
 
 namespace irscope::cli {

@@ -6,13 +6,12 @@
 #include "core/support/NearestName.h"
 #include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
-
-#include <QCoreApplication>
-#include <QFileInfo>
-
 #include "core/support/Words.h"
+
 #include <CLI/CLI.hpp>
+#include <QCoreApplication>
 #include <QDir>
+#include <QFileInfo>
 
 namespace irscope::cli {
 namespace {

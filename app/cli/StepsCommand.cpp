@@ -1,10 +1,10 @@
 // irscope steps
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
+#include "core/analysis/Warnings.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
-#include "core/analysis/Warnings.h"
 #include <QJsonArray>
 #include <QJsonObject>
 

@@ -1,13 +1,12 @@
 // irscope-opt-intel: igc_opt's command line, with the passes of the installed IGC, which run in a worker.
 #include "app/cli/Output.h"
 #include "core/engines/Registry.h"
+#include "core/engines/igc/IgcEngine.h"
 #include "core/engines/igc/NamedPasses.h"
 #include "core/support/Text.h"
 
 #include <QCoreApplication>
 #include <QFile>
-
-#include "core/engines/igc/IgcEngine.h"
 #include <unistd.h>
 
 namespace {

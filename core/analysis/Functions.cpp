@@ -1,13 +1,13 @@
 #include "core/analysis/Functions.h"
 
 #include "core/analysis/CallGraph.h"
+#include "core/engines/Registry.h"
 #include "core/ir/names/Generated.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
 #include <QSet>
 
-#include "core/engines/Registry.h"
 #include <ranges>
 
 namespace irscope {

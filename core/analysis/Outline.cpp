@@ -1,6 +1,7 @@
 #include "core/analysis/Outline.h"
 
 #include "core/trace/StepNames.h"
+
 #include <ranges>
 
 namespace irscope {

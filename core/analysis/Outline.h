@@ -3,6 +3,7 @@
 
 #include "core/diff/Comparison.h"
 #include "core/trace/PipelineOrder.h"
+
 #include <set>
 
 namespace irscope {

@@ -1,9 +1,9 @@
 #include "core/analysis/StepReport.h"
 
+#include "core/engines/Registry.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
-#include "core/engines/Registry.h"
 #include <QLocale>
 
 namespace irscope {

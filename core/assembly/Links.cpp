@@ -3,9 +3,9 @@
 #include "core/assembly/PhiCopies.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
+#include "core/replay/AssemblyLinks.h"
 #include "core/support/Text.h"
 
-#include "core/replay/AssemblyLinks.h"
 #include <map>
 #include <sstream>
 

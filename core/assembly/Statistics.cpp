@@ -1,12 +1,12 @@
 #include "core/assembly/Statistics.h"
 
 #include "core/assembly/Symbols.h"
+#include "core/engines/Ptxas.h"
 #include "core/support/Text.h"
+#include "core/support/Toolkits.h"
 
 #include <QRegularExpression>
 
-#include "core/engines/Ptxas.h"
-#include "core/support/Toolkits.h"
 #include <array>
 
 namespace irscope {

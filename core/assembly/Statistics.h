@@ -3,8 +3,8 @@
 
 #include "core/assembly/Listings.h"
 #include "core/assembly/Spills.h"
-
 #include "core/ir/assembly/Assembly.h"
+
 #include <map>
 #include <stop_token>
 

@@ -1,9 +1,9 @@
 #include "core/compare/Kernels.h"
 
 #include "core/assembly/Compact.h"
+#include "core/assembly/Listings.h"
 #include "core/support/Text.h"
 
-#include "core/assembly/Listings.h"
 #include <QRegularExpression>
 
 namespace irscope::comparison {

@@ -2,6 +2,7 @@
 
 #include "core/engines/Registry.h"
 #include "core/engines/clang/Build.h"
+
 #include <QDir>
 
 namespace irscope {

@@ -2,11 +2,11 @@
 
 #include "core/engines/Devices.h"
 #include "core/engines/Registry.h"
+#include "core/engines/clang/Build.h"
 #include "core/job/Spirv.h"
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
-#include "core/engines/clang/Build.h"
 #include <QDir>
 
 namespace irscope {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engines/Engine.h"
+
 #include <stop_token>
 
 namespace irscope {

@@ -1,9 +1,9 @@
 #include "core/engines/Structure.h"
 
 #include "core/diff/Diff.h"
+#include "core/ir/Dialects.h"
 #include "core/support/Text.h"
 
-#include "core/ir/Dialects.h"
 #include <algorithm>
 #include <map>
 

@@ -1,11 +1,11 @@
 #include "core/history/History.h"
 
+#include "core/engines/Registry.h"
 #include "core/history/Bridge.h"
 #include "core/history/Walk.h"
 #include "core/replay/Replay.h"
 #include "core/support/Text.h"
 
-#include "core/engines/Registry.h"
 #include <ranges>
 
 namespace irscope::history {

@@ -4,6 +4,7 @@
 #include "core/job/Cleaning.h"
 #include "core/job/Containers.h"
 #include "core/job/DumpNames.h"
+#include "core/job/Spirv.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
@@ -11,7 +12,6 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include "core/job/Spirv.h"
 #include <array>
 
 namespace irscope {

@@ -1,9 +1,9 @@
 // What the user asks of a compilation: the JOB options of the command line.
 #pragma once
 
+#include "core/job/CompileCommand.h"
 #include "core/job/Input.h"
 
-#include "core/job/CompileCommand.h"
 #include <variant>
 
 namespace irscope {

@@ -1,11 +1,11 @@
 #include "core/lit/Test.h"
 
 #include "core/engines/Registry.h"
+#include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 #include "passes/schema/BuiltInPasses.h"
 #include "passes/schema/Platforms.h"
 
-#include "core/support/LlvmTools.h"
 #include <QDir>
 #include <QRegularExpression>
 

@@ -2,10 +2,10 @@
 
 #include "core/engines/Planner.h"
 #include "core/engines/Registry.h"
-#include "core/job/IrFacts.h"
-
 #include "core/engines/WorkerEngine.h"
+#include "core/job/IrFacts.h"
 #include "core/lit/Test.h"
+
 #include <QRegularExpression>
 
 namespace irscope::lit {

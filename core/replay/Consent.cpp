@@ -1,13 +1,14 @@
 #include "core/replay/Consent.h"
 
+#include "core/engines/Registry.h"
+#include "core/support/Words.h"
+
 #include <QDir>
 #include <QMessageAuthenticationCode>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
-#include "core/engines/Registry.h"
-#include "core/support/Words.h"
-#include <QRegularExpression>
 #include <array>
 
 namespace irscope {

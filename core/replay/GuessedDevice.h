@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job/Job.h"
+
 #include <stop_token>
 
 namespace irscope {

@@ -1,13 +1,13 @@
 #include "core/replay/Recording.h"
 
+#include "core/engines/Registry.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Destination.h"
+#include "core/replay/GuessedDevice.h"
 #include "core/support/Postmortem.h"
 #include "core/support/Text.h"
 #include "core/trace/TraceWriter.h"
 
-#include "core/engines/Registry.h"
-#include "core/replay/GuessedDevice.h"
 #include <QElapsedTimer>
 
 namespace irscope {

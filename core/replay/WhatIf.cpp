@@ -1,12 +1,12 @@
 #include "core/replay/WhatIf.h"
 
+#include "core/engines/Registry.h"
+#include "core/engines/clang/Cc1Line.h"
 #include "core/replay/Rerun.h"
 #include "core/support/Text.h"
 #include "core/trace/PipelineOrder.h"
 #include "core/trace/StepNames.h"
 
-#include "core/engines/Registry.h"
-#include "core/engines/clang/Cc1Line.h"
 #include <QSet>
 
 namespace irscope {

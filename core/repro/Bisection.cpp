@@ -1,11 +1,11 @@
 #include "core/repro/Bisection.h"
 
 #include "core/assembly/Listings.h"
+#include "core/engines/Registry.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Trials.h"
 #include "core/trace/StepNames.h"
 
-#include "core/engines/Registry.h"
 #include <set>
 
 namespace irscope::repro {

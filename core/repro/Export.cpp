@@ -1,5 +1,6 @@
 #include "core/repro/Export.h"
 
+#include "core/engines/PlainCommand.h"
 #include "core/job/Spirv.h"
 #include "core/repro/Archive.h"
 #include "core/repro/LitTest.h"
@@ -10,7 +11,6 @@
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
-#include "core/engines/PlainCommand.h"
 #include <QDir>
 #include <QRegularExpression>
 

@@ -1,12 +1,12 @@
 #include "core/repro/LitTest.h"
 
 #include "core/engines/PlainCommand.h"
+#include "core/engines/Registry.h"
 #include "core/lit/Runner.h"
 #include "core/repro/CheckLines.h"
 #include "core/repro/PassPipeline.h"
 #include "core/support/Text.h"
 
-#include "core/engines/Registry.h"
 #include <QRegularExpression>
 
 namespace irscope::repro {

@@ -1,14 +1,14 @@
 #include "core/repro/Recipes.h"
 
+#include "core/engines/Registry.h"
 #include "core/engines/StockTools.h"
+#include "core/engines/clang/Cc1.h"
 #include "core/repro/ModuleText.h"
 #include "core/repro/PassPipeline.h"
 #include "core/support/Text.h"
 
 #include <QSet>
 
-#include "core/engines/Registry.h"
-#include "core/engines/clang/Cc1.h"
 #include <set>
 
 namespace irscope::repro {

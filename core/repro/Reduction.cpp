@@ -1,6 +1,7 @@
 #include "core/repro/Reduction.h"
 
 #include "core/engines/Events.h"
+#include "core/engines/Registry.h"
 #include "core/engines/StockTools.h"
 #include "core/job/IrFacts.h"
 #include "core/job/Spirv.h"
@@ -16,7 +17,6 @@
 #include <QStandardPaths>
 #include <QThread>
 
-#include "core/engines/Registry.h"
 #include <numeric>
 
 namespace irscope::repro {

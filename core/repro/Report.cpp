@@ -1,13 +1,13 @@
 #include "core/repro/Report.h"
 
 #include "core/engines/PlainCommand.h"
+#include "core/engines/clang/Build.h"
 #include "core/job/IrFacts.h"
 #include "core/protocol/BuildId.h"
 #include "core/repro/ModuleText.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
-#include "core/engines/clang/Build.h"
 #include <QDir>
 #include <QRegularExpression>
 #include <QSysInfo>

@@ -1,6 +1,7 @@
 #include "core/runs/Labels.h"
 
 #include "core/support/Words.h"
+
 #include <QDir>
 
 namespace irscope {

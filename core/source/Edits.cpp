@@ -1,10 +1,10 @@
 #include "core/source/Edits.h"
 
 #include "core/diff/LineMatcher.h"
+#include "core/ir/names/ShortNames.h"
 #include "core/support/Text.h"
 #include "core/trace/Properties.h"
 
-#include "core/ir/names/ShortNames.h"
 #include <QRegularExpression>
 
 namespace irscope {

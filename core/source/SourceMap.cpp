@@ -1,11 +1,11 @@
 #include "core/source/SourceMap.h"
 
+#include "core/engines/Registry.h"
+#include "core/engines/clang/Build.h"
 #include "core/replay/Recording.h"
 #include "core/source/InstructionPairs.h"
 #include "core/support/Text.h"
 
-#include "core/engines/Registry.h"
-#include "core/engines/clang/Build.h"
 #include <map>
 
 namespace irscope {

@@ -1,8 +1,8 @@
 #include "core/trace/Properties.h"
 
 #include "core/support/Text.h"
-
 #include "core/support/Words.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>

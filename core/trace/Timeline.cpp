@@ -1,9 +1,10 @@
 #include "core/trace/Timeline.h"
 
+#include "core/protocol/Events.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 
-#include "core/protocol/Events.h"
 #include <array>
 #include <ranges>
 

@@ -1,14 +1,14 @@
 // The index of a trace, in memory: which passes ran, on what, and which parts each step changed.
 #pragma once
 
+#include "core/ir/Dialects.h"
+#include "core/job/Input.h"
 #include "core/protocol/Facts.h"
 #include "core/trace/Contents.h"
 
 #include <QHash>
 #include <QStringList>
 
-#include "core/ir/Dialects.h"
-#include "core/job/Input.h"
 #include <span>
 
 namespace irscope {

@@ -3,8 +3,8 @@
 #include "core/protocol/Wire.h"
 #include "core/support/Text.h"
 #include "core/trace/Schema.h"
-
 #include "core/trace/Timeline.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 

@@ -1,10 +1,10 @@
 // History, breakpoints, what-if and comparison in the window.
 #include "views/session/Debugger.h"
+#include "core/replay/WhatIf.h"
 #include "core/support/Files.h"
 #include "tests/views/WindowFixture.h"
 #include "views/text/Editor.h"
 
-#include "core/replay/WhatIf.h"
 #include <QApplication>
 #include <QCompleter>
 #include <QDialog>

@@ -1,6 +1,7 @@
 #include "views/assembly/AssemblyPane.h"
 
 #include "core/assembly/Holder.h"
+#include "core/engines/Registry.h"
 #include "core/replay/Replay.h"
 #include "views/assembly/FigureStrip.h"
 #include "views/assembly/LinkedListings.h"
@@ -9,7 +10,6 @@
 #include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
-#include "core/engines/Registry.h"
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QMenu>

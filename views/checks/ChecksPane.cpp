@@ -1,6 +1,7 @@
 #include "views/checks/ChecksPane.h"
 
 #include "core/lit/Report.h"
+#include "core/source/SourceFile.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 #include "views/session/Notice.h"
@@ -9,7 +10,6 @@
 #include "views/text/FindBar.h"
 #include "views/theme/Theme.h"
 
-#include "core/source/SourceFile.h"
 #include <QComboBox>
 #include <QFileInfo>
 #include <QMessageBox>

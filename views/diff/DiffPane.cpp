@@ -8,10 +8,10 @@
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
-#include "views/text/FindBar.h"
-
 #include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
+#include "views/text/FindBar.h"
+
 #include <QLabel>
 #include <QMenu>
 #include <QSettings>

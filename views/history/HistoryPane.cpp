@@ -1,10 +1,10 @@
 #include "views/history/HistoryPane.h"
 
+#include "core/replay/AssemblyLinks.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
-#include "core/replay/AssemblyLinks.h"
 #include <QHeaderView>
 #include <QToolBar>
 #include <QTreeWidget>

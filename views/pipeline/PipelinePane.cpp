@@ -1,12 +1,12 @@
 #include "views/pipeline/PipelinePane.h"
 
+#include "core/engines/Registry.h"
 #include "views/pipeline/InstructionPlot.h"
+#include "views/pipeline/NameDelegate.h"
 #include "views/pipeline/PipelineModel.h"
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 
-#include "core/engines/Registry.h"
-#include "views/pipeline/NameDelegate.h"
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QLineEdit>

@@ -2,9 +2,9 @@
 
 #include "core/analysis/Profile.h"
 #include "core/analysis/StepReport.h"
+#include "core/engines/Registry.h"
 #include "views/session/Notice.h"
 
-#include "core/engines/Registry.h"
 #include <QHeaderView>
 #include <QTreeWidget>
 #include <QVBoxLayout>

@@ -2,6 +2,7 @@
 
 #include "core/runs/Labels.h"
 #include "core/support/Words.h"
+
 #include <QObject>
 
 namespace irscope {

@@ -1,9 +1,9 @@
 // A view of the session. While it is hidden it does no work, and it catches up when it is shown.
 #pragma once
 
+#include "views/session/FactLoader.h"
 #include "views/session/Session.h"
 
-#include "views/session/FactLoader.h"
 #include <QWidget>
 
 class QToolBar;

@@ -1,13 +1,13 @@
 #include "views/session/Session.h"
 
 #include "core/analysis/ReadingOrder.h"
+#include "core/engines/Registry.h"
 #include "core/replay/Recording.h"
 #include "core/replay/Replay.h"
+#include "core/runs/Planning.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 
-#include "core/engines/Registry.h"
-#include "core/runs/Planning.h"
 #include <QFileInfo>
 
 namespace irscope {

@@ -3,16 +3,17 @@
 
 #include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
+#include "core/analysis/Warnings.h"
 #include "core/history/History.h"
+#include "core/runs/Opening.h"
 #include "core/trace/StepNames.h"
 #include "core/trace/Trace.h"
 #include "views/session/FileWatch.h"
 #include "views/session/LatestJob.h"
 #include "views/session/OpenRun.h"
 
-#include "core/analysis/Warnings.h"
-#include "core/runs/Opening.h"
 #include <QObject>
+
 #include <list>
 
 namespace irscope {

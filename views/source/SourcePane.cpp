@@ -1,5 +1,7 @@
 #include "views/source/SourcePane.h"
 
+#include "core/engines/Registry.h"
+#include "core/ir/names/Generated.h"
 #include "core/source/Edits.h"
 #include "core/source/SourceFile.h"
 #include "views/session/Notice.h"
@@ -13,8 +15,6 @@
 #include <QToolBar>
 #include <QVBoxLayout>
 
-#include "core/engines/Registry.h"
-#include "core/ir/names/Generated.h"
 #include <ranges>
 
 namespace irscope {

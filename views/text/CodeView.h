@@ -3,8 +3,8 @@
 
 #include "core/diff/Diff.h"
 #include "views/text/Lexer.h"
-
 #include "views/text/Margin.h"
+
 #include <Qsci/qsciscintilla.h>
 
 namespace irscope {

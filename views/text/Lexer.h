@@ -1,9 +1,10 @@
 // Gives Scintilla the styles that a dialect finds in a line, and the theme's colours for them.
 #pragma once
 
+#include "core/ir/Dialects.h"
+
 #include <Qsci/qscilexercustom.h>
 
-#include "core/ir/Dialects.h"
 #include <string_view>
 
 namespace irscope {

@@ -1,12 +1,12 @@
 #include "views/whatif/ModuleDialog.h"
 
+#include "core/engines/Registry.h"
 #include "core/replay/WhatIf.h"
 #include "views/session/Notice.h"
 #include "views/text/Editor.h"
 #include "views/text/FindBar.h"
 #include "views/whatif/PipelineEdit.h"
 
-#include "core/engines/Registry.h"
 #include <QAction>
 #include <QComboBox>
 #include <QFileInfo>

@@ -1,9 +1,9 @@
 // The module of a step in an editor, to change it and run passes on it.
 #pragma once
 
+#include "core/replay/Consent.h"
 #include "views/session/Session.h"
 
-#include "core/replay/Consent.h"
 #include <QDialog>
 
 class QComboBox;

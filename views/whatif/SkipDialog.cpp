@@ -1,9 +1,9 @@
 #include "views/whatif/SkipDialog.h"
 
+#include "core/engines/Registry.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
-#include "core/engines/Registry.h"
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>

@@ -1,10 +1,10 @@
 // Unticks passes, for a new run without them.
 #pragma once
 
+#include "core/replay/Consent.h"
 #include "core/replay/WhatIf.h"
 #include "views/session/Session.h"
 
-#include "core/replay/Consent.h"
 #include <QDialog>
 
 class QCheckBox;

@@ -1,10 +1,10 @@
 #include "views/window/JobDialog.h"
 
 #include "core/engines/Registry.h"
-#include "views/whatif/PipelineEdit.h"
-
 #include "core/engines/ocloc/OclocEngine.h"
 #include "core/support/Words.h"
+#include "views/whatif/PipelineEdit.h"
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>

@@ -1,11 +1,14 @@
 #include "views/window/MainWindow.h"
 
 #include "core/job/Examples.h"
+#include "core/runs/Labels.h"
+#include "views/start/CommandDialog.h"
 #include "views/start/ProblemPage.h"
 #include "views/start/RecentFiles.h"
 #include "views/start/WelcomePage.h"
 #include "views/theme/Theme.h"
 #include "views/window/Commands.h"
+#include "views/window/EnginesDialog.h"
 #include "views/window/FrameGate.h"
 #include "views/window/HelpMenu.h"
 #include "views/window/JobBar.h"
@@ -16,9 +19,6 @@
 #include "views/window/ViewMenu.h"
 #include "views/window/Workspace.h"
 
-#include "core/runs/Labels.h"
-#include "views/start/CommandDialog.h"
-#include "views/window/EnginesDialog.h"
 #include <QClipboard>
 #include <QDropEvent>
 #include <QFileDialog>

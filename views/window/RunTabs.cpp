@@ -2,10 +2,10 @@
 
 #include "core/analysis/StepReport.h"
 #include "core/job/Examples.h"
+#include "core/runs/Labels.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
 
-#include "core/runs/Labels.h"
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QFileDialog>

@@ -1,9 +1,9 @@
 #include "views/window/StatusBar.h"
 
 #include "core/analysis/StepReport.h"
-
 #include "views/theme/Theme.h"
 #include "views/window/SelfCheckButton.h"
+
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>

@@ -1,9 +1,9 @@
 #include "views/window/StepBar.h"
 
 #include "core/trace/StepNames.h"
+#include "views/session/Saving.h"
 #include "views/theme/Theme.h"
 
-#include "views/session/Saving.h"
 #include <QComboBox>
 #include <QCompleter>
 #include <QInputDialog>

@@ -14,8 +14,8 @@
 #include "views/pipeline/PipelinePane.h"
 #include "views/profile/ProfilePane.h"
 #include "views/source/SourcePane.h"
-
 #include "views/window/SavedLayout.h"
+
 #include <QApplication>
 #include <QDockWidget>
 #include <QLayout>

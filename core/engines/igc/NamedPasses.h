@@ -4,6 +4,7 @@
 #include "core/job/Job.h"
 #include "core/protocol/OptCommand.h"
 #include "core/trace/Timeline.h"
+
 #include <stop_token>
 
 namespace irscope {

@@ -2,12 +2,12 @@
 
 #include "core/engines/FrontEnd.h"
 #include "core/engines/HeaderScan.h"
+#include "core/engines/clang/Cc1Line.h"
 #include "core/job/Spirv.h"
 #include "core/support/Files.h"
 #include "core/support/LlvmTools.h"
-
-#include "core/engines/clang/Cc1Line.h"
 #include "core/support/Text.h"
+
 #include <QFileInfo>
 #include <QRegularExpression>
 

@@ -3,15 +3,15 @@
 #include "core/engines/Planner.h"
 #include "core/engines/Registry.h"
 #include "core/engines/StockTools.h"
+#include "core/engines/clang/Cc1.h"
+#include "core/engines/clang/LeftByClang.h"
 #include "core/engines/llvm/FrontEnds.h"
+#include "core/engines/llvm/LogEngine.h"
 #include "core/engines/llvm/StockCalls.h"
 #include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
-
-#include "core/engines/clang/Cc1.h"
-#include "core/engines/clang/LeftByClang.h"
-#include "core/engines/llvm/LogEngine.h"
 #include "core/support/Toolkits.h"
+
 #include <QDir>
 #include <QFileInfo>
 

@@ -3,6 +3,7 @@
 #include "core/engines/StockTools.h"
 #include "core/engines/clang/Cc1Line.h"
 #include "core/support/LlvmTools.h"
+
 #include <QFileInfo>
 
 namespace irscope {

@@ -1,6 +1,7 @@
 // What the assembly languages have in common.
 #pragma once
 #include "core/ir/Dialect.h"
+
 #include <memory>
 
 namespace irscope {

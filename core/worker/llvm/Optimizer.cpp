@@ -1,12 +1,12 @@
 #include "core/worker/llvm/Optimizer.h"
 
 #include "core/worker/IrReader.h"
+#include "core/worker/llvm/ClangPipeline.h"
 #include "core/worker/llvm/PassCallbacks.h"
 #include "core/worker/llvm/PassTools.h"
 #include "core/worker/llvm/Targets.h"
 #include "passes/Registration.h"
 
-#include "core/worker/llvm/ClangPipeline.h"
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/Support/Regex.h>
 

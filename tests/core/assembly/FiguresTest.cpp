@@ -1,12 +1,12 @@
 // A kernel's figures and links say only what is true.
 #include "core/assembly/Links.h"
 #include "core/assembly/Statistics.h"
+#include "core/diff/Names.h"
 #include "core/history/History.h"
 #include "core/replay/Replay.h"
+#include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
-#include "core/diff/Names.h"
-#include "core/trace/StepNames.h"
 #include <QRegularExpression>
 #include <QStandardPaths>
 

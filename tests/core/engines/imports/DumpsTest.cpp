@@ -5,9 +5,9 @@
 #include "core/engines/Planner.h"
 #include "core/job/DumpNames.h"
 #include "core/replay/Replay.h"
+#include "core/runs/Planning.h"
 #include "tests/support/Fixtures.h"
 
-#include "core/runs/Planning.h"
 #include <QCoreApplication>
 #include <QDir>
 
