@@ -3,6 +3,7 @@ if(IRSCOPE_FUZZ)
   return()
 endif()
 
+find_package(Qt6 REQUIRED COMPONENTS Test)
 add_subdirectory(bench)
 
 option(IRSCOPE_REQUIRE_TESTS "Fail if the tests cannot be built" OFF)
@@ -16,7 +17,6 @@ if(NOT TARGET GTest::gmock OR NOT rapidcheck_FOUND)
   message(STATUS "No tests: they need GoogleTest, GoogleMock and RapidCheck")
   return()
 endif()
-find_package(Qt6 REQUIRED COMPONENTS Test)
 
 # It lies beside irscope, because that is where workers are looked for.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp *Fixture.cpp)

@@ -3,7 +3,6 @@
 #include "core/replay/Replay.h"
 #include "tests/support/Fixtures.h"
 
-#include <QCoreApplication>
 #include <QProcess>
 #include <QTest>
 
@@ -22,19 +21,12 @@ protected:
         write("n.h", "#ifndef N\n#define N 1\n#endif\n#ifndef M\n#define M 0\n#endif\n");
     }
 
-    static QString program() { return QCoreApplication::applicationDirPath() + "/irscope"; }
-
-    /// A shell's command line, in which `irscope` is the program.
-    Finished run(const QString& command) const {
-        return execute("sh", {"-c", R"(irscope() { "$0" "$@"; }; )" + command, program()});
-    }
-
     Trace open(const QString& name) const { return must(Trace::open(path(name))); }
 
     /// Returns once the pass that never ends is running, and `file` has the steps before it.
     void startHanging(QProcess& process, const QString& file) const {
-        process.start(program(), {"run", testInput("amdgpu_vectorizer_hang.ll"), "--passes",
-                                  "dce,load-store-vectorizer", "-o", path("t")});
+        process.start(irscopeProgram(), {"run", testInput("amdgpu_vectorizer_hang.ll"), "--passes",
+                                         "dce,load-store-vectorizer", "-o", path("t")});
         ASSERT_TRUE(QTest::qWaitFor(
             [&] {
                 const Result<Trace> trace = Trace::open(path(file));
@@ -139,7 +131,7 @@ TEST_F(RunCommand, NamesATemporaryFolderThatIsFull) {
         return execute("unshare", {"--map-root-user", "--mount", "sh", "-c",
                                    "mkdir -p small && mount -t tmpfs -o size=" + size +
                                        R"( none small && TMPDIR=$PWD/small "$0" )" + command,
-                                   program()});
+                                   irscopeProgram()});
     };
     if (withRoom("4k", "--version").status != 0)
         GTEST_SKIP() << "this kernel does not let the tests mount a small disk";

@@ -36,6 +36,7 @@ void measureScaling();
 void checkFidelity();
 void measureQueries();
 void measureWindow();
+void measureEditing();
 void checkForLeaks();
 
 /// The benchmark starts itself for what needs a new process: `mode` is "first-diff" or "browse".

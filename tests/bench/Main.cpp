@@ -70,7 +70,7 @@ int main(int argc, char** argv) {
     const std::vector<std::pair<QString, void (*)()>> parts{
         {"recording", measureRecording}, {"peers", measurePeers},     {"queries", measureQueries},
         {"window", measureWindow},       {"scaling", measureScaling}, {"fidelity", checkFidelity},
-        {"leaks", checkForLeaks}};
+        {"editing", measureEditing},     {"leaks", checkForLeaks}};
     try {
         if (arguments.value(0) == "--window") {
             runWindow(arguments.value(1), arguments.value(2));

@@ -1,17 +1,19 @@
 // How soon the window answers, and what it holds on to.
-
+#include "core/support/Files.h"
 #include "core/support/Text.h"
-
 #include "tests/bench/Bench.h"
 #include "views/text/CodeView.h"
 #include "views/window/MainWindow.h"
 
 #include <QApplication>
 #include <QDir>
+#include <QLabel>
 #include <QProcess>
 #include <QTemporaryDir>
+#include <QTest>
 #include <QTimer>
 
+#include "core/support/Words.h"
 #include <malloc.h>
 #include <random>
 #include <sys/wait.h>
@@ -20,6 +22,7 @@ namespace irscope::bench {
 namespace {
 
 constexpr int kRandomSteps = 500;
+constexpr int kEdits = 5;
 constexpr int kActionsInAnHour = 3600;
 constexpr int kActionsPerRerun = 60;
 
@@ -106,11 +109,21 @@ void browse(MainWindow& window, const QString& input) {
     report("peak memory of the window, " + input, QString::number(megabytes("VmHWM:"), 'f', 0) + " MB");
 }
 
+CodeView& editorNamed(const MainWindow& window, const QString& name) {
+    const QList<CodeView*> editors = window.findChildren<CodeView*>();
+    return **std::ranges::find(editors, name, &CodeView::accessibleName);
+}
+
+bool showsText(const MainWindow& window, const QString& text) {
+    return std::ranges::any_of(window.findChildren<QLabel*>(), [&](const QLabel* label) {
+        return label->isVisible() && label->text().contains(text);
+    });
+}
+
 void showFirstDiff(MainWindow& window, const QString& input) {
     window.open(input);
-    const QList<CodeView*> editors = window.findChildren<CodeView*>();
-    const CodeView* after = *std::ranges::find(editors, QString("After"), &CodeView::accessibleName);
-    waitUntil([&] { return !after->content().empty(); });
+    const CodeView& after = editorNamed(window, "After");
+    waitUntil([&] { return !after.content().empty(); });
     std::puts("shown");
     std::fflush(stdout);
 }
@@ -143,6 +156,48 @@ void measureWindow() {
     for (const QString input : {"basic.spv", "basic.ll", "all.ll"})
         if (QProcess::execute(self, {"--window", "browse", input}) != 0)
             throw std::runtime_error("browsing failed");
+}
+
+void measureEditing() {
+    const QTemporaryDir folder;
+    for (const QString name : {"gemm.hip", "gpu.h"})
+        must(saveFile(folder.filePath(name), contentOf(IRSCOPE_SOURCE_DIR "/tests/inputs/" + name)));
+    const QStringList command{"clang++-22",
+                              "-x",
+                              "hip",
+                              "-nogpuinc",
+                              "-nogpulib",
+                              "--offload-arch=gfx90a",
+                              "-O3",
+                              "-DTILE=8",
+                              "--cuda-device-only",
+                              "-S",
+                              folder.filePath("gemm.hip"),
+                              "-o",
+                              folder.filePath("gemm.s")};
+    MainWindow window;
+    window.resize(1440, 900);
+    window.show();
+    window.open({}, {.command = command, .commandFolder = folder.path()});
+    settle();
+
+    std::vector<double> ratios;
+    for (int edit = 0; edit < kEdits; ++edit) {
+        CodeView& source = editorNamed(window, "Source");
+        source.setFocus();
+        source.append(QString("extern \"C\" __global__ void added%1(int* p) { *p = 1; }\n").arg(edit));
+        const std::size_t runs = window.session().runs().size();
+        QElapsedTimer clock;
+        clock.start();
+        QTest::keyClick(&source, Qt::Key_S, Qt::ControlModifier);
+        waitUntil(
+            [&] { return window.session().runs().size() > runs && showsText(window, "After the edit"); });
+        const double seconds = millisecondsOf(clock) / 1000;
+        settle();
+        ratios.push_back(seconds / costOf(shellQuoted(command)).seconds);
+    }
+    std::ranges::sort(ratios);
+    report("Ctrl+S in gemm.hip to the new figures, against clang", times(ratios[kEdits / 2]));
 }
 
 void checkForLeaks() {

@@ -10,6 +10,8 @@
 
 #include <QTemporaryDir>
 
+#include "core/job/CompileDatabase.h"
+#include "core/support/Words.h"
 #include <stdexcept>
 
 namespace irscope::fuzz {
@@ -120,6 +122,23 @@ std::string seedOfInput() {
            "hip```\n1 | ; a\n2 | \ntarget triple = \"a\"\n```\n";
 }
 
+void checkDatabase(std::string_view bytes) {
+    const QTemporaryDir folder;
+    require(saveFile(folder.filePath("compile_commands.json"), bytes).has_value(), "the database is written");
+    for (const CompileDatabase database = CompileDatabase::read(folder.path()).value_or(CompileDatabase());
+         const CompileDatabase::Entry& entry : database.entries) {
+        require(!entry.command.words.empty(), "an entry has a command");
+        require(splitShellWords(shellQuoted(entry.command.words)) == entry.command.words,
+                "quoting keeps the words");
+    }
+    std::ignore = looksLikeCommand(toQString(bytes));
+}
+
+std::string seedOfDatabase() {
+    return R"([{"directory": "/b", "file": "k.hip", "command": "A=1 ccache hipcc '-DS=a b' \"-I x\" @r -c k.hip"},
+               {"directory": ".", "file": "k.cu", "arguments": ["nvcc", "-c", "k.cu"]}])";
+}
+
 void checkRunLines(std::string_view bytes) {
     const Result<lit::Script> script = lit::readScript({.path = "test.ll", .bytes = std::string(bytes)}, 16);
     for (const lit::RunLine& line : script ? script->lines : std::vector<lit::RunLine>())
@@ -183,6 +202,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {.name = "log", .check = checkLog, .seed = seedOfLog},
     {.name = "dumps", .check = checkDumps, .seed = seedOfDumps},
     {.name = "input", .check = checkInput, .seed = seedOfInput},
+    {.name = "database", .check = checkDatabase, .seed = seedOfDatabase},
     {.name = "runlines", .check = checkRunLines, .seed = seedOfRunLines},
     {.name = "tokenizer", .check = checkTokenizer, .seed = [] { return module() + module(); }},
     {.name = "protocol", .check = checkProtocol, .seed = seedOfProtocol},

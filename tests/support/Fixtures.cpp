@@ -25,6 +25,10 @@ QString optProgram(int llvm) {
     return findOwnProgram("irscope-opt-" + (llvm == kIntel ? "intel" : QString::number(llvm)));
 }
 
+QString irscopeProgram() {
+    return findOwnProgram("irscope");
+}
+
 QString example(const QString& name) {
     return IRSCOPE_SOURCE_DIR "/resources/examples/" + name;
 }
@@ -63,6 +67,10 @@ Finished WithFiles::execute(const QString& program, const QStringList& arguments
     return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             .out = process.readAllStandardOutput().toStdString(),
             .err = process.readAllStandardError().toStdString()};
+}
+
+Finished WithFiles::run(const QString& command) const {
+    return execute("sh", {"-c", R"(irscope() { "$0" "$@"; }; )" + command, irscopeProgram()});
 }
 
 int stepOf(const Trace& trace, const QString& pass, const QString& function) {

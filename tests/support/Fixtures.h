@@ -5,8 +5,10 @@
 #include "core/support/Text.h"
 #include "core/trace/Trace.h"
 
+#include <QStandardPaths>
 #include <QTemporaryDir>
 
+#include "core/support/Toolkits.h"
 #include <gmock/gmock.h>
 
 // GoogleTest looks for this name.
@@ -38,6 +40,7 @@ std::string errorOf(const Result<T>& result) {
 
 /// The path of an engine's stand-in for igc_opt.
 QString optProgram(int llvm);
+QString irscopeProgram();
 QString example(const QString& name);
 QString testInput(const QString& name);
 std::string readFile(const QString& path);
@@ -63,6 +66,8 @@ protected:
     /// In the test's folder.
     Finished execute(const QString& program, const QStringList& arguments) const;
     Finished shell(const QString& command) const { return execute("sh", {"-c", command}); }
+    /// A shell's command line, in which `irscope` is the program.
+    Finished run(const QString& command) const;
 
 private:
     QTemporaryDir folder_;
@@ -79,6 +84,16 @@ int lineWith(std::string_view text, std::string_view part);
 std::vector<qint64> childrenOf(qint64 parent);
 
 } // namespace irscope::test
+
+/// For one that a Debian package has. In CI the test goes on, and fails without it.
+#define REQUIRE_PROGRAM(name)                                                                                \
+    if (QStandardPaths::findExecutable(name).isEmpty() && !qEnvironmentVariableIsSet("CI"))                  \
+    GTEST_SKIP() << (name) << " is not installed"
+
+/// NVIDIA's tools are no Debian packages, so CI may lack them too.
+#define REQUIRE_CUDA_TOOL(name)                                                                              \
+    if (const ::irscope::Result<QString> tool = ::irscope::findCudaTool(name); !tool)                        \
+    GTEST_SKIP() << ::irscope::test::errorOf(tool)
 
 #define REQUIRE_ENGINES(...)                                                                                 \
     if (const std::string missing = ::irscope::test::missingEngines({__VA_ARGS__}); !missing.empty())        \

@@ -1,17 +1,37 @@
-// An out-of-tree pass: it gives each addition the flag nsw.
+// Out-of-tree passes, compiled as in a build of LLVM with assertions.
+#undef NDEBUG
 #include "passes/Compat.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Debug.h>
+
+#include <cassert>
 
 namespace {
 
+/// Only an LLVM with assertions has this option itself.
+void offerDebugOnly() {
+    if (llvm::cl::getRegisteredOptions().count("debug-only") != 0)
+        return;
+    static const llvm::cl::opt<std::string> option("debug-only",
+                                                   llvm::cl::callback([](const std::string& type) {
+                                                       llvm::DebugFlag = true;
+                                                       llvm::setCurrentDebugType(type.c_str());
+                                                   }));
+}
+
+/// Gives each addition the flag nsw, and asserts that there is no unsigned remainder.
 struct NeverWrapPass : llvm::PassInfoMixin<NeverWrapPass> {
     static llvm::PreservedAnalyses run(llvm::Function& function,
                                        llvm::FunctionAnalysisManager& /*analyses*/) {
-        for (llvm::Instruction& instruction : llvm::instructions(function))
+        DEBUG_WITH_TYPE("never-wrap", llvm::dbgs() << "looking at " << function.getName() << '\n');
+        for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            assert(instruction.getOpcode() != llvm::Instruction::URem && "a remainder is not expected");
             if (instruction.getOpcode() == llvm::Instruction::Add)
                 instruction.setHasNoSignedWrap();
+        }
         return llvm::PreservedAnalyses::none();
     }
 };
@@ -23,11 +43,14 @@ void registerPass(llvm::PassBuilder& builder) {
             passes.addPass(NeverWrapPass());
         return name == "never-wrap";
     });
+    builder.registerVectorizerStartEPCallback(
+        [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(NeverWrapPass()); });
 }
 
 } // namespace
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+    offerDebugOnly();
     return {.APIVersion = LLVM_PLUGIN_API_VERSION,
             .PluginName = "never-wrap",
             .PluginVersion = "1",

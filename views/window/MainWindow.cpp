@@ -106,11 +106,10 @@ MainWindow::~MainWindow() {
 void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(open);
-    QAction* command =
-        file->addAction(tr("Open a Build Co&mmand…"), Qt::CTRL | Qt::SHIFT | Qt::Key_M, this, [this] {
-            if (const std::optional<TypedCommand> typed = askForCommand(this))
-                openCommand(typed->text, typed->folder);
-        });
+    QAction* command = file->addAction(tr("Open a Build Co&mmand…"), Qt::CTRL | Qt::Key_R, this, [this] {
+        if (const std::optional<TypedCommand> typed = askForCommand(this))
+            openCommand(typed->text, typed->folder);
+    });
     connect(welcome_, &WelcomePage::commandRequested, command, &QAction::trigger);
     file->addAction(tr("Open &Folder of Dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
         if (const QString path = QFileDialog::getExistingDirectory(this, tr("Open Dumps")); !path.isEmpty())
