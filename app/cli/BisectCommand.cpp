@@ -1,4 +1,5 @@
 // irscope bisect
+#include "app/cli/InputArgument.h"
 #include "app/cli/Output.h"
 #include "core/engines/PlainCommand.h"
 #include "core/replay/Recording.h"
@@ -25,7 +26,7 @@ public:
     }
 
     void declare(Syntax& syntax) override {
-        syntax.required("INPUT", input_, "a .ll, .bc, .spv, .spvasm or .cl file, or a trace");
+        syntax.optional("INPUT", input_, "a program or a trace. Or, at the end, -- and a build command");
         syntax.optional("--test", command_,
                         "a shell command; {} stands for a file with the assembly, or the final IR");
         syntax.optional("--contains", contained_, "the test fails if the output has this text");
@@ -42,6 +43,7 @@ public:
 
     Result<ExitStatus> execute() override {
         const Symptom wanted = TRY(symptom());
+        TRY(resolveInput(input_, job_, trust_.isGiven()));
         std::stop_source stop;
         const Interruption interruption([&] { stop.request_stop(); });
         options_.replay.stop = stop.get_token();

@@ -41,6 +41,7 @@ public:
                     "replay even if someone else recorded the job with options or variables");
     }
 
+    bool isGiven() const { return isGiven_; }
     Permit permitFor(const Trace& trace) const {
         return Permit::ask(trace, [this](const QString&) { return isGiven_; }).value_or(Permit());
     }

@@ -133,7 +133,8 @@ std::vector<std::string> argumentsOf(int argc, char** argv) {
 QStringList takeBuildCommand(int& argc, char** argv, const QStringList& commands) {
     const std::span<char*> all(argv, argc);
     const auto dashes = std::ranges::find(all, std::string_view("--"));
-    if (all.end() - dashes < 3 || (commands.contains(all[1]) && all[1] != std::string_view("run")))
+    if (all.end() - dashes < 3 ||
+        (commands.contains(all[1]) && !QStringList{"run", "bisect"}.contains(all[1])))
         return {};
     QStringList words;
     std::transform(dashes + 1, all.end(), std::back_inserter(words), toQString);

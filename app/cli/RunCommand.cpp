@@ -1,4 +1,5 @@
 // irscope run
+#include "app/cli/InputArgument.h"
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
 #include "core/compare/SelfCheck.h"
@@ -7,7 +8,6 @@
 #include "core/replay/Consent.h"
 #include "core/replay/Recording.h"
 #include "core/replay/Replay.h"
-#include "core/runs/Opening.h"
 #include "core/runs/Planning.h"
 #include "core/support/Interruption.h"
 
@@ -51,7 +51,7 @@ public:
 
 private:
     Result<ExitStatus> run() {
-        TRY(resolveInput());
+        TRY(resolveInput(input_, options_, trusted_));
         // Until standard input has been read, Ctrl-C simply ends irscope.
         std::optional<Input> input;
         if (!Trace::isTraceFile(input_))
@@ -90,24 +90,6 @@ private:
         if (job.test)
             return check(job, stop);
         return outcome == Outcome::Succeeded ? Success : CompilerFailed;
-    }
-
-    Result<> resolveInput() {
-        if (input_.isEmpty() && options_.command.empty())
-            return fail(
-                "INPUT is required",
-                "Name a file, or end the line with -- and a build command. See `irscope run --help`.");
-        Opening opening{.path = input_, .options = options_};
-        while (!opening.isResolved())
-            opening = TRY(opening.next());
-        if (!opening.database.isEmpty() && !trusted_)
-            return fail(opening.describeCommand() + u'\n',
-                        "If you trust it, add --trust. With `-p none`, irscope uses defaults instead.");
-        if (!opening.database.isEmpty())
-            printNote("note: " + opening.describeCommand().replace("\n\n", " "));
-        input_ = opening.path;
-        options_ = opening.options;
-        return {};
     }
 
     std::optional<SelfCheck> checkItself(const Trace& trace, const ReplayOptions& replay) const {

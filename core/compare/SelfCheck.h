@@ -15,6 +15,7 @@ public:
     QString activity() const override { return "Comparing with your command…"; }
 
 private:
+    bool needsEngine() const override { return false; }
     bool isMissingFrom(const Trace& trace) const override;
     Result<> replay(const Trace& trace, const ReplayOptions& options,
                     std::vector<Artifact>& fetched) const override;

@@ -8,10 +8,13 @@
 
 #include <QDir>
 #include <QProcessEnvironment>
+#include <QRegularExpression>
 #include <QThread>
 
 namespace irscope {
 namespace {
+
+constexpr qsizetype kMaxAssertionLength = 4096;
 
 /// IGC's variables count only where the job records them, or a replay would differ from its recording.
 QStringList environmentFor(const ProcessOptions& process) {
@@ -64,6 +67,18 @@ private:
     protocol::FrameReader frames_;
 };
 
+/// What a failed `assert` or `llvm_unreachable` has printed, to follow the name of the signal.
+std::string assertionIn(const std::string& output) {
+    static const QRegularExpression assertion(R"(([^/\s]+:\d+: ).*(Assertion .* failed)\.\n)");
+    static const QRegularExpression unreachable(R"((?:(.*)\n)?UNREACHABLE executed at (?:.*/)?(.*)!\n)");
+    const QString text = toQString(output).right(kMaxAssertionLength);
+    if (const QRegularExpressionMatch match = assertion.match(text); match.hasMatch())
+        return toBytes(" at " + match.captured(1) + match.captured(2));
+    const QRegularExpressionMatch match = unreachable.match(text);
+    return match.hasMatch() ? toBytes(" at " + match.captured(2) + ": unreachable: " + match.captured(1))
+                            : "";
+}
+
 } // namespace
 
 Result<Ending> runWorker(const QString& program, protocol::Request request, const ProcessOptions& process,
@@ -95,6 +110,7 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
             ", from a stack overflow. Either it recursed without end, or the nesting of a type, "
             "a constant or metadata is too deep for it";
     death.log.output = readOutputFrom(scratch.filePath(protocol::kOutputFile), reader.outputTaken);
+    death.log.failure += assertionIn(death.log.output);
     death.log.backtrace = readBacktrace(scratch.filePath(protocol::kBacktraceFile));
     return death;
 }

@@ -10,7 +10,7 @@ unwanted := %/IntelMain.cpp %/UnbundlerMain.cpp %/OptDriver.cpp %/Plugin.cpp
 objects := $(folders:%=%/all.o)
 
 # LLVM's own flags say whether it has RTTI. Its headers differ with and without assertions.
-flags := $(patsubst -I%,-isystem %,$(call llvm,--cxxflags)) -std=c++20 -O1 -w -Isrc \
+flags := $(patsubst -I%,-isystem %,$(call llvm,--cxxflags)) -std=c++20 -O1 -w -Isrc -DXXH_INLINE_ALL \
          $(if $(filter ON,$(call llvm,--assertion-mode)),,-DNDEBUG)
 
 components := $(filter all-targets asmprinter ipo irreader linker mirparser passes plugins,$(call llvm,--components))

@@ -24,6 +24,7 @@ void offerDebugOnly() {
 
 /// Gives each addition the flag nsw, and asserts that there is no unsigned remainder.
 struct NeverWrapPass : llvm::PassInfoMixin<NeverWrapPass> {
+    static llvm::StringRef name() { return "NeverWrapPass"; }
     static llvm::PreservedAnalyses run(llvm::Function& function,
                                        llvm::FunctionAnalysisManager& /*analyses*/) {
         DEBUG_WITH_TYPE("never-wrap", llvm::dbgs() << "looking at " << function.getName() << '\n');

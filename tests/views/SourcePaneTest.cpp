@@ -38,7 +38,7 @@ protected:
 TEST_F(SourceWindow, LinksBothWaysWithoutDebugInfoInTheCodeShown) {
     open(write("two.cl", kTwoKernels), {.target = "amdgpu"}, "amdgpu-lower-kernel-arguments");
     const std::string assembly = textOf("Assembly");
-    EXPECT_FALSE(find<CodeView>("Source").visibleRegion().isEmpty());
+    EXPECT_FALSE(find<CodeView>("Source").viewport()->visibleRegion().isEmpty());
 
     clickOn(find<CodeView>("Source"), "+ 3.0f");
     EXPECT_THAT(litIn("Assembly"), HasSubstr("v_add_f32"));

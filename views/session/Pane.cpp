@@ -36,11 +36,8 @@ void Pane::invalidate() {
 }
 
 void Pane::refreshIfStale() {
-    // A dock behind another tab counts as visible, but is moved out of the window. `visibleRegion` would not
-    // tell: it is empty too where children cover the pane.
-    const bool inSight = isVisible() && window()->rect().intersects({mapTo(window(), QPoint()), size()});
     const std::optional<Trace>& trace = session_.trace();
-    if (!stale_ || !trace || !inSight)
+    if (!stale_ || !trace || !isInSight(*this))
         return;
     stale_ = false;
     refresh(*trace, session_.selection());

@@ -66,4 +66,10 @@ private:
     bool stale_ = true;
 };
 
+/// A dock that lies behind another counts as visible to Qt, which only moves it out of the window.
+inline bool isInSight(const QWidget& widget) {
+    const QWidget* window = widget.window();
+    return widget.isVisible() && window->rect().intersects({widget.mapTo(window, QPoint()), widget.size()});
+}
+
 } // namespace irscope

@@ -72,9 +72,7 @@ SourcePane::SourcePane(Session& session)
     connect(&session, &Session::currentFunctionChanged, this, &SourcePane::invalidate);
     connect(&session, &Session::linePicked, this, [this](const history::Spot& spot) {
         // A map that costs a compilation is made only for someone who can see its result.
-        const bool isInSight =
-            isVisible() && window()->rect().intersects({mapTo(window(), QPoint()), size()});
-        if (isInSight || follower_.map())
+        if (isInSight(*this) || follower_.map())
             follower_.pickInstructions(PickedIn::Diff, {spot});
     });
     connect(&follower_, &SourceFollower::changed, this, [this] {

@@ -238,8 +238,7 @@ void Workspace::arrange(const Layout& layout) {
         resizeDocks(docks, QList<int>(docks.size(), width() * column->percent / 100), Qt::Horizontal);
         resizeDocks(docks, heights, Qt::Vertical);
     }
-    const bool isInSight = focused != nullptr && !focused->visibleRegion().isEmpty();
-    (isInSight ? focused : this)->setFocus();
+    (focused != nullptr && isInSight(*focused) ? focused : this)->setFocus();
 }
 
 /// A test gives its room to its checks, and only a source needs the Source pane. Neither lasts beyond the

@@ -90,6 +90,8 @@ protocol::ClangPipeline Cc1Line::pipeline() const {
 
 QStringList Cc1Line::llvmOptions() const {
     QStringList options = valuesOf("-mllvm");
+    // Older drivers add this to every line. No GPU has such vectors, and later LLVMs would refuse it.
+    options.removeAll("-treat-scalable-fixed-error-as-warning");
     if (const QString model = valueOf("-mrelocation-model"); !model.isEmpty())
         options << "-relocation-model=" + model;
 

@@ -242,7 +242,7 @@ private:
         }
         lastFunction_ = functions.size() == 1 ? functions.front() : "";
         // A log does not tell places in the pipeline. A pass's Nth run on a unit stands for its Nth place.
-        pass.occurrence = ++runs_[{dump.pass, functions, loop}];
+        pass.occurrence = ++runs_[{pass.key(), functions, loop}];
         importer_.begin(std::move(pass), std::move(functions), std::move(loop));
     }
 

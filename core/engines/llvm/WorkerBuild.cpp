@@ -60,8 +60,9 @@ Result<> WorkerBuild::update(const ActivityReporter& report, const std::stop_tok
     invocation.arguments.back() = QString("--jobs=%1").arg(QThread::idealThreadCount());
     invocation.errors = folder_ + "/build.log";
     invocation.onOutput = [&](std::string_view output) -> Result<bool> {
-        begun += toQString(output).count(kProgressMark);
-        if (report)
+        const qsizetype more = toQString(output).count(kProgressMark);
+        begun += more;
+        if (report && more > 0)
             report(QString("Building the worker for this LLVM: %1 of %2").arg(begun).arg(total));
         return true;
     };
