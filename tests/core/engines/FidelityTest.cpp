@@ -7,6 +7,8 @@
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
+#include "core/engines/Registry.h"
+#include "core/support/Words.h"
 #include <QRegularExpression>
 
 namespace irscope::test {
@@ -17,7 +19,8 @@ struct Case {
     QString input;
     int engine;
     JobOptions options;
-    QString plain; ///< written out here, so that it does not depend on irscope; $1 is the input
+    QString plain;     ///< written out here, so that it does not depend on irscope; $1 is the input
+    QString addedLlvm; ///< the folder of an LLVM that is added, and used in place of `engine`
 };
 
 std::vector<Case> cases() {
@@ -81,6 +84,21 @@ std::vector<Case> cases() {
     };
 }
 
+/// IRSCOPE_TEST_LLVMS lists further installations of LLVM, as the PATH lists folders.
+std::vector<Case> casesOfAddedLlvms() {
+    std::vector<Case> added;
+    for (const QString& folder : qEnvironmentVariable("IRSCOPE_TEST_LLVMS").split(u':', Qt::SkipEmptyParts))
+        for (Case each : cases())
+            if (each.engine == 22 && !each.input.contains("spirv")) {
+                each.plain.replace(QRegularExpression("(opt|llc)-22"), shellQuoted(folder) + "/bin/\\1");
+                each.options.llvm.reset();
+                each.options.engine = "llvm:" + folder;
+                each.addedLlvm = folder;
+                added.push_back(each);
+            }
+    return added;
+}
+
 using Lines = std::vector<std::string>;
 
 Lines instructionsOf(const std::string& assembly) {
@@ -90,7 +108,12 @@ Lines instructionsOf(const std::string& assembly) {
 
 class Fidelity : public WithFiles, public testing::WithParamInterface<Case> {
 protected:
-    void SetUp() override { REQUIRE_ENGINES(GetParam().engine); }
+    void SetUp() override {
+        REQUIRE_ENGINES(GetParam().engine);
+        if (!GetParam().addedLlvm.isEmpty()) {
+            ASSERT_EQ(must(addEngine(GetParam().addedLlvm, {}, {})).note, "");
+        }
+    }
 
     /// By kernel; LLVM's whole output goes under the empty name.
     std::map<QString, Lines> compileWithoutIrscope(const QString& command) {
@@ -176,6 +199,9 @@ TEST_P(Fidelity, AReplayGivesAModuleThatAgreesWithTheRecordingAndParses) {
 
 INSTANTIATE_TEST_SUITE_P(Examples, Fidelity, testing::ValuesIn(cases()),
                          [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(AddedLlvms, Fidelity, testing::ValuesIn(casesOfAddedLlvms()), [](const auto& test) {
+    return test.param.name + ("_" + std::to_string(test.index));
+});
 
 } // namespace
 } // namespace irscope::test
