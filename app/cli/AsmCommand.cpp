@@ -1,6 +1,7 @@
 // irscope asm
 #include "app/cli/Output.h"
-#include "core/assembly/Statistics.h"
+#include "core/budget/KernelReport.h"
+#include "core/budget/Trial.h"
 #include "core/ir/names/Lookup.h"
 #include "core/replay/Replay.h"
 #include "core/support/Text.h"
@@ -25,6 +26,8 @@ public:
         syntax.optional("--kernel", kernel_, "only this kernel; any unambiguous part of its name will do");
         syntax.optional("--kind", kind_, "isa, visa, ptx, sass or spirv; default: the target's final code");
         syntax.flag("--stats", statistics_, "print each kernel's figures instead");
+        syntax.flag("--try", tries_,
+                    "with --stats: compile with each budget that is suggested, and report what that does");
         syntax.flag("--json", json_, kJsonHelp);
         trust_.declare(syntax);
     }
@@ -45,7 +48,7 @@ public:
         if (!kernel_.isEmpty())
             kernel_ = TRY(findKernel(trace, kind));
         const Artifact listing = TRY(listingOf(trace, kind, kernel_));
-        if (statistics_)
+        if (statistics_ || tries_)
             return printStatistics(trace, kind == ListingKind::Sass ? std::optional(kind) : std::nullopt);
         printWarning(listing.warning);
         if (!json_) {
@@ -71,7 +74,8 @@ private:
 
     Result<ExitStatus> printStatistics(const Trace& trace, std::optional<ListingKind> counted) const {
         QJsonArray kernels;
-        for (const KernelStatistics& kernel : TRY(statisticsOf(trace, /*usePtxas=*/true, {}, counted))) {
+        ExperimentRunner runner(trace, replay_);
+        for (const KernelReport& kernel : TRY(reportsOf(trace, /*runsTools=*/true, {}, counted))) {
             if (!kernel_.isEmpty() && kernel.kernel != kernel_)
                 continue;
             if (kernels.empty())
@@ -86,19 +90,44 @@ private:
                              {"spillInstructions", kernel.spillInstructions}};
             for (const auto& [name, value] : kernel.figures)
                 json.insert(name, value);
+            const QString advice = tries_ ? TRY(runner.measureFor(kernel)) : kernel.advice();
+            if (kernel.isKernel) {
+                json["explanation"] = kernel.explanation.join(u' ');
+                json["advice"] = advice;
+            }
+            if (!kernel.limiter.isEmpty())
+                json["limiter"] = kernel.limiter;
             kernels.append(json);
             if (!json_)
-                printLine((*shortNamesOf(trace.timeline()))(kernel.kernel) + ": " +
-                          kernel.phrases().join(", ") + "\n  " + kernel.describeMix());
+                printReport((*shortNamesOf(trace.timeline()))(kernel.kernel), kernel, advice);
         }
         if (json_)
             print(QJsonDocument(kernels));
         return Success;
     }
+
+    static void printReport(const QString& name, const KernelReport& kernel, const QString& advice) {
+        printLine(name + ": " + kernel.phrases().join(", ") + "\n  " + kernel.describeMix());
+        QStringList findings;
+        for (const auto& [figure, phrase] : {std::pair("peakLiveRegisters", "at most %1 registers live"),
+                                             {"peakVirtualRegisters", "at most %1 virtual registers live"},
+                                             {"registerBudget", "a budget of %1"},
+                                             {"spillInstructionsInLoops", "%1 spill instructions in loops"}})
+            if (const std::optional<qlonglong> value = kernel.figure(figure))
+                findings << QString(phrase).arg(*value);
+        if (!kernel.limiter.isEmpty())
+            findings << "occupancy limited by " + kernel.describeLimiter();
+        for (const QString& line :
+             QStringList{findings.join(", ")} + kernel.explanation + advice.split(u'\n'))
+            if (!line.isEmpty())
+                printLine("  " + line);
+    }
+
     QString path_;
     QString kernel_;
     QString kind_;
     bool statistics_ = false;
+    bool tries_ = false;
     bool json_ = false;
     ReplayOptions replay_;
     Trust trust_;

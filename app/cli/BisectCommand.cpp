@@ -34,6 +34,8 @@ public:
         syntax.optional("--max-spills", maxSpills_, "the test fails above this many spill instructions");
         syntax.optional("--max-instructions", maxInstructions_,
                         "the test fails above this many instructions");
+        syntax.optional("--max-pressure", maxPressure_,
+                        "the test fails above this many live vector registers in the assembly");
         syntax.optional("-o,--output", output_, "keep the trace that the step's number refers to");
         syntax.flag("--force", forced_, kForceHelp);
         syntax.flag("--json", json_, kJsonHelp);
@@ -71,7 +73,8 @@ private:
                                          {Contains, contained_},
                                          {Lacks, lacking_},
                                          {SpillsExceed, maxSpills_},
-                                         {InstructionsExceed, maxInstructions_}}) {
+                                         {InstructionsExceed, maxInstructions_},
+                                         {PressureExceeds, maxPressure_}}) {
             bool isNumber = false;
             const int limit = text.toInt(&isNumber);
             if (!text.isEmpty() && kind >= SpillsExceed && (!isNumber || limit < 0))
@@ -127,7 +130,7 @@ private:
 
     QString input_;
     QString output_;
-    QString command_, contained_, lacking_, maxSpills_, maxInstructions_;
+    QString command_, contained_, lacking_, maxSpills_, maxInstructions_, maxPressure_;
     bool forced_ = false;
     bool json_ = false;
     JobOptions job_;

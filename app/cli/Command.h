@@ -78,6 +78,9 @@ std::unique_ptr<Command> findCommand();
 std::unique_ptr<Command> marksCommand();
 std::unique_ptr<Command> compareCommand();
 std::unique_ptr<Command> profileCommand();
+std::unique_ptr<Command> pressureCommand();
+std::unique_ptr<Command> divergenceCommand();
+std::unique_ptr<Command> remarksCommand();
 std::unique_ptr<Command> passesCommand();
 std::unique_ptr<Command> debugCommand();
 std::unique_ptr<Command> bisectCommand();
@@ -88,8 +91,8 @@ std::unique_ptr<Command> doctorCommand();
 
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";
 inline constexpr const char* kStepHelp = "a number, `last`, or PASS[#N]: the last step of that pass";
-inline constexpr const char* kKindHelp =
-    "text (the default), regex, pass, created, changed, deleted, metadata, jump, location-lost or diagnostic";
+inline constexpr const char* kKindHelp = "text (the default), regex, pass, created, changed, deleted, "
+                                         "metadata, jump, location-lost, diagnostic or pressure";
 inline constexpr const char* kForceHelp = "replace the file at -o even if it is no trace; an input never is";
 inline constexpr const char* kJsonHelp = "print JSON";
 

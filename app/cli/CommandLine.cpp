@@ -72,7 +72,7 @@ public:
 private:
     void declare(const JobOption& option, JobOptions& options) {
         CLI::Option* added =
-            std::visit([&](auto member) { return add(option, options.*member); }, option.member);
+            std::visit([&](auto member) { return this->add(option, options.*member); }, option.member);
         added->group("Job");
         if (option.value != nullptr)
             added->type_name(option.value);
@@ -199,9 +199,10 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     Reference reference(1);
     std::vector<JobOptions*> jobs;
     for (const auto create :
-         {runCommand, stepsCommand, showCommand, diffCommand, asmCommand, metadataCommand, entriesCommand,
-          historyCommand, findCommand, marksCommand, compareCommand, profileCommand, passesCommand,
-          debugCommand, bisectCommand, reproCommand, testCommand, enginesCommand, doctorCommand}) {
+         {runCommand,      stepsCommand,      showCommand,    diffCommand,   asmCommand,     metadataCommand,
+          entriesCommand,  historyCommand,    findCommand,    marksCommand,  compareCommand, profileCommand,
+          pressureCommand, divergenceCommand, remarksCommand, passesCommand, debugCommand,   bisectCommand,
+          reproCommand,    testCommand,       enginesCommand, doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");

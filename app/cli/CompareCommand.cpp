@@ -36,14 +36,14 @@ public:
     }
 
     Result<ExitStatus> execute() override {
-        const Trace first = TRY(Trace::open(paths_[Before]));
-        const Trace second = TRY(Trace::open(paths_[After]));
+        const Trace first = TRY(Trace::open(paths_[Before])).asRecorded();
+        const Trace second = TRY(Trace::open(paths_[After])).asRecorded();
         function_ = TRY(findFunction(first.timeline(), function_).or_else([&](const Error&) {
             return findFunction(second.timeline(), function_);
         }));
         const Alignment alignment(first, second);
         const FirstDifferences differences = TRY(findFirstDifferences(alignment, function_));
-        std::vector<KernelPair> kernels = TRY(compareKernels(first, second, renames_));
+        std::vector<KernelPair> kernels = TRY(compareKernels(first, second, renames_, /*runsTools=*/true));
         std::erase_if(kernels, [&](const KernelPair& pair) {
             return !function_.isEmpty() && pair.kernel != function_;
         });
@@ -101,24 +101,21 @@ private:
             printLine(kernels.empty() ? "Neither has assembly." : "The assembly is the same.");
             return;
         }
-        const auto row = [](const QString& kernel, const QStringList& cells) {
-            QString line = kernel.leftJustified(32);
-            for (const QString& cell : cells)
-                line += cell.rightJustified(15);
-            printLine(line);
-        };
-        printLine({});
-        row("kernel", {"instructions", "registers", "spills", "SIMD width", "lines"});
+        std::vector<QStringList> rows{{"kernel"}};
+        for (const KernelPair::Figure& figure : kernels.front().figures())
+            rows.front() << QString(figure.title).toLower().replace("simd", "SIMD");
+        rows.front() << "lines";
         for (const KernelPair& pair : kernels) {
-            QStringList cells;
+            QStringList& cells = rows.emplace_back(QStringList{pair.kernel});
             for (const KernelPair::Figure& figure : pair.figures())
                 cells << figure.toString();
             const Diff& diff = pair.section.diff;
-            row(pair.kernel, cells << (diff.empty() ? "same"
-                                                    : QString("-%1 +%2")
-                                                          .arg(diff.countChanged(Before))
-                                                          .arg(diff.countChanged(After))));
+            cells << (diff.empty()
+                          ? "same"
+                          : QString("-%1 +%2").arg(diff.countChanged(Before)).arg(diff.countChanged(After)));
         }
+        printLine({});
+        printTable(rows);
     }
 
     QJsonObject toJson(const Alignment& alignment, const FirstDifferences& differences,
@@ -135,11 +132,9 @@ private:
         QJsonArray table;
         for (const KernelPair& pair : kernels) {
             QJsonObject row{{"kernel", pair.kernel}, {"same", pair.section.diff.empty()}};
-            const auto valueOf = [](const std::optional<qlonglong>& value) {
-                return value ? QJsonValue(*value) : QJsonValue();
-            };
             for (const KernelPair::Figure& figure : pair.figures())
-                row[figure.name] = QJsonArray{valueOf(figure.values[Before]), valueOf(figure.values[After])};
+                row[figure.name] = QJsonArray{QJsonValue::fromVariant(figure.values[Before]),
+                                              QJsonValue::fromVariant(figure.values[After])};
             table << row;
         }
         QJsonObject json{{"partings", parts}, {"onlyCode", differences.onlyCode}, {"kernels", table}};

@@ -27,13 +27,17 @@ public:
         syntax.required("LINE", line_,
                         "a number from 1, as in `show --function` or `asm --kernel`; or a text, for the "
                         "first line with it");
+        syntax.flag("--finalizer", entersFinalizer_,
+                    "first fetch the steps of Intel's finalizer for this kernel");
         syntax.flag("--json", json_, kJsonHelp);
         trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
-        const Trace trace = TRY(Trace::open(path_));
+        Trace trace = TRY(Trace::open(path_));
         replay_.permit = trust_.permitFor(trace);
+        if (entersFinalizer_)
+            trace = TRY(withFinalizerSteps(trace, TRY(findFunction(trace.timeline(), function_)), replay_));
         history::History found = TRY(query(trace));
         if (found.lacksLinks) {
             const Result<> fetched = AssemblyLinks().fetch(trace, replay_);
@@ -74,14 +78,10 @@ private:
             const int line = TRY(findLine(TRY(listingOf(trace, kind, function)).text));
             return history::historyOfAssembly(trace, function, line);
         }
-        const int step = TRY(findStep(timeline, step_, function));
-        const Change* code = timeline.codeAt(function, step);
-        if (code == nullptr)
-            return fail(QString("'%1' does not exist after step %2").arg(function, QString::number(step)),
-                        "`irscope steps --function` lists the steps that have it.");
+        const Change* code = TRY(findCode(timeline, step_, function));
         const int line = TRY(findLine(TRY(trace.text(*code))));
         return history::historyOf(trace, {.function = function,
-                                          .step = step,
+                                          .step = code->step,
                                           .line = line,
                                           .dialect = timeline.parts()[code->part].dialect});
     }
@@ -100,6 +100,7 @@ private:
     }
 
     QString path_, step_, function_, line_;
+    bool entersFinalizer_ = false;
     bool json_ = false;
     ReplayOptions replay_;
     Trust trust_;

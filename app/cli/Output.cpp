@@ -17,6 +17,19 @@ void print(const QJsonDocument& json) {
     print(json.toJson().toStdString());
 }
 
+void printTable(const std::vector<QStringList>& rows) {
+    std::map<qsizetype, qsizetype> widths;
+    for (const QStringList& row : rows)
+        for (qsizetype column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
+    for (const QStringList& row : rows) {
+        QString line = row.value(0).leftJustified(widths[0]);
+        for (qsizetype column = 1; column < row.size(); ++column)
+            line += row[column].rightJustified(widths[column] + 2);
+        printLine(line);
+    }
+}
+
 void printDiff(std::string_view diff) {
     if (!wantsColor()) {
         print(diff);

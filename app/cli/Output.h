@@ -10,6 +10,8 @@ namespace irscope::cli {
 void print(std::string_view text);
 void print(const QJsonDocument& json);
 void printLine(const QString& line);
+/// The first column is aligned to the left, and the others to the right.
+void printTable(const std::vector<QStringList>& rows);
 void printDiff(std::string_view diff);
 
 /// Passes the status on, unless the output could not be written.

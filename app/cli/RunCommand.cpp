@@ -71,7 +71,13 @@ private:
         const Trace trace = TRY(Trace::open(file));
         const std::optional<SelfCheck> selfCheck = checkItself(trace, {.permit = permit, .stop = stop});
         if (complete_ && outcome != Outcome::Cancelled)
-            if (const Result<> completed = completeTrace(trace, {.permit = permit, .stop = stop}); !completed)
+            if (const Result<> completed =
+                    completeTrace(trace, {.permit = permit, .stop = stop}).and_then([&] {
+                        return job.options.skips.empty()
+                                   ? FinalizerSteps().fetch(trace, {.permit = permit, .stop = stop})
+                                   : Result<>();
+                    });
+                !completed)
                 printWarning("the trace is not complete: " + completed.error().cause);
         for (const QString& note : notesOn(trace))
             printNote("note: " + note);

@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 #include "core/analysis/StepReport.h"
 #include "core/analysis/Warnings.h"
+#include "core/replay/FinalizerSteps.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
@@ -23,11 +24,16 @@ public:
         syntax.required("TRACE", path_, kTraceHelp);
         syntax.flag("--changed", changedOnly_, "only steps that changed something, warned or failed");
         syntax.optional("--function", function_, "only steps that ran on this function or changed it");
+        syntax.optional("--finalizer", kernel_, "first fetch the steps of Intel's finalizer for this kernel");
         syntax.flag("--json", json_, kJsonHelp);
+        trust_.declare(syntax);
     }
 
     Result<ExitStatus> execute() override {
-        const Trace trace = TRY(Trace::open(path_));
+        Trace trace = TRY(Trace::open(path_));
+        if (!kernel_.isEmpty())
+            trace = TRY(withFinalizerSteps(trace, TRY(findFunction(trace.timeline(), kernel_)),
+                                           {.permit = trust_.permitFor(trace)}));
         const Timeline& timeline = trace.timeline();
         function_ = TRY(findFunction(timeline, function_));
         warned_.catchUp(trace);
@@ -116,6 +122,8 @@ private:
     QString path_;
     QString function_;
     bool changedOnly_ = false;
+    QString kernel_;
+    Trust trust_;
     bool json_ = false;
     WarnedSteps warned_;
 };

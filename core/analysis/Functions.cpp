@@ -60,7 +60,7 @@ Functions::Functions(const Trace& trace) : names_(shortNamesOf(trace.timeline())
         }
     }
     if (!all_.empty() && std::ranges::count(std::as_const(roles_), Role::Kernel) == 0)
-        for (const QString& kernel : kernelsByMetadata(trace, timeline.stepCount() - 1))
+        for (const QString& kernel : kernelsByMetadata(trace, timeline.lastRecordedStep()))
             roles_[kernel] = Role::Kernel;
     findLibraryHelpers();
     all_ = sorted(all_);
@@ -84,9 +84,10 @@ void Functions::findLibraryHelpers() {
 }
 
 QStringList Functions::sorted(QStringList symbols) const {
-    std::stable_sort(
-        symbols.begin(), symbols.end(), // NOLINT(modernize-use-ranges): not for Qt's iterators
-        [this](const QString& left, const QString& right) { return roleOf(left) < roleOf(right); });
+    // NOLINTNEXTLINE(modernize-use-ranges): not for Qt's iterators
+    std::stable_sort(symbols.begin(), symbols.end(), [this](const QString& left, const QString& right) {
+        return roleOf(left) < roleOf(right);
+    });
     return symbols;
 }
 
@@ -112,6 +113,15 @@ QStringList Functions::kernelsHolding(const QString& symbol) const {
     if (const qsizetype own = reached.indexOf(kernelOfTwin(symbol)); own > 0)
         reached.move(own, 0);
     return reached;
+}
+
+Result<QString> findFunctionOrKernel(const Trace& trace, const QString& name) {
+    if (!name.isEmpty())
+        return findFunction(trace.timeline(), name);
+    const Functions functions(trace);
+    if (functions.all().empty())
+        return fail("this run has no function");
+    return functions.all().front();
 }
 
 } // namespace irscope

@@ -49,4 +49,7 @@ private:
     std::shared_ptr<const ShortNames> names_ = std::make_shared<ShortNames>();
 };
 
+/// The function that a part of a name means. An empty one means the first kernel.
+Result<QString> findFunctionOrKernel(const Trace& trace, const QString& name);
+
 } // namespace irscope

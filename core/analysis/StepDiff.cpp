@@ -52,7 +52,7 @@ void foldGeneratedFunctions(std::vector<Section>& sections, const Trace& trace, 
 }
 
 QString explainAbsence(const Timeline& timeline, const QString& function, const QString& name, int step) {
-    const QString absence = name + " does not exist at this step.";
+    QString absence = name + " does not exist at this step.";
     const std::optional<int> part = timeline.findPart(PartKind::Function, function);
     if (!part || timeline.parts()[*part].changes.empty())
         return absence;

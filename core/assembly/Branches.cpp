@@ -86,7 +86,8 @@ std::vector<Block> blocksOf(const std::vector<std::string_view>& lines, const Di
     for (int line = 0; line < std::ssize(lines); ++line) {
         const bool isLabel = !labelIn(lines[line]).empty();
         const InstructionParts parts = partsOf(lines[line]);
-        if (!isLabel && parts.opcode.empty())
+        // After a branch, a comment on registers belongs to the block that it falls through to.
+        if (!isLabel && parts.opcode.empty() && (isOpen || dialect.registersIn(lines[line]).empty()))
             continue;
         if (isLabel || !isOpen) {
             blockAtLine[line] = static_cast<int>(blocks.size());
@@ -154,6 +155,13 @@ Branches::Branches(std::string_view listing, const Dialect& dialect) {
             labels_.emplace(label, line);
     std::vector<Block> blocks = blocksOf(lines, dialect, labels_);
     numberDepthFirst(blocks);
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        // The comments before the next block are this one's.
+        const auto end = index + 1 < blocks.size() ? blocks[index + 1].first : std::ssize(lines);
+        blocks_.push_back({.firstLine = static_cast<std::uint32_t>(blocks[index].first),
+                           .lineCount = static_cast<std::uint32_t>(end - blocks[index].first),
+                           .successors = {blocks[index].successors.begin(), blocks[index].successors.end()}});
+    }
 
     std::map<int, int> inSearchOrder;
     for (int index = 0; index < std::ssize(blocks); ++index)
@@ -183,15 +191,22 @@ std::optional<int> Branches::targetAt(std::string_view line, std::size_t column)
                                                                    : std::nullopt;
 }
 
+bool Branches::Loop::holds(int line) const {
+    return std::ranges::any_of(blocks, [line](const std::pair<int, int>& block) {
+        return line >= block.first && line <= block.second;
+    });
+}
+
+bool Branches::isInLoop(int line) const {
+    return std::ranges::any_of(loops_, [line](const Loop& loop) { return loop.holds(line); });
+}
+
 QString Branches::bracketsAt(int line) const {
     QString brackets(bracketColumns_, u' ');
     for (const Loop& loop : loops_) {
         if (line < loop.first || line > loop.last || loop.depth >= bracketColumns_)
             continue;
-        const bool isInside = std::ranges::any_of(loop.blocks, [line](const std::pair<int, int>& block) {
-            return line >= block.first && line <= block.second;
-        });
-        if (isInside)
+        if (loop.holds(line))
             brackets[loop.depth] = line == loop.first ? u'┌' : line == loop.last ? u'└' : u'│';
         else if (brackets[loop.depth] == u' ')
             brackets[loop.depth] = u'┊';

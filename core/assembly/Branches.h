@@ -16,6 +16,8 @@ public:
         int depth = 0; ///< 0 for an outermost loop
         std::vector<std::pair<int, int>>
             blocks; ///< the first and the last line of each run of them, ascending
+
+        bool holds(int line) const;
     };
 
     Branches() = default;
@@ -27,6 +29,10 @@ public:
     /// A backward branch makes a loop only if its target leads to it again. Outer loops come first.
     const std::vector<Loop>& loops() const { return loops_; }
 
+    const std::vector<protocol::Block>& blocks() const { return blocks_; }
+
+    bool isInLoop(int line) const;
+
     /// How many characters `bracketsAt` gives.
     int bracketColumns() const { return bracketColumns_; }
 
@@ -36,6 +42,7 @@ public:
 
 private:
     std::map<std::string, int, std::less<>> labels_;
+    std::vector<protocol::Block> blocks_;
     std::vector<Loop> loops_;
     int bracketColumns_ = 0;
 };

@@ -29,7 +29,7 @@ Holder holderOf(const QString& function, const QStringList& listings, const QSet
 }
 
 Result<QSet<QString>> finallyCalledFunctions(const Trace& trace) {
-    const CallGraph graph = TRY(CallGraph::after(trace, trace.timeline().stepCount() - 1));
+    const CallGraph graph = TRY(CallGraph::after(trace, trace.timeline().lastRecordedStep()));
     QSet<QString> called;
     for (const CallGraph::Function& function : graph.functions())
         if (!function.isDeclaration && (!function.entries.empty() || function.addressTaken))

@@ -31,7 +31,7 @@ bool isSameConstant(Name immediate, Name constant) {
         return false;
     bool isNumber = false;
     if (const qlonglong integer = toQString(constant).toLongLong(&isNumber); isNumber)
-        return static_cast<std::uint32_t>(integer) == static_cast<std::uint32_t>(bits);
+        return static_cast<std::uint32_t>(static_cast<std::uint64_t>(integer) ^ bits) == 0;
     if (const double real = toQString(constant).toDouble(&isNumber); isNumber)
         return bits == std::bit_cast<std::uint64_t>(real) ||
                bits == std::bit_cast<std::uint32_t>(static_cast<float>(real));

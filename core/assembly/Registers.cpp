@@ -14,7 +14,7 @@ std::vector<RegisterOperand> accessesTo(const RegisterOperand& wanted, std::stri
         for (RegisterOperand& operand :
              contains(line, file) ? dialect.registersIn(line) : std::vector<RegisterOperand>()) {
             operand.line = number;
-            if (operand.overlaps(wanted))
+            if (operand.overlaps(wanted) && operand.span.begin < operand.span.end)
                 accesses.push_back(std::move(operand));
         }
         ++number;

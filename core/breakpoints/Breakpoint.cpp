@@ -13,7 +13,7 @@ namespace {
 
 using Kind = Breakpoint::Kind;
 
-constexpr std::array<BreakpointKind, 10> kKinds{{
+constexpr std::array<BreakpointKind, 11> kKinds{{
     {.name = "text", .title = "Text appears or disappears", .argument = "a text"},
     {.name = "regex", .title = "Pattern appears or disappears", .argument = "a regular expression"},
     {.name = "pass", .title = "Pass runs", .argument = "PASS or PASS#N"},
@@ -26,6 +26,9 @@ constexpr std::array<BreakpointKind, 10> kKinds{{
     {.name = "diagnostic",
      .title = "Diagnostic is raised",
      .argument = "a text in it, which finds remarks too"},
+    {.name = "pressure",
+     .title = "Register pressure rises above",
+     .argument = "a number of vector registers"},
 }};
 
 std::optional<Kind> kindNamed(const QString& name) {
@@ -45,6 +48,8 @@ Result<> checkArgument(const Timeline& timeline, Kind kind, const QString& argum
     bool isNumber = false;
     if (kind == Kind::Jump && (QString(argument).remove(u'%').toDouble(&isNumber) < 0 || !isNumber))
         return fail("'" + argument + "' is no percentage", "Give a number, such as 20.");
+    if (kind == Kind::Pressure && (argument.toInt(&isNumber) < 0 || !isNumber))
+        return fail("'" + argument + "' is no number of registers", "Give one, such as 128.");
     if (kind == Kind::Pass)
         TRY(findStep(timeline, argument));
     return {};
@@ -69,6 +74,7 @@ QString Breakpoint::describe() const {
     case Kind::Metadata: return argument + " changes";
     case Kind::Jump: return "the instructions of " + subject + " jump by more than " + argument + u'%';
     case Kind::LocationLost: return "a debug location is lost" + within;
+    case Kind::Pressure: return "the pressure of " + subject + " rises above " + argument;
     case Kind::Diagnostic:
         return "a diagnostic" + (argument.isEmpty() ? QString() : " with '" + argument + u'\'') +
                " is raised" + within;

@@ -21,6 +21,7 @@ struct Breakpoint {
         Jump,
         LocationLost,
         Diagnostic,
+        Pressure,
     };
 
     Kind kind = Kind::Text;

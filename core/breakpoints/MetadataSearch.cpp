@@ -56,7 +56,7 @@ std::vector<StepRange> cut(StepRange range) {
 
 bool isInStaleMetadata(const Trace& trace, const QString& path) {
     return withSigil(path).startsWith("!IGCMetadata") &&
-           hasStaleMetadata(trace, trace.timeline().stepCount() - 1);
+           hasStaleMetadata(trace, trace.timeline().lastRecordedStep());
 }
 
 Result<std::vector<Hit>> metadataHitsAt(const Trace& trace, const QString& path, int step) {

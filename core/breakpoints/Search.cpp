@@ -1,7 +1,10 @@
 #include "core/breakpoints/Search.h"
 
+#include "core/analysis/Functions.h"
 #include "core/breakpoints/MetadataSearch.h"
 #include "core/breakpoints/TextSearch.h"
+#include "core/pressure/Peaks.h"
+#include "core/replay/Uniformity.h"
 #include "core/support/Text.h"
 
 namespace irscope {
@@ -113,6 +116,39 @@ Result<Hits> scan(const std::function<Result<Hits>(int)>& test, Stretch stretch,
     return hits;
 }
 
+/// The breakpoint's function, or else all kernels.
+QStringList watchedFunctions(const Trace& trace, const Breakpoint& breakpoint) {
+    if (!breakpoint.function.isEmpty())
+        return {breakpoint.function};
+    const Functions functions(trace);
+    QStringList kernels = functions.all();
+    kernels.removeIf([&](const QString& each) { return functions.roleOf(each) != Functions::Role::Kernel; });
+    return kernels;
+}
+
+Result<Hits> findPressureHits(const Trace& trace, const Breakpoint& breakpoint, Stretch stretch,
+                              const ReplayOptions& options) {
+    std::map<int, Hits> byStep;
+    const int limit = breakpoint.argument.toInt();
+    for (const QString& function : watchedFunctions(trace, breakpoint)) {
+        TRY(Uniformity(function).fetch(trace, options));
+        const Peaks peaks = TRY(Peaks::of(trace, function, options.stop));
+        for (const Peaks::Point& point : peaks.points) {
+            const int peak = point.peak.value_or(0);
+            if (const int before = peak - point.change.value_or(peak); peak > limit && before <= limit)
+                byStep[point.step].push_back(
+                    {.step = point.step,
+                     .event = "pressure",
+                     .part = function,
+                     .detail = (point.change ? QString::number(before) + " to " : QString()) +
+                               QString::number(peak) + u' ' + peaks.registers +
+                               (point.isEstimate ? " (an estimate)" : "")});
+        }
+    }
+    return scan([&](int step) -> Result<Hits> { return byStep.contains(step) ? byStep[step] : Hits(); },
+                stretch, options.stop);
+}
+
 } // namespace
 
 QString Hit::describe() const {
@@ -121,11 +157,15 @@ QString Hit::describe() const {
 }
 
 bool needsReplays(const Trace& trace, const Breakpoint& breakpoint) {
+    if (breakpoint.kind == Kind::Pressure)
+        return breakpoint.function.isEmpty() || Uniformity(breakpoint.function).isFetchableIn(trace);
     return breakpoint.kind == Kind::Metadata && isInStaleMetadata(trace, breakpoint.argument);
 }
 
 Result<Hits> findHits(const Trace& trace, const Breakpoint& breakpoint, Stretch stretch,
                       const ReplayOptions& options) {
+    if (breakpoint.kind == Kind::Pressure)
+        return findPressureHits(trace, breakpoint, stretch, options);
     if (needsReplays(trace, breakpoint))
         return bisectMetadata(trace, breakpoint.argument, stretch, options);
     if (breakpoint.kind == Kind::Metadata)

@@ -27,7 +27,7 @@ struct Stretch {
     int direction() const { return first <= last ? 1 : -1; }
 };
 
-/// Only a path into IGC's own metadata needs replays.
+/// Only pressure, and a path into IGC's own metadata, need replays.
 Result<std::vector<Hit>> findHits(const Trace& trace, const Breakpoint& breakpoint, Stretch stretch,
                                   const ReplayOptions& options = {});
 

@@ -35,18 +35,24 @@ Excerpt excerptOf(std::string_view listing, const Dialect& dialect, bool renames
 } // namespace
 
 QString KernelPair::Figure::toString() const {
-    const auto text = [](const std::optional<qlonglong>& value) {
-        return value ? QString::number(*value) : "–";
-    };
+    const auto text = [](const QVariant& value) { return value.isValid() ? value.toString() : "–"; };
     return values[Before] == values[After] ? text(values[After])
                                            : text(values[Before]) + " → " + text(values[After]);
 }
 
 std::vector<KernelPair::Figure> KernelPair::figures() const {
-    std::vector<Figure> all{
-        {.name = "instructions"}, {.name = "registers"}, {.name = "spills"}, {.name = "simdWidth"}};
+    std::vector<Figure> all{{.name = "instructions", .title = "Instructions"},
+                            {.name = "registers", .title = "Registers"},
+                            {.name = "spills", .title = "Spills"},
+                            {.name = "simdWidth", .title = "SIMD width"},
+                            {.name = "peakLiveRegisters", .title = "Peak live"},
+                            {.name = "registerBudget", .title = "Budget"},
+                            {.name = "scratchBytes", .title = "Scratch"},
+                            {.name = "localMemoryBytes", .title = "Local memory"},
+                            {.name = "occupancy", .title = "Occupancy"},
+                            {.name = "limiter", .title = "Limited by"}};
     for (const Side side : {Before, After}) {
-        const std::optional<KernelStatistics>& own = statistics[side];
+        const std::optional<KernelReport>& own = statistics[side];
         if (!own)
             continue;
         for (Figure& figure : all)
@@ -54,12 +60,13 @@ std::vector<KernelPair::Figure> KernelPair::figures() const {
                 figure.values[side] = found->second;
         all[0].values[side] = own->instructions;
         all[2].values[side] = own->spillInstructions;
+        all.back().values[side] = own->limiter.isEmpty() ? QVariant() : own->limiter;
     }
     return all;
 }
 
 Result<std::vector<KernelPair>> compareKernels(const Trace& first, const Trace& second, bool renames,
-                                               const std::stop_token& stop) {
+                                               bool runsTools, const std::stop_token& stop) {
     std::vector<KernelPair> pairs;
     std::map<QString, std::size_t> indexOf;
     for (const Side side : {Before, After}) {
@@ -67,7 +74,7 @@ Result<std::vector<KernelPair>> compareKernels(const Trace& first, const Trace& 
         if (!hasAssembly(run))
             continue;
         const std::vector<Artifact> listings = TRY(listingsByKernel(run, listingKindsOf(run.job()).front()));
-        const std::vector<KernelStatistics> statistics = TRY(statisticsOf(run, /*usePtxas=*/false, stop));
+        const std::vector<KernelReport> statistics = TRY(reportsOf(run, runsTools, stop));
         for (std::size_t index = 0; index < listings.size(); ++index) {
             const QString& name = listings[index].name;
             if (indexOf.try_emplace(name, pairs.size()).second)

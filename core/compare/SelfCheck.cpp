@@ -23,7 +23,7 @@ std::string codeOfListing(std::string_view listing) {
 bool PlainAssembly::isMissingFrom(const Trace& trace) const {
     const Job& job = trace.job();
     return job.isBuild() && job.options.skips.empty() && !job.options.passes && job.options.plugins.empty() &&
-           trace.run().outcome == Outcome::Succeeded && hasAssembly(trace) &&
+           job.options.launchBound == 0 && trace.run().outcome == Outcome::Succeeded && hasAssembly(trace) &&
            !trace.hasArtifact(kPlainArtifact);
 }
 

@@ -92,7 +92,7 @@ LineCounts& LineCounts::operator+=(const LineCounts& other) {
 }
 
 std::string LineCounts::toString() const {
-    const std::string changes = "−" + std::to_string(removed) + " +" + std::to_string(added);
+    std::string changes = "−" + std::to_string(removed) + " +" + std::to_string(added);
     if (moved == 0)
         return changes;
     return (added + removed > 0 ? changes + ", " : "") + std::to_string(moved) + " moved";

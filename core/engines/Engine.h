@@ -21,6 +21,7 @@ struct Capabilities {
         false; ///< it is simply not given a pass, so it requires none, but may fail without one
     bool deletesEmittedIr = false;      ///< a function's IR is gone once code has been made from it
     bool isAdded = false;               ///< by the user, who can remove it again
+    bool hasFinalizer = false;          ///< its last pass has passes of its own, which `runFinalizer` gives
     bool keepsMetadataInMemory = false; ///< so the metadata in the module's text may lag behind
 };
 
@@ -52,6 +53,8 @@ struct RunRequest {
     protocol::StepAddress step;
     std::vector<std::uint32_t> pauses;
     protocol::Omission omission;
+    QString function;
+    bool explains = false;
     bool exhaustive = false;
     bool wantsBitcode = false;
     std::stop_token stop;
@@ -117,6 +120,11 @@ public:
     }
     /// Blocks until there are no more events.
     virtual Result<Ending> run(const Job& job, const RunRequest& request, const Listener& listener) const = 0;
+    /// Compiles the job again, for the listings of these kernels, with their `LateSteps`.
+    virtual Result<> runFinalizer(const Job& /*job*/, const QStringList& /*kernels*/,
+                                  const Listener& /*listener*/, const std::stop_token& /*stop*/) const {
+        return {};
+    }
     /// The job to record instead, after a run in which the compiler did not start or showed no pass.
     virtual std::optional<Job> fallbackFor(const Job& /*job*/) const { return std::nullopt; }
 

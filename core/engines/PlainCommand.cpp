@@ -51,6 +51,9 @@ QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
     if (!job.isBuild() && !compilerOf(job).stockToolsTakeInputOf(job))
         text +=
             "\n# in place of the input, give it the module that `irscope show` prints after the stage Input";
+    if (job.isBuild() && job.options.launchBound != 0)
+        text +=
+            QString("\n# irscope also gave each kernel __launch_bounds__(%1)").arg(job.options.launchBound);
     if (!job.options.skips.empty())
         text += "\n# irscope also skipped: " + job.options.skips.join(", ").simplified();
     if (job.plan.hasFixedPipeline && !job.options.codegen)

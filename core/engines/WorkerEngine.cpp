@@ -30,6 +30,7 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
                                             : "",
                               .device = job.plan.target.processor().toStdString(),
                               .retarget = job.plan.retargets,
+                              .launchBound = static_cast<std::uint32_t>(options.launchBound),
                               .vectorCompiler = job.plan.vectorCompiler,
                               .debugify = options.debugify && !job.input.isSource(),
                               .optLevel = static_cast<std::uint8_t>(std::clamp(options.optLevel, 0, 3)),
@@ -40,6 +41,8 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
                               .omission = run.omission,
                               .step = run.step,
                               .pauses = run.pauses,
+                              .function = toBytes(run.function),
+                              .explains = run.explains,
                               .exhaustive = run.exhaustive};
     if (options.passes)
         request.passes = options.passes->trimmed().toStdString();

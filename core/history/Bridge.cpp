@@ -39,14 +39,17 @@ Result<Bridge> Bridge::of(const Trace& trace, const QString& kernel) {
 
     const Links links = TRY(linksOf(trace, bridge.listing_));
     bridge.inferredLines = links.inferred[Links::Assembly];
-    bridge.step = capabilitiesOf(trace.job()).deletesEmittedIr ? links.irStep : timeline.stepCount() - 1;
+    bridge.step = bridge.emission =
+        capabilitiesOf(trace.job()).deletesEmittedIr ? links.irStep : timeline.stepCount() - 1;
     if (const Change* version = timeline.versionAt(PartKind::Function, kernel, links.irStep);
         version != nullptr && !links.ir.empty())
         bridge.ir.code = TRY(Code::load(trace, *version));
     for (const Links::Lineage& lineage : links.lineages)
         if (bridge.ir.code && lineage[Links::Assembly] >= 0 && lineage[Links::Ir] >= 0)
             bridge.ir.lineOf[lineage[Links::Assembly]] = lineage[Links::Ir];
-    if (const Change* version = timeline.versionAt(PartKind::MachineFunction, kernel, bridge.step)) {
+    if (const Change* version =
+            timeline.versionAt(PartKind::MachineFunction, kernel, timeline.stepCount() - 1)) {
+        bridge.step = std::max(bridge.step, version->step);
         bridge.machine.code = TRY(Code::load(trace, *version));
         bridge.alignMachineCode();
     }
@@ -78,9 +81,8 @@ void Bridge::alignMachineCode() {
     std::array<std::vector<Hash>, 2> keys;
     std::array<std::vector<int>, 2> numbers;
     for (int number = 0; const std::string_view line : splitLines(listing_.text)) {
-        if (std::string_view text = instructionIn(line); !text.empty()) {
-            text.remove_prefix(text.starts_with('@') ? text.find_first_of(" \t") + 1 : 0); // a predicate
-            keys[0].push_back(keyOfMnemonic(text.substr(0, text.find_first_of(" \t"))));
+        if (const std::string_view opcode = partsOf(line).opcode; !opcode.empty()) {
+            keys[0].push_back(keyOfMnemonic(opcode));
             numbers[0].push_back(number);
         }
         ++number;

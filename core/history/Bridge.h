@@ -24,7 +24,8 @@ public:
     /// Empty if that line is no instruction.
     QString textOf(int assemblyLine) const;
 
-    int step = 0;                ///< the one that emitted the kernel
+    int emission = 0;            ///< the recorded step that emitted the kernel
+    int step = 0;                ///< the same, or else its last late step
     std::set<int> inferredLines; ///< of the assembly: those whose link to the IR is inferred
     LineMap ir;
     LineMap machine;

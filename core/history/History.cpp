@@ -101,7 +101,9 @@ Result<History> historyOf(const Trace& trace, const Spot& spot, const std::stop_
         TRY(walkBackFrom(trace, (isLowered ? bridge.ir : bridge.machine).behind(first), stop));
     // IGC deletes a kernel's IR once it has emitted it.
     if (!assembly.empty())
-        std::erase_if(own.events, [&](const Event& event) { return event.step > bridge.step; });
+        std::erase_if(own.events, [&](const Event& event) {
+            return event.step > (isLowered ? bridge.step : bridge.emission);
+        });
     const bool lacksEnd = own.events.back().kind != Kind::Removed && AssemblyLinks().isFetchableIn(trace);
     History history = joined(isLowered ? other : own, isLowered ? own : other, bridge, assembly);
     history.lacksLinks = lacksEnd;

@@ -38,6 +38,9 @@ struct Definition {
         lines; ///< without blank ones, outer spaces, and comments but for attributes
 };
 
+/// The registers whose pressure is counted. `Vector` is the one class of a GPU that has no others.
+enum class RegisterClass : std::uint8_t { Vector, Scalar, Accumulation, Uncounted };
+
 struct RegisterOperand {
     int line = 0;
     Span span;
@@ -47,6 +50,11 @@ struct RegisterOperand {
     int end = 1;
     bool reads = true;
     bool writes = false;
+    bool isPredicated = false; ///< it may leave the old value where it writes
+    RegisterClass registerClass = RegisterClass::Uncounted;
+    int unitBytes = 4;
+    bool isVirtual = false;     ///< its file is one value
+    std::string_view fromBlock; ///< for an operand of a phi, the label of the block that it comes from
 
     bool overlaps(const RegisterOperand& other) const {
         return file == other.file && begin < other.end && other.begin < end;
@@ -114,7 +122,10 @@ public:
     /// Whether the word is a note that the compiler keeps for itself, and no part of the instruction.
     virtual bool isBookkeeping(std::string_view /*word*/) const { return false; }
 
-    /// The registers that a line of assembly spells out. Implicit ones, such as AMD's `exec`, are left out.
+    /// The size of the registers that pressure is counted in.
+    virtual int registerBytes() const { return 4; }
+    /// The registers, or the values of IR, that a line spells out. Implicit ones, such as AMD's `exec`, are
+    /// left out.
     virtual std::vector<RegisterOperand> registersIn(std::string_view /*line*/) const { return {}; }
     /// Whether an instruction with these operands ends its thread, whatever its opcode is.
     virtual bool endsThread(std::string_view /*operands*/) const { return false; }

@@ -23,7 +23,7 @@ Error explainDamage(const QString& path, std::string_view text, const QJsonParse
     int entry = 0;
     bool isInString = false;
     for (std::size_t at = 0; at < before.size(); at += before[at] == '\\' ? 2 : 1) {
-        isInString ^= before[at] == '"';
+        isInString = isInString != (before[at] == '"');
         entry += !isInString && before[at] == '{' ? 1 : 0;
     }
     return {.cause = QString("the database is damaged at its entry %1: %2")

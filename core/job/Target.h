@@ -23,6 +23,8 @@ struct Vendor {
     QString defaultTriple;     ///< for IR that has none of `architectures`
     QStringList architectures; ///< the triples whose IR this vendor takes as it is; its back end's first
     std::vector<ListingFormat> listings; ///< the final code first
+    QStringList registerClasses;         ///< what it calls each `RegisterClass` that it has
+    bool hasScalarUnit = false;          ///< values that are uniform go to scalar registers
 };
 
 std::span<const Vendor> vendors();

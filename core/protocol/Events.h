@@ -133,6 +133,13 @@ struct ModulePrinted {
     static auto fields(auto& self) { return std::tie(self.text, self.pause); }
 };
 
+struct FunctionAnalyzed {
+    std::uint32_t pause = 0;
+    FunctionFacts facts;
+
+    static auto fields(auto& self) { return std::tie(self.pause, self.facts); }
+};
+
 struct PassesListed {
     std::vector<std::string> names;
 
@@ -151,7 +158,7 @@ struct Done {
 };
 
 using Event = std::variant<Described, Rejected, PassDeclared, StepStarted, StepFinished, Listing,
-                           ModulePrinted, PassesListed, AwaitingDebugger, Done>;
+                           ModulePrinted, PassesListed, AwaitingDebugger, Done, FunctionAnalyzed>;
 
 /// Appends the event's length, in four bytes, and the event.
 void appendFrame(std::string& stream, const Event& event);

@@ -29,6 +29,7 @@ enum class StepKind : std::uint8_t {
     Debugify,  ///< it adds synthetic debug info to the input
     Link,      ///< it links a library into the input, and what it prints is for the user
     Reload,    ///< for a retry, the compiler goes back to an earlier state of the module
+    Late,      ///< a pass inside another one, which was fetched later; see `LateSteps`
 };
 
 /// A module is recorded as parts, and a step stores only the parts that it changed.
@@ -47,10 +48,13 @@ enum class ListingKind : std::uint8_t {
     Visa,
     Ptx,
     Spirv,
-    VisaIr,  ///< IGC's final IR, each line marked with the first vISA instruction made from it
-    Located, ///< LLVM's listing, with the ordinal of a final IR instruction in each `.loc`
-    Figures, ///< "name value" lines of what only IGC's file names tell
-    Sass,    ///< NVIDIA's machine code, which irscope has `ptxas` make of the PTX
+    VisaIr,      ///< IGC's final IR, each line marked with the first vISA instruction made from it
+    Located,     ///< LLVM's listing, with the ordinal of a final IR instruction in each `.loc`
+    Figures,     ///< "name value" lines of what only IGC's file names tell
+    Sass,        ///< NVIDIA's machine code, which irscope has `ptxas` make of the PTX
+    Attempts,    ///< a sentence for each try that the compiler made at a kernel
+    LateSteps,   ///< see the struct of that name
+    LateContent, ///< a text, layout or log of one of those
 };
 
 /// The column of the locations in a `Located` listing that stand for IR instructions.
@@ -117,6 +121,52 @@ struct StepLog {
     static auto fields(auto& self) {
         return std::tie(self.failure, self.output, self.backtrace, self.remarks);
     }
+};
+
+struct ValueFacts {
+    std::uint32_t bits = 0;   ///< 0 if it needs no register
+    bool isDivergent = false; ///< the lanes of a wave may differ in its value, or in where it branches to
+
+    static auto fields(auto& self) { return std::tie(self.bits, self.isDivergent); }
+};
+
+struct LoopFacts {
+    std::vector<std::uint32_t> blocks; ///< their indices, the header's first
+    std::uint32_t depth = 1;
+    std::uint32_t trips = 0;  ///< 0 unless that is a constant
+    bool isCountable = false; ///< the number of trips can be worked out before the loop starts
+
+    static auto fields(auto& self) { return std::tie(self.blocks, self.depth, self.trips, self.isCountable); }
+};
+
+/// What the compiler's own analyses say of one version of a function's IR.
+struct FunctionFacts {
+    std::vector<ValueFacts> arguments;
+    std::vector<ValueFacts> instructions;
+    std::vector<LoopFacts> loops; ///< outer ones first
+
+    static auto fields(auto& self) { return std::tie(self.arguments, self.instructions, self.loops); }
+};
+
+/// Steps on one function that come after all recorded ones, so that those keep their numbers. The artifact
+/// has the function's name.
+struct LateSteps {
+    struct Step {
+        std::string pass;
+        std::string dialect;
+        std::uint32_t instructions = 0;
+
+        static auto fields(auto& self) { return std::tie(self.pass, self.dialect, self.instructions); }
+    };
+
+    std::string stage;
+    std::vector<Step> steps;
+
+    /// The name of a step's `LateContent`. `what` is "text", "layout" or "log".
+    static std::string nameOf(const std::string& function, std::size_t step, const char* what) {
+        return std::to_string(step) + ' ' + what + ' ' + function;
+    }
+    static auto fields(auto& self) { return std::tie(self.stage, self.steps); }
 };
 
 } // namespace irscope::protocol

@@ -12,7 +12,7 @@ namespace irscope::protocol {
 
 /// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
 /// change to a message, since a worker may have been built from other sources than irscope.
-inline constexpr std::string_view kVersionLine = "irscope protocol 3\n";
+inline constexpr std::string_view kVersionLine = "irscope protocol 4\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices
@@ -25,6 +25,7 @@ enum class Task : std::uint8_t {
     ListPasses,   ///< name the passes that `Request::passes` may have, or those of the classes in `options`
     Compile,      ///< without looking at any step; report the listings, or where there are none, the module
     Debug,        ///< compile up to `Request::step`, and run that only once a debugger has attached
+    Analyze,      ///< report the `FunctionFacts` of `Request::function` at each of `Request::pauses`
 };
 
 enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC, Mir };
@@ -97,7 +98,8 @@ struct Request {
 
     std::string triple; ///< replaces the input's, unless empty
     std::string device;
-    bool retarget = false; ///< point the functions' attributes at `device`
+    bool retarget = false;         ///< point the functions' attributes at `device`
+    std::uint32_t launchBound = 0; ///< unless 0, the largest work-group of each kernel
     bool vectorCompiler = false;
     bool debugify = false;
     std::uint8_t optLevel = 3;
@@ -117,6 +119,9 @@ struct Request {
     /// Ascending. Counting only steps that are passes, 2N is just after the Nth, and 2N + 1 just before the
     /// next.
     std::vector<std::uint32_t> pauses;
+    std::string function;
+    bool explains =
+        false; ///< report analysis remarks too, and the remarks of compilers that usually keep theirs
     bool exhaustive = false; ///< print everything after every step, to check the fingerprints against
 
     static auto fields(auto& self) {
@@ -125,7 +130,8 @@ struct Request {
                         self.vectorCompiler, self.optLevel, self.passes, self.codegen, self.options,
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
                         self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
-                        self.library, self.libraryName, self.plugins, self.clang);
+                        self.library, self.libraryName, self.plugins, self.clang, self.launchBound,
+                        self.function, self.explains);
     }
 };
 

@@ -70,6 +70,7 @@ Result<Artifact> replayModule(const Trace& trace, int step, const ReplayOptions&
 } // namespace
 
 int stepWithModule(const Timeline& timeline, int step) {
+    step = std::min(step, timeline.lastRecordedStep());
     while (step > 0 && (timeline.steps()[step].failed() || timeline.passOf(step).unitKind == UnitKind::None))
         --step;
     return step;
@@ -85,7 +86,8 @@ QString ExactModule::activity() const {
 
 bool ExactModule::isMissingFrom(const Trace& trace) const {
     const int step = stepWithModule(trace.timeline(), step_);
-    return trace.timeline().passOf(step).unitKind != UnitKind::None &&
+    return !trace.timeline().passOf(step_).isLate() &&
+           trace.timeline().passOf(step).unitKind != UnitKind::None &&
            !trace.hasArtifact(kModuleArtifact, QString::number(step));
 }
 
@@ -100,6 +102,10 @@ Result<> ExactModule::replay(const Trace& trace, const ReplayOptions& options,
 
 Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
+    if (timeline.passOf(step).isLate()) // its one function is all that there is
+        return Artifact{.kind = kModuleArtifact,
+                        .name = QString::number(step),
+                        .text = TRY(trace.text(timeline.changesOf(step).front()))};
     step = stepWithModule(timeline, step);
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
     if (const Change* source = timeline.versionAt(PartKind::Source, trace.job().input.fileName(), step)) {

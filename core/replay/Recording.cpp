@@ -103,6 +103,7 @@ Result<Ending> Recording::runEngine() {
         .onTick = [this] { return tick(); }};
     const RunRequest request{.task = options_.omission ? protocol::Task::Compile : protocol::Task::Record,
                              .omission = options_.omission.value_or(protocol::Omission()),
+                             .explains = options_.explains,
                              .exhaustive = options_.exhaustive,
                              .stop = options_.stop};
     Result<Ending> ending = engineOf(job_).run(job_, request, listener);

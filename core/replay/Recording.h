@@ -19,6 +19,7 @@ struct RecordingOptions {
     /// Called several times a second, on the recording thread, after a commit.
     std::function<void(const Progress&)> onProgress;
     bool replacesAnyFile = false; ///< and not only a trace or an empty one
+    bool explains = false;        ///< see `protocol::Request`
     bool exhaustive = false;      ///< see `protocol::Request`
     /// Makes it a trial: its steps hold no changes, and a run with no assembly keeps its `kLastModule`.
     std::optional<protocol::Omission> omission;

@@ -3,6 +3,7 @@
 
 #include "core/replay/AssemblyLinks.h"
 #include "core/replay/ExactModule.h"
+#include "core/replay/FinalizerSteps.h"
 #include "core/replay/Sass.h"
 #include "core/replay/TrueMetadata.h"
 

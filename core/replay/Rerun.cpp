@@ -16,6 +16,16 @@ protocol::StepAddress addressOf(const Timeline& timeline, int step) {
     return address;
 }
 
+std::uint32_t pauseOf(const Timeline& timeline, int step) {
+    int next = step;
+    while (next < timeline.stepCount() && timeline.passOf(next).isInterlude())
+        ++next;
+    const bool aPassFollows = next > step && next < timeline.stepCount() &&
+                              timeline.passOf(next).unitKind != UnitKind::None &&
+                              timeline.passOf(next).stage == timeline.passOf(step).stage;
+    return 2 * addressOf(timeline, step).passes + (aPassFollows ? 1 : 0);
+}
+
 Result<> rerun(const Trace& trace, RunRequest request, const ReplayOptions& options,
                const std::function<void(protocol::Event&&)>& onEvent, const std::optional<Job>& variant) {
     const Job& job = variant ? *variant : trace.job();

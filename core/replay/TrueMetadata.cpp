@@ -12,7 +12,8 @@ bool hasStaleMetadata(const Trace& trace, int step) {
     // Until the compiler has read it, the module is the input, whose text is all there is.
     const Pass& pass = trace.timeline().passOf(stepWithModule(trace.timeline(), step));
     return capabilitiesOf(trace.job()).keepsMetadataInMemory && !trace.job().plan.vectorCompiler &&
-           pass.unitKind != UnitKind::None && pass.kind != StepKind::Input && pass.kind != StepKind::Debugify;
+           !trace.timeline().passOf(step).isLate() && pass.unitKind != UnitKind::None &&
+           pass.kind != StepKind::Input && pass.kind != StepKind::Debugify;
 }
 
 std::vector<int> stepsAroundModulePasses(const Timeline& timeline) {

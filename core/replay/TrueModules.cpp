@@ -9,18 +9,6 @@
 namespace irscope {
 namespace {
 
-/// See `protocol::Request::pauses`. Such a replay does not look for changes between passes.
-std::uint32_t pauseOf(const Timeline& timeline, int step) {
-
-    int next = step;
-    while (next < timeline.stepCount() && timeline.passOf(next).isInterlude())
-        ++next;
-    const bool aPassFollows = next > step && next < timeline.stepCount() &&
-                              timeline.passOf(next).unitKind != UnitKind::None &&
-                              timeline.passOf(next).stage == timeline.passOf(step).stage;
-    return 2 * addressOf(timeline, step).passes + (aPassFollows ? 1 : 0);
-}
-
 /// Of the instructions, whatever the order of the functions and the numbers of their metadata.
 std::size_t digestOf(std::string_view ir) {
     std::size_t digest = 0;

@@ -91,6 +91,7 @@ QString nextRunnablePass(const Trace& trace, int step) {
 JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
     JobOptions options = job.options;
     options.target = job.plan.target.toString();
+    options.launchBound = 0;
     options.llvm = compilerOf(job).llvmVersion();
     options.engine = compilerOf(job).capabilities().isAdded ? job.plan.compiler : options.engine;
     if (job.isBuild()) {
@@ -112,7 +113,7 @@ JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& pass
 
 Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
                    const std::function<void(const QStringList&)>& onWaiting) {
-    if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || step == 0)
+    if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || pass.isLate() || step == 0)
         return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
                     "Pick the step before it, and go on in the debugger.");
     Job patient = trace.job();

@@ -230,6 +230,8 @@ QString Symptom::describe() const {
     case Kind::Lacks: return "the output lacks '" + text + u'\'';
     case Kind::SpillsExceed: return QString("the assembly has more than %1 spill instructions").arg(limit);
     case Kind::InstructionsExceed: return QString("the assembly has more than %1 instructions").arg(limit);
+    case Kind::PressureExceeds:
+        return QString("the assembly has more than %1 vector registers live at once").arg(limit);
     case Kind::CompilerFails: return "the compiler fails";
     }
     return {};
@@ -248,9 +250,9 @@ Result<Bisection> bisect(const Trace& run, const Symptom& symptom, const Bisecti
                           "Give one, such as --test COMMAND or --contains TEXT.")
                    : fail("the compiler fails, so there is no output to test",
                           "Bisect with no test to find what makes it fail.");
-    if ((symptom.kind == Kind::SpillsExceed || symptom.kind == Kind::InstructionsExceed) && !hasAssembly(run))
+    if (symptom.hasLimit() && !hasAssembly(run))
         return fail(explainMissingAssembly(run));
-    return Bisector(run, symptom, options).run();
+    return Bisector(run.asRecorded(), symptom, options).run();
 }
 
 } // namespace irscope::repro

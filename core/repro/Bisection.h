@@ -13,12 +13,15 @@ struct Symptom {
         Lacks,
         SpillsExceed,
         InstructionsExceed,
-        CompilerFails, ///< as it did in the run
+        PressureExceeds, ///< in the assembly of any one function
+        CompilerFails,   ///< as it did in the run
     };
 
     Kind kind = Kind::CompilerFails;
     QString text;
     int limit = 0;
+
+    bool hasLimit() const { return kind >= Kind::SpillsExceed && kind <= Kind::PressureExceeds; }
 
     /// "the output contains 'v_fma'"
     QString describe() const;

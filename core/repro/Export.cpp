@@ -256,6 +256,9 @@ Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options
     TRY(options.permit.check(trace, "a reproducer has to be run"));
     if (trace.job().input.format == Format::Dumps || trace.job().plan.isShader)
         return fail("there is nothing to reproduce: the run has no input that a compiler takes");
+    if (trace.timeline().passOf(step).isLate())
+        return fail("a pass of the finalizer cannot be run by itself",
+                    "Export the step that holds it, EmitPass.");
     if (options.reduces && options.testCommand.isEmpty() && !trace.timeline().steps()[step].failed())
         return fail("there is nothing to reduce: this step did not fail",
                     "Say with --test COMMAND what is wrong with the output.");

@@ -68,7 +68,8 @@ public:
         }
         if (materials_.before && pass_.stageKind == StageKind::CodeGeneration && !whole.plan.hasFixedPipeline)
             TRY(addCodeGeneratorRecipes(*materials_.before, whole));
-        if (ofClang.isBuild() && ofClang.options.skips.empty() && !ofClang.options.passes)
+        if (ofClang.isBuild() && ofClang.options.skips.empty() && !ofClang.options.passes &&
+            ofClang.options.launchBound == 0)
             materials_.recipes.push_back(materials_.ofClang.emplace(Scope::WholeJob, ofClang));
         if (!stockComesFirst)
             add(Scope::WholeJob, whole);
@@ -198,6 +199,7 @@ Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOpti
 
 Job withInput(Job job, Input input) {
     job.input = std::move(input);
+    job.options.launchBound = 0;
     job.plan.overridesTriple = job.plan.retargets = job.plan.needsLibclc = job.plan.needsLibdevice =
         job.options.debugify = false;
     if (job.isBuild()) {

@@ -151,7 +151,7 @@ Result<bool> isSameOutput(const Trace& trace, int step, const Recipe& recipe, co
         return areSame(TRY(moduleAt(trace, step, options)).text, seen.output,
                        timeline.unitOf(step).functions);
     if (!hasAssembly(trace))
-        return areSame(TRY(moduleAt(trace, timeline.stepCount() - 1, options)).text, seen.output, {});
+        return areSame(TRY(moduleAt(trace, timeline.lastRecordedStep(), options)).text, seen.output, {});
     const std::vector<Artifact> listings =
         TRY(trace.artifacts(toString(listingKindsOf(trace.job()).front())));
     return std::ranges::all_of(

@@ -2,6 +2,7 @@
 
 #include "core/assembly/Statistics.h"
 #include "core/engines/Events.h"
+#include "core/pressure/Pressure.h"
 #include "core/replay/Recording.h"
 #include "core/repro/Sameness.h"
 #include "core/support/Files.h"
@@ -73,7 +74,13 @@ Result<Verdict> Trials::judge(const Trace& trial) const {
 }
 
 Result<bool> Trials::showsSymptom(const Trace& trial) const {
-    if (symptom_.kind == Kind::SpillsExceed || symptom_.kind == Kind::InstructionsExceed) {
+    if (symptom_.kind == Kind::PressureExceeds) {
+        for (const Artifact& listing : TRY(listingsByKernel(trial, listingKindsOf(trial.job()).front())))
+            if (TRY(Pressure::of(listing, trial.job()))->peak().front() > symptom_.limit)
+                return true;
+        return false;
+    }
+    if (symptom_.hasLimit()) {
         int count = 0;
         for (const KernelStatistics& kernel : TRY(statisticsOf(trial, /*usePtxas=*/false)))
             count += symptom_.kind == Kind::SpillsExceed ? kernel.spillInstructions : kernel.instructions;

@@ -31,6 +31,7 @@ QStringList traitsOf(const Job& job) {
             options.environment.join(u' '),
             prefixed("with ", options.plugins),
             options.skips.empty() ? QString() : "without " + options.skips.join(", "),
+            options.launchBound == 0 ? QString() : "launch bound " + QString::number(options.launchBound),
             options.codegen ? QString() : "no code generation",
             options.debugify ? "debugify" : QString(),
             options.verifyEach ? "verify each" : QString()};

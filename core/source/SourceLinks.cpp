@@ -89,6 +89,11 @@ Result<SourceLine> sourceLineOf(const SourceMap& map, std::span<const history::S
     return fail("the compiler gives no source line for this instruction");
 }
 
+QString quoteSourceOf(const SourceMap* map, const history::Spot& instruction) {
+    const Result<SourceLine> line = map != nullptr ? sourceLineOf(*map, {&instruction, 1}) : fail("");
+    return line ? line->describe().section(u',', 0, 0) + "  " + line->text() : QString();
+}
+
 Result<SourceLine> definitionOf(const Trace& trace, const QString& function) {
     const Timeline& timeline = trace.timeline();
     if (const std::optional<int> part = timeline.findPart(PartKind::Function, function)) {

@@ -5,36 +5,13 @@
 #include "core/replay/Recording.h"
 #include "core/source/InstructionPairs.h"
 #include "core/support/Text.h"
-
-#include <map>
+#include "core/trace/StepNames.h"
 
 namespace irscope {
 namespace {
 
 /// Debug info can make a pass change a function one step sooner or later, so these versions are tried too.
 constexpr std::array kNeighbours{0, -1, 1, -2, 2};
-
-/// For each step of `recorded`, the same run of the same pass on the same unit in `copy`. A step that the
-/// copy lacks gets the counterpart of the step before it.
-std::vector<int> counterpartsOf(const Timeline& recorded, const Timeline& copy) {
-    using Place = std::tuple<QString, QString, int, QString>;
-    const auto placeOf = [](const Timeline& timeline, int step) {
-        const Pass& pass = timeline.passOf(step);
-        return Place(pass.stage, pass.key(), pass.occurrence, timeline.unitOf(step).name());
-    };
-    std::map<Place, std::vector<int>> unclaimed;
-    for (int step = copy.stepCount() - 1; step >= 0; --step)
-        unclaimed[placeOf(copy, step)].push_back(step);
-    std::vector<int> counterparts;
-    for (int step = 0, latest = 0; step < recorded.stepCount(); ++step) {
-        if (std::vector<int>& steps = unclaimed[placeOf(recorded, step)]; !steps.empty()) {
-            latest = steps.back();
-            steps.pop_back();
-        }
-        counterparts.push_back(latest);
-    }
-    return counterparts;
-}
 
 Result<Excerpt> codeOf(const Trace& trace, const Change& version) {
     const protocol::Layout layout = TRY(trace.layout(version));
@@ -82,7 +59,7 @@ SourceMap::Basis SourceMap::basisOf(const Trace& trace) {
 }
 
 Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const ReplayOptions& options) {
-    const auto map = std::make_shared<SourceMap>(trace);
+    auto map = std::make_shared<SourceMap>(trace);
     if (basisOf(trace) == Basis::LineTables) {
         TRY(options.permit.check(trace, "the source lines need another compilation"));
         TRY(map->recordWithLineTables(options.stop));

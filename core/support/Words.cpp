@@ -37,7 +37,8 @@ std::optional<QStringList> splitShellWords(QStringView text) {
         const QChar next = at + 1 < text.size() ? text[at + 1] : QChar();
         const bool escapes = character == u'\\' && quote != u'\'' && !next.isNull() &&
                              (quote.isNull() || QStringView(u"\"\\$`\n").contains(next));
-        if (escapes && (character = text[++at]) == u'\n')
+        character = escapes ? text[++at] : character;
+        if (escapes && character == u'\n')
             continue;
         if (!escapes && quote.isNull() && character.isSpace()) {
             isInWord = false;

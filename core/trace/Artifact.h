@@ -30,6 +30,9 @@ inline QString toString(protocol::ListingKind kind) {
     case protocol::ListingKind::VisaIr: return "visa-ir";
     case protocol::ListingKind::Located: return "located";
     case protocol::ListingKind::Figures: return "figures";
+    case protocol::ListingKind::Attempts: return "attempts";
+    case protocol::ListingKind::LateSteps: return "late-steps";
+    case protocol::ListingKind::LateContent: return "late-content";
     }
     return {};
 }

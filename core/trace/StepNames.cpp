@@ -6,6 +6,8 @@
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
+#include <map>
+
 namespace irscope {
 namespace {
 
@@ -39,7 +41,7 @@ Result<int> findStepOfPass(const Timeline& timeline, const QString& name, const 
 Result<int> findStep(const Timeline& timeline, const QString& name, const QString& function) {
     const int last = timeline.stepCount() - 1;
     if (name == "last")
-        return last;
+        return timeline.lastRecordedStep();
     bool isNumber = false;
     const qlonglong number = name.toLongLong(&isNumber);
     if (!isNumber)
@@ -65,7 +67,7 @@ Result<QString> findFunction(const Timeline& timeline, const QString& name) {
     if (name.startsWith(u'@') && timeline.findPart(PartKind::Function, name.sliced(1)))
         return name.sliced(1);
     // The IR spells other bytes than ASCII as in caf\E9.
-    if (const QString bytes = toQString(QByteArray::fromPercentEncoding(name.toUtf8(), '\\').toStdString());
+    if (QString bytes = toQString(QByteArray::fromPercentEncoding(name.toUtf8(), '\\').toStdString());
         timeline.findPart(PartKind::Function, bytes))
         return bytes;
     // A function without a body is meant only if no other fits.
@@ -76,6 +78,15 @@ Result<QString> findFunction(const Timeline& timeline, const QString& name) {
             if (part.kind == PartKind::Function && !symbolsMatching(name, {part.name}, *names).empty())
                 symbols << part.name;
     return findSymbol(name, symbols, *names, "this run has no function");
+}
+
+Result<const Change*> findCode(const Timeline& timeline, const QString& step, const QString& function) {
+    const int number = TRY(findStep(timeline, step, function));
+    const Change* code = timeline.codeAt(function, number);
+    if (code == nullptr)
+        return fail(QString("'%1' does not exist after step %2").arg(function, QString::number(number)),
+                    "`irscope steps --function` lists the steps that have it.");
+    return code;
 }
 
 QStringList passReferences(const Timeline& timeline) {
@@ -113,6 +124,26 @@ std::optional<int> StepPlace::findIn(const Timeline& timeline) const {
         onAnyUnit = onAnyUnit.value_or(step);
     }
     return onAnyUnit;
+}
+
+std::vector<int> counterpartsOf(const Timeline& recorded, const Timeline& copy) {
+    using Place = std::tuple<QString, QString, int, QString>;
+    const auto placeOf = [](const Timeline& timeline, int step) {
+        const Pass& pass = timeline.passOf(step);
+        return Place(pass.stage, pass.key(), pass.occurrence, timeline.unitOf(step).name());
+    };
+    std::map<Place, std::vector<int>> unclaimed;
+    for (int step = copy.stepCount() - 1; step >= 0; --step)
+        unclaimed[placeOf(copy, step)].push_back(step);
+    std::vector<int> counterparts;
+    for (int step = 0, latest = 0; step < recorded.stepCount(); ++step) {
+        if (std::vector<int>& steps = unclaimed[placeOf(recorded, step)]; !steps.empty()) {
+            latest = steps.back();
+            steps.pop_back();
+        }
+        counterparts.push_back(latest);
+    }
+    return counterparts;
 }
 
 QString describeStep(const Timeline& timeline, int step) {

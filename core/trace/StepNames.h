@@ -38,4 +38,11 @@ struct StepPlace {
 /// "sroa on blur", with the short names of the functions.
 QString describeStep(const Timeline& timeline, int step);
 
+/// The function after the step that has this name, in its latest dialect. It is never null.
+Result<const Change*> findCode(const Timeline& timeline, const QString& step, const QString& function);
+
+/// For each step of `recorded`, the same run of the same pass on the same unit in `copy`. A step that the
+/// copy lacks gets the counterpart of the step before it.
+std::vector<int> counterpartsOf(const Timeline& recorded, const Timeline& copy);
+
 } // namespace irscope

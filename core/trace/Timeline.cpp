@@ -1,6 +1,7 @@
 #include "core/trace/Timeline.h"
 
 #include "core/protocol/Events.h"
+#include "core/support/Text.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -29,6 +30,10 @@ public:
     template <typename Enum>
     Enum upTo(std::int64_t value, Enum last) {
         return below<Enum>(value, static_cast<std::size_t>(last) + 1);
+    }
+
+    ContentId content(std::int64_t value) {
+        return below<ContentId>(value, std::numeric_limits<ContentId>::max());
     }
 
     bool sound = true;
@@ -112,7 +117,7 @@ Result<> Timeline::readNewRows(Database& database, int formatVersion, Format inp
                           .status = check.below<Status>(row.integer(2), kStatusNames.size()),
                           .nanoseconds = row.integer(3),
                           .definitions = row.integer(4),
-                          .log = row.integer(5)});
+                          .log = check.content(row.integer(5))});
 
     for (Query row = database.query("SELECT step, part, instructions, text, layout, calls FROM changes "
                                     "WHERE id >= ? ORDER BY id",
@@ -121,9 +126,9 @@ Result<> Timeline::readNewRows(Database& database, int formatVersion, Format inp
         const Change change{.step = check.below(row.integer(0), steps_.size()),
                             .part = check.below(row.integer(1), parts_.size()),
                             .instructions = check.below(row.integer(2), 1 << 30),
-                            .text = row.integer(3),
-                            .layout = row.integer(4),
-                            .calls = row.integer(5)};
+                            .text = check.content(row.integer(3)),
+                            .layout = check.content(row.integer(4)),
+                            .calls = check.content(row.integer(5))};
         check.sound = check.sound && addChange(change);
     }
 
@@ -131,6 +136,46 @@ Result<> Timeline::readNewRows(Database& database, int formatVersion, Format inp
     if (!check.sound)
         return damagedTrace(database.path());
     return {};
+}
+
+void Timeline::appendLateSteps(const QString& function, const protocol::LateSteps& late) {
+    units_.push_back({.functions = {function}});
+    std::vector<int>& forms = partsByName_[{static_cast<int>(PartKind::MachineFunction), function}];
+    QHash<QString, int> occurrences;
+    for (std::size_t index = 0; const protocol::LateSteps::Step& step : late.steps) {
+        Pass pass{.stage = toQString(late.stage),
+                  .name = toQString(step.pass),
+                  .occurrence = ++occurrences[toQString(step.pass)],
+                  .unitKind = UnitKind::MachineFunction,
+                  .stageKind = StageKind::CodeGeneration,
+                  .kind = StepKind::Late};
+        auto place = std::ranges::find_if(passes_, [&](const Pass& each) {
+            return each.isLate() && each.name == pass.name && each.occurrence == pass.occurrence;
+        });
+        if (place == passes_.end())
+            place = passes_.insert(place, std::move(pass));
+        if (const Dialect* dialect = &dialectNamed(toQString(step.dialect));
+            forms.empty() || parts_[forms.back()].dialect != dialect) {
+            forms.push_back(static_cast<int>(parts_.size()));
+            parts_.push_back({.kind = PartKind::MachineFunction, .name = function, .dialect = dialect});
+        }
+        const auto content = [&](const char* what) -> ContentId {
+            lateContents_ << toQString(protocol::LateSteps::nameOf(toBytes(function), index, what));
+            return -lateContents_.size();
+        };
+        steps_.push_back({.pass = static_cast<int>(place - passes_.begin()),
+                          .unit = static_cast<int>(units_.size()) - 1,
+                          .log = content("log")});
+        addChange({.step = stepCount() - 1,
+                   .part = forms.back(),
+                   .instructions = static_cast<int>(std::min(step.instructions, 1U << 24)),
+                   .text = content("text"),
+                   .layout = content("layout")});
+        ++lateStepCount_;
+        ++index;
+    }
+    if (forms.empty())
+        partsByName_.remove({static_cast<int>(PartKind::MachineFunction), function});
 }
 
 bool Timeline::addChange(const Change& change) {

@@ -31,6 +31,7 @@ struct Pass {
     StepKind kind = StepKind::Pass;
 
     bool isInterlude() const { return kind == StepKind::Interlude; }
+    bool isLate() const { return kind == StepKind::Late; }
     bool isReload() const { return kind == StepKind::Reload; }
 
     /// It is a pass that a pipeline could do without, and not the reading of the input or the like.
@@ -92,12 +93,19 @@ public:
     /// Reads the rows that have been added since the last call.
     Result<> readNewRows(Database& database, int formatVersion, Format input);
 
+    /// They come after all others. Their contents have negative ids, which `lateContentName` resolves.
+    void appendLateSteps(const QString& function, const protocol::LateSteps& late);
+    const QString& lateContentName(ContentId content) const { return lateContents_[-content - 1]; }
+
     void noteChangeOfIgcMetadata(int step) { steps_[step].changesIgcMetadata = true; }
 
     const std::vector<Pass>& passes() const { return passes_; }
     const std::vector<Step>& steps() const { return steps_; }
     const std::vector<Part>& parts() const { return parts_; }
     int stepCount() const { return static_cast<int>(steps_.size()); }
+
+    /// The last that is not a late one.
+    int lastRecordedStep() const { return stepCount() - 1 - lateStepCount_; }
 
     const Pass& passOf(int step) const { return passes_[steps_[step].pass]; }
     const Unit& unitOf(int step) const { return units_[steps_[step].unit]; }
@@ -146,6 +154,8 @@ private:
     std::vector<Step> steps_;
     std::vector<Change> changes_;
     QHash<std::pair<int, QString>, std::vector<int>> partsByName_;
+    int lateStepCount_ = 0;
+    QStringList lateContents_;
 };
 
 /// The id of the dialect of a part whose engine names none.

@@ -195,7 +195,7 @@ Result<std::vector<Artifact>> Trace::File::artifacts(const QString& kind,
 
 bool Trace::isTraceFile(const QString& path) {
     const QByteArray header = sqliteHeaderOf(path);
-    return header.size() == kOffsetOfApplicationId + sizeof(quint32) &&
+    return std::cmp_equal(header.size(), kOffsetOfApplicationId + sizeof(quint32)) &&
            qFromBigEndian<quint32>(header.constData() + kOffsetOfApplicationId) == schema::kApplicationId;
 }
 
@@ -216,7 +216,7 @@ Result<Trace> Trace::open(const QString& path) {
 }
 
 Result<Trace> Trace::refreshed() const {
-    auto snapshot = std::make_shared<Snapshot>(*snapshot_);
+    auto snapshot = std::make_shared<Snapshot>(*asRecorded().snapshot_);
     std::unique_lock lock(file_->mutex);
     Database& database = file_->database;
     database.runScript("BEGIN"); // so that all tables are read as of one commit
@@ -237,7 +237,33 @@ Result<Trace> Trace::refreshed() const {
             snapshot->timeline.noteChangeOfIgcMetadata(step);
     lock.lock();
     file_->metadataVerdicts.merge(verdicts);
-    return trace;
+    lock.unlock();
+    return snapshot->run.outcome == Outcome::Succeeded ? trace.withLateSteps() : trace;
+}
+
+/// They are numbered in the order in which they were fetched.
+Result<Trace> Trace::withLateSteps() const {
+    const std::vector<Artifact> all = TRY(artifacts(toString(protocol::ListingKind::LateSteps)));
+    if (all.empty())
+        return *this;
+    const auto snapshot = std::make_shared<Snapshot>(run(), timeline(), snapshot_);
+    for (const Artifact& artifact : all) {
+        const std::optional<protocol::LateSteps> late = protocol::decode<protocol::LateSteps>(artifact.text);
+        if (!late)
+            return damagedTrace(path());
+        snapshot->timeline.appendLateSteps(artifact.name, *late);
+    }
+    return Trace(file_, snapshot);
+}
+
+Result<SharedBytes> Trace::load(ContentId content) const {
+    if (content < 0) {
+        std::optional<Artifact> late =
+            TRY(artifact(toString(protocol::ListingKind::LateContent), timeline().lateContentName(content)));
+        return std::make_shared<const std::string>(late ? std::move(late->text) : std::string());
+    }
+    const std::scoped_lock lock(file_->mutex);
+    return file_->contents.share(content);
 }
 
 const QString& Trace::path() const {
@@ -253,21 +279,18 @@ const QString& Trace::jobText() const {
 }
 
 Result<std::string> Trace::text(const Change& version) const {
-    const std::scoped_lock lock(file_->mutex);
-    return file_->contents.load(version.text);
+    return *TRY(load(version.text));
 }
 
 Result<SharedBytes> Trace::sharedText(const Change& version) const {
-    const std::scoped_lock lock(file_->mutex);
-    return file_->contents.share(version.text);
+    return load(version.text);
 }
 
 template <typename T>
 Result<T> Trace::decode(ContentId content) const {
     if (content == 0)
         return T();
-    const std::scoped_lock lock(file_->mutex);
-    std::optional<T> value = protocol::decode<T>(TRY(file_->contents.load(content)));
+    std::optional<T> value = protocol::decode<T>(*TRY(load(content)));
     if (!value)
         return damagedTrace(path());
     return *std::move(value);

@@ -24,6 +24,9 @@ public:
     /// With the steps that have been recorded since, and with what replays have since shown them to change.
     Result<Trace> refreshed() const;
 
+    /// Without its late steps, which only some runs of the same job may have fetched.
+    Trace asRecorded() const { return {file_, snapshot_->recorded ? snapshot_->recorded : snapshot_}; }
+
     const QString& path() const;
     const Job& job() const;
     /// The job as the file has it, which is what its signature covers.
@@ -70,10 +73,14 @@ private:
     struct Snapshot {
         RunInfo run;
         Timeline timeline;
+        std::shared_ptr<const Snapshot> recorded; ///< set if this one has late steps
     };
 
     Trace(std::shared_ptr<File> file, std::shared_ptr<const Snapshot> snapshot)
         : file_(std::move(file)), snapshot_(std::move(snapshot)) {}
+
+    Result<Trace> withLateSteps() const;
+    Result<SharedBytes> load(ContentId content) const;
 
     template <typename T>
     Result<T> decode(ContentId content) const;

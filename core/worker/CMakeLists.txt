@@ -7,6 +7,8 @@ function(irscope_add_engine name llvm_version)
   add_library(${name} OBJECT
     Backtrace.cpp
     Debugify.cpp
+    Diagnostics.cpp
+    FunctionFacts.cpp
     IrReader.cpp
     probes/ProbedPipeline.cpp
     probes/Probes.cpp
@@ -29,11 +31,12 @@ endfunction()
 
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
   irscope_add_engine(irscope_engine_llvm_${version} ${version}
+    llvm/Analyses.cpp
     llvm/ClangPipeline.cpp
     llvm/CodeGenerator.cpp
     llvm/Retarget.cpp
-    llvm/Diagnostics.cpp
     llvm/Engine.cpp
+    llvm/LaunchBound.cpp
     llvm/MachineInput.cpp
     llvm/Optimizer.cpp
     llvm/PassCallbacks.cpp
@@ -63,7 +66,8 @@ if(IRSCOPE_IGC_LLVM)
     intel/Ocloc.cpp
     intel/ProgramBinary.cpp
     intel/TrueModule.cpp
-    intel/WarmUp.cpp)
+    intel/WarmUp.cpp
+    intel/WorkItems.cpp)
   target_include_directories(irscope_engine_intel SYSTEM PRIVATE "${OCLOC_INCLUDE_DIR}")
   target_link_libraries(irscope_engine_intel PUBLIC "${OCLOC_LIBRARY}" ${CMAKE_DL_LIBS})
 endif()

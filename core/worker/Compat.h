@@ -29,6 +29,8 @@ namespace irscope::worker::compat {
 /// `opt` gives a module without a data layout the one of its triple; `llc` has always done so.
 inline constexpr bool kOptInfersDataLayout = LLVM_VERSION_MAJOR >= 18;
 
+inline constexpr bool kNvptxBoundsAreAttributes = LLVM_VERSION_MAJOR >= 21;
+
 inline std::string tripleOf(const llvm::Module& module) {
 #if LLVM_VERSION_MAJOR >= 21
     return module.getTargetTriple().str();

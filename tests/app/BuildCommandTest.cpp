@@ -10,8 +10,13 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-const QString kHip = "clang++-22 -x hip -nogpuinc -nogpulib -O3 -Iinclude";
-const QString kCommand = kHip + " --offload-arch=gfx90a -c src/k.hip -o k.o";
+QString hipCompiler() {
+    return "clang++-22 -x hip -nogpuinc -nogpulib -O3 -Iinclude";
+}
+
+QString buildCommand() {
+    return hipCompiler() + " --offload-arch=gfx90a -c src/k.hip -o k.o";
+}
 
 class BuildCommand : public WithFiles {
 protected:
@@ -39,7 +44,8 @@ protected:
 TEST_F(BuildCommand, IsRecordedChecksItselfAndWritesNoneOfItsOutputs) {
     write("project/flags.rsp", "-DN=4660\r\n-MD -MF k.d -save-temps\r\n");
     const QString before = toQString(shell("find project | sort").out);
-    const Finished recorded = inProject("irscope run -o ../t -- env A=1 ccache " + kCommand + " @flags.rsp");
+    const Finished recorded =
+        inProject("irscope run -o ../t -- env A=1 ccache " + buildCommand() + " @flags.rsp");
     EXPECT_EQ(recorded.status, 0);
     EXPECT_THAT(recorded.err, HasSubstr("same instructions as your command"));
     EXPECT_THAT(run("irscope asm t").out, HasSubstr("0x1234"));
@@ -47,7 +53,7 @@ TEST_F(BuildCommand, IsRecordedChecksItselfAndWritesNoneOfItsOutputs) {
 }
 
 TEST_F(BuildCommand, ReplaysWithoutTheBuildTree) {
-    ASSERT_EQ(inProject("irscope run -o ../t -- " + kCommand).status, 0);
+    ASSERT_EQ(inProject("irscope run -o ../t -- " + buildCommand()).status, 0);
     ASSERT_TRUE(QDir(path("project")).removeRecursively());
     EXPECT_THAT(run("irscope show t sroa").out, HasSubstr("1234"));
     EXPECT_THAT(run("irscope run t --live -D N=4660 -o u && irscope asm u").out, HasSubstr("0x1234"));
@@ -58,7 +64,7 @@ TEST_F(BuildCommand, ReplaysWithoutTheBuildTree) {
 }
 
 TEST_F(BuildCommand, CanBeBisected) {
-    const Finished bisected = inProject("irscope bisect --lacks s_cbranch -o ../t -- " + kCommand);
+    const Finished bisected = inProject("irscope bisect --lacks s_cbranch -o ../t -- " + buildCommand());
     EXPECT_EQ(bisected.status, 0) << bisected.err;
     EXPECT_THAT(bisected.out, HasSubstr("unroll"));
 }
@@ -86,7 +92,7 @@ TEST_F(BuildCommand, ACompilerWithoutAnEngineIsRecordedThroughItsLog) {
 }
 
 TEST_F(BuildCommand, SeveralDevicesGiveAChoice) {
-    const QString command = " -o ../t -- " + kCommand + " --offload-arch=gfx1100";
+    const QString command = " -o ../t -- " + buildCommand() + " --offload-arch=gfx1100";
     const Finished refused = inProject("irscope run" + command);
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("gfx90a"), HasSubstr("gfx1100"), HasSubstr("--program")));
@@ -95,7 +101,7 @@ TEST_F(BuildCommand, SeveralDevicesGiveAChoice) {
 }
 
 TEST_F(BuildCommand, SaysWhichPartOfARelocatableBuildIsRecorded) {
-    const Finished recorded = inProject("irscope run -o ../t -- " + kCommand + " -fgpu-rdc");
+    const Finished recorded = inProject("irscope run -o ../t -- " + buildCommand() + " -fgpu-rdc");
     EXPECT_EQ(recorded.status, 0);
     EXPECT_THAT(recorded.err, HasSubstr("What the linker then does"));
     EXPECT_THAT(run("irscope steps t").out, AllOf(HasSubstr("sroa"), Not(HasSubstr("amdgpu-isel"))));
@@ -114,9 +120,9 @@ TEST_F(BuildCommand, WhatCannotBeRecordedGetsItsCause) {
              {"true src/k.hip", "is no compiler"},
              {"no-such-clang -c src/k.hip", "cannot find the program"},
              {"clang++-22 -c host.cpp", "no device code"},
-             {kCommand + " --no-such-flag", "--no-such-flag"},
-             {kCommand + " @gone.rsp", "gone.rsp is missing"},
-             {kCommand + " -DN=oops", "undeclared identifier 'oops'"}}) {
+             {buildCommand() + " --no-such-flag", "--no-such-flag"},
+             {buildCommand() + " @gone.rsp", "gone.rsp is missing"},
+             {buildCommand() + " -DN=oops", "undeclared identifier 'oops'"}}) {
         const Finished refused = inProject("irscope run -o ../t -- " + command);
         EXPECT_EQ(refused.status, 2) << refused.err;
         EXPECT_THAT(refused.err, HasSubstr(cause));
@@ -126,7 +132,7 @@ TEST_F(BuildCommand, WhatCannotBeRecordedGetsItsCause) {
 
 TEST_F(BuildCommand, ACrashOfTheFrontEndIsAFailedStepWithAReproducer) {
     write("project/include/n.h", "#define N 7\n#pragma clang __debug crash\n");
-    EXPECT_EQ(inProject("irscope run -o ../t -- " + kCommand).status, 1);
+    EXPECT_EQ(inProject("irscope run -o ../t -- " + buildCommand()).status, 1);
     EXPECT_THAT(run("irscope steps t --json").out, HasSubstr("\"crashed\""));
     const Finished exported = run("irscope repro t -o bug");
     ASSERT_EQ(exported.status, 0) << exported.err;
@@ -135,7 +141,7 @@ TEST_F(BuildCommand, ACrashOfTheFrontEndIsAFailedStepWithAReproducer) {
 }
 
 TEST_F(BuildCommand, AReproducerCarriesThePreprocessedSourceAndTheLine) {
-    ASSERT_EQ(inProject("irscope run -o ../t -- " + kCommand).status, 0);
+    ASSERT_EQ(inProject("irscope run -o ../t -- " + buildCommand()).status, 0);
     const Finished exported = run("irscope repro t instcombine#1 -o bug");
     ASSERT_EQ(exported.status, 0) << exported.err;
     ASSERT_TRUE(QDir(path("project")).removeRecursively());
@@ -146,7 +152,7 @@ TEST_F(BuildCommand, AReproducerCarriesThePreprocessedSourceAndTheLine) {
 }
 
 TEST_F(BuildCommand, ThatOfADatabaseRunsOnlyWithConsent) {
-    writeDatabase(entry("c++ -c main.cpp", "main.cpp") + u',' + entry(kCommand + " -DN=4660"));
+    writeDatabase(entry("c++ -c main.cpp", "main.cpp") + u',' + entry(buildCommand() + " -DN=4660"));
     for (const QString input : {"src/k.hip", "src/k.hip -p build", "build/compile_commands.json"}) {
         const Finished refused = inProject("irscope run -o ../t " + input);
         EXPECT_EQ(refused.status, 2);
@@ -160,18 +166,18 @@ TEST_F(BuildCommand, ThatOfADatabaseRunsOnlyWithConsent) {
 
 TEST_F(BuildCommand, ADatabaseListsItsGpuFilesOrNamesItsDamagedEntry) {
     const QString open = "irscope run -o ../t build/compile_commands.json";
-    writeDatabase(entry("c++ -c main.cpp", "main.cpp") + u',' + entry(kCommand) + u',' +
+    writeDatabase(entry("c++ -c main.cpp", "main.cpp") + u',' + entry(buildCommand()) + u',' +
                   entry("nvcc -c b.cu", "b.cu"));
     EXPECT_THAT(inProject(open).err,
                 AllOf(HasSubstr("k.hip"), HasSubstr("b.cu"), Not(HasSubstr("main.cpp"))));
-    writeDatabase(entry(kCommand) + R"(, {"directory": "/", "file": "b.cu"})");
+    writeDatabase(entry(buildCommand()) + R"(, {"directory": "/", "file": "b.cu"})");
     EXPECT_THAT(inProject(open).err, HasSubstr("entry 2, for b.cu"));
-    writeDatabase(entry(kCommand) + R"(, {"directory" "/"})");
+    writeDatabase(entry(buildCommand()) + R"(, {"directory" "/"})");
     EXPECT_THAT(inProject(open).err, HasSubstr("damaged at its entry 2"));
 }
 
 TEST_F(BuildCommand, SomeoneElsesTraceRunsItsCommandOnlyWithConsent) {
-    ASSERT_EQ(inProject("irscope run -o ../t -- " + kCommand).status, 0);
+    ASSERT_EQ(inProject("irscope run -o ../t -- " + buildCommand()).status, 0);
     const QString stranger = "export XDG_DATA_HOME=\"$PWD/stranger\"; ";
     EXPECT_THAT(run(stranger + "irscope show t sroa").err,
                 AllOf(HasSubstr("clang++-22"), HasSubstr("--trust")));

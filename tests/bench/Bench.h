@@ -37,6 +37,8 @@ void checkFidelity();
 void measureQueries();
 void measureWindow();
 void measureEditing();
+void measurePressure();
+void checkBudgets();
 void checkForLeaks();
 
 /// The benchmark starts itself for what needs a new process: `mode` is "first-diff" or "browse".

@@ -68,7 +68,10 @@ private:
 
 std::vector<int> changingSteps(const Session& session) {
     std::vector<int> steps;
-    const Timeline& timeline = session.trace().value().timeline();
+    const std::optional<Trace>& trace = session.trace();
+    if (!trace)
+        throw std::runtime_error("the window has no run");
+    const Timeline& timeline = trace->timeline();
     for (int step = 1; step < timeline.stepCount(); ++step)
         if (timeline.steps()[step].changed())
             steps.push_back(step);

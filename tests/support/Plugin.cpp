@@ -13,7 +13,7 @@ namespace {
 
 /// Only an LLVM with assertions has this option itself.
 void offerDebugOnly() {
-    if (llvm::cl::getRegisteredOptions().count("debug-only") != 0)
+    if (llvm::cl::getRegisteredOptions().count("debug-only") != 0) // NOLINT(*-contains): LLVM 16 has none
         return;
     static const llvm::cl::opt<std::string> option("debug-only",
                                                    llvm::cl::callback([](const std::string& type) {

@@ -10,7 +10,9 @@ namespace {
 
 using testing::HasSubstr;
 
-const QString kCommand = "clang++-22 -x hip -nogpuinc -nogpulib -O3 --offload-arch=gfx90a -DN=4660 -c k.hip";
+QString buildCommand() {
+    return "clang++-22 -x hip -nogpuinc -nogpulib -O3 --offload-arch=gfx90a -DN=4660 -c k.hip";
+}
 
 class BuildWindow : public PanesTest {
 protected:
@@ -22,7 +24,7 @@ protected:
 
 TEST_F(BuildWindow, APastedCommandOpensChecksItselfAndCanBeEdited) {
     writeSource();
-    QApplication::clipboard()->setText("$ cd " + path(".") + " && ccache " + kCommand + '\n');
+    QApplication::clipboard()->setText("$ cd " + path(".") + " && ccache " + buildCommand() + '\n');
     press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
     EXPECT_THAT(textOf("Assembly"), HasSubstr("0x1234"));
     EXPECT_EQ(verdict(), "same instructions as your command");
@@ -40,7 +42,7 @@ TEST_F(BuildWindow, APastedCommandOpensChecksItselfAndCanBeEdited) {
 TEST_F(BuildWindow, TheCommandOfADatabaseIsShownBeforeItRuns) {
     writeSource();
     write("build/compile_commands.json",
-          toBytes(QString(R"([{"directory": "..", "file": "k.hip", "command": "%1"}])").arg(kCommand)));
+          toBytes(QString(R"([{"directory": "..", "file": "k.hip", "command": "%1"}])").arg(buildCommand())));
     const auto openSource = [this] { open(path("k.hip")); };
     EXPECT_THAT(toBytes(answering(QMessageBox::Cancel, openSource)), HasSubstr("-DN=4660"));
     EXPECT_FALSE(session().trace());

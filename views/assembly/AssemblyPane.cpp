@@ -58,6 +58,15 @@ void AssemblyPane::addControls() {
     linked_ = addSwitch("assembly/links", tr("Links"),
                         tr("Show the vISA or PTX, and the final IR, that the lines were made from"), false);
 
+    finalizer_ = controls().addAction(tr("Finalizer"), this, [this] {
+        awaitsFinalizer_ = true;
+        invalidate();
+    });
+    finalizer_->setObjectName("finalizer");
+    finalizer_->setToolTip(tr(
+        "Go to this kernel's steps inside the finalizer, which schedules, allocates registers and spills"));
+    finalizer_->setVisible(false);
+
     compact_ = addSwitch("assembly/compact", tr("Compact"),
                          tr("Only instructions and labels, without padding"), true);
     helpers_ = addSwitch("assembly/helpers", tr("Twins and Library Helpers"),
@@ -92,6 +101,8 @@ void AssemblyPane::dropContent() {
     reading_.cancel();
     linking_.cancel();
     requested_ = false;
+    awaitsFinalizer_ = false;
+    finalizer_->setVisible(false);
     content_.reset();
     wanted_.reset();
     shown_.reset();
@@ -139,6 +150,9 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (std::exchange(wanted_, wanted) != wanted)
         showListing(trace, wanted);
 
+    if (!enterFinalizer(trace, wanted.first))
+        return;
+
     const bool visaFirst = chosenKind() == ListingKind::Visa;
     listings_->arrange(visaFirst, linked_->isChecked());
     const bool wantsLinks =
@@ -151,6 +165,20 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
         notice().inform(holder.reason);
     else
         notice().warn((holder.reason + u' ' + linkWarning_).trimmed());
+}
+
+/// False while its steps are awaited.
+bool AssemblyPane::enterFinalizer(const Trace& trace, const QString& kernel) {
+    const FinalizerSteps fact({kernel});
+    const std::optional<int> first = firstLateStepOf(trace.timeline(), kernel);
+    finalizer_->setVisible(first || capabilitiesOf(trace.job()).hasFinalizer);
+    if (!awaitsFinalizer_)
+        return true;
+    if (!first)
+        return facts().require(fact);
+    awaitsFinalizer_ = false;
+    session().select({.step = *first, .function = kernel});
+    return true;
 }
 
 void AssemblyPane::explainAbsence(const Trace& trace) {
@@ -240,10 +268,11 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
     reading_.start(
         [content = content_, index, trace, compact = wanted.second](const std::stop_token&) {
             const Artifact& listing = content->listings[index];
-            return std::make_shared<const ReadableListing>(
-                ReadableListing::of(listing.text, dialectOf(listing, trace.job()), compact));
+            return std::pair(std::make_shared<const ReadableListing>(
+                                 ReadableListing::of(listing.text, dialectOf(listing, trace.job()), compact)),
+                             Pressure::of(listing, trace.job()).value_or(nullptr));
         },
-        [this, index, wanted](std::shared_ptr<const ReadableListing> listing) {
+        [this, index, wanted](std::pair<std::shared_ptr<const ReadableListing>, Pressure::Ptr> read) {
             if (const int row = kernels_->findData(wanted.first); row >= 0)
                 kernels_->setCurrentIndex(row);
             else
@@ -253,7 +282,7 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
             figures_->setPhrases(statistics.phrases());
             figures_->setToolTip(
                 theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
-            listings_->setAssembly(wanted.first, std::move(listing), showsSass_);
+            listings_->setAssembly(wanted.first, std::move(read.first), std::move(read.second), showsSass_);
             nextSpill_->setVisible(listings_->hasSpills());
             shown_ = wanted;
             linksRequested_ = false;

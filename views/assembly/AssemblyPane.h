@@ -40,6 +40,7 @@ private:
     ListingKind chosenKind() const;
     void dropContent();
     void explainAbsence(const Trace& trace);
+    bool enterFinalizer(const Trace& trace, const QString& kernel);
     void load(const Trace& trace);
     void listKernels(const QString& shown);
     void chooseKernel(const QString& symbol);
@@ -52,12 +53,14 @@ private:
     LinkedListings* listings_;
     QAction* kindsAction_ = nullptr;
     QAction* nextSpill_ = nullptr;
+    QAction* finalizer_ = nullptr;
     QAction* compact_ = nullptr;
     QAction* linked_ = nullptr;
     QAction* helpers_ = nullptr;
 
     bool prefersSass_ = false; ///< it lasts from run to run
     bool showsSass_ = false;
+    bool awaitsFinalizer_ = false;
     bool requested_ = false;
     std::shared_ptr<const Content> content_;
     QString chosen_; ///< in the list, by the user; it is shown even if kernels hold its code too

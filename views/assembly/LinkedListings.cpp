@@ -3,6 +3,7 @@
 #include "core/assembly/Origins.h"
 #include "core/support/Text.h"
 #include "views/assembly/ListingEditor.h"
+#include "views/pressure/KernelFollower.h"
 #include "views/session/LineFollower.h"
 #include "views/source/SourceFollower.h"
 #include "views/text/ElidedLabel.h"
@@ -66,24 +67,43 @@ LinkedListings::LinkedListings(Session& session)
         label->hide();
     }
 
-    ListingEditor* assembly = editors_[Links::Assembly];
-    QAction* history =
-        assembly->addAction(tr("&History of This Line"), Qt::CTRL | Qt::Key_H, this, [this, assembly] {
-            followHistory(Links::Assembly, assembly->currentLine());
-            Q_EMIT session_.paneRequested("history");
-        });
-    history->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    connect(assembly, &CodeView::menuRequested, this, [history](QMenu& menu) { menu.addAction(history); });
+    addActions();
     connect(&follower_, &SourceFollower::changed, this, &LinkedListings::followSource);
     showPanels();
 }
 
+void LinkedListings::addActions() {
+    ListingEditor* assembly = editors_[Links::Assembly];
+    KernelFollower& kernel = KernelFollower::of(session_);
+    const auto listLive = [assembly, &kernel](int line) {
+        Q_EMIT kernel.assemblyLinePicked(assembly->pressure(), line);
+    };
+    assembly->addAction(tr("&History of This Line"), Qt::CTRL | Qt::Key_H, this, [this, assembly] {
+        followHistory(Links::Assembly, assembly->currentLine());
+        Q_EMIT session_.paneRequested("history");
+    });
+    assembly->addAction(tr("What Is &Live Here?"), Qt::Key_L, this, [=, this] {
+        Q_EMIT session_.paneRequested("registers");
+        listLive(assembly->currentLine());
+    });
+    for (QAction* action : assembly->actions())
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    connect(assembly, &CodeView::menuRequested, this,
+            [assembly](QMenu& menu) { menu.addActions(assembly->actions()); });
+    connect(assembly, &ListingEditor::linePicked, this, listLive);
+    connect(&kernel, &KernelFollower::assemblyLinePointedAt, this, [this, assembly](int line) {
+        assembly->goTo(line);
+        pick({.level = Links::Assembly, .lines = {line}});
+        followHistory(Links::Assembly, line);
+    });
+}
+
 void LinkedListings::setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing,
-                                 bool isSass) {
+                                 Pressure::Ptr pressure, bool isSass) {
     isSass_ = isSass;
     if (std::exchange(kernel_, kernel) != kernel)
         picked_.reset();
-    editors_[Links::Assembly]->setListing(std::move(listing));
+    editors_[Links::Assembly]->setListing(std::move(listing), std::move(pressure));
     showLine(*explanation_, {});
     setLinks(nullptr);
 }
@@ -162,10 +182,11 @@ void LinkedListings::followHistory(Links::Level level, int line) {
                 linked_ ? linked_->links.relatedTo(level, line)[Links::Visa] : std::vector<int>();
             !ptx.empty())
             session_.follower().followAssembly(kernel_, ptx.front());
-    } else if (level == Links::Assembly)
+    } else if (level == Links::Assembly) {
         session_.follower().followAssembly(kernel_, line);
-    else if (level == Links::Ir && linked_)
+    } else if (level == Links::Ir && linked_) {
         session_.follower().follow({.function = kernel_, .step = linked_->links.irStep, .line = line});
+    }
 }
 
 void LinkedListings::follow(bool scrollOwn) {

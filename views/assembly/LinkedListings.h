@@ -4,6 +4,7 @@
 
 #include "core/assembly/Links.h"
 #include "core/assembly/ReadableListing.h"
+#include "core/pressure/Pressure.h"
 #include "views/session/Session.h"
 
 #include <QWidget>
@@ -32,7 +33,7 @@ public:
 
     /// Drops the links, and the picked line too unless the kernel is the same.
     void setAssembly(const QString& kernel, std::shared_ptr<const ReadableListing> listing,
-                     bool isSass = false);
+                     Pressure::Ptr pressure = nullptr, bool isSass = false);
     void setLinks(std::shared_ptr<const Linked> linked);
 
     /// `showsLevels` opens the vISA and the IR below the main listing, which is the vISA if `visaFirst`.
@@ -59,6 +60,7 @@ private:
     };
 
     void pick(const Pick& picked);
+    void addActions();
     void showPanels();
     void follow(bool scrollOwn);
     void followHistory(Links::Level level, int line);

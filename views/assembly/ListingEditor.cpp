@@ -2,6 +2,7 @@
 
 #include "core/assembly/Registers.h"
 #include "core/support/Text.h"
+#include "views/pressure/Bars.h"
 
 #include <QKeyEvent>
 
@@ -22,8 +23,9 @@ ListingEditor::ListingEditor(const QString& name) : CodeView(name) {
     connect(this, &CodeView::clicked, this, &ListingEditor::activate);
 }
 
-void ListingEditor::setListing(std::shared_ptr<const ReadableListing> listing) {
+void ListingEditor::setListing(std::shared_ptr<const ReadableListing> listing, Pressure::Ptr pressure) {
     searching_.cancel();
+    pressure_ = std::move(pressure);
     jumpedFrom_.clear();
     listing_ = listing ? std::move(listing) : std::make_shared<ReadableListing>();
     setContent(listing_->view.text, *listing_->dialect);
@@ -35,8 +37,18 @@ void ListingEditor::setListing(std::shared_ptr<const ReadableListing> listing) {
     const auto numberAt = [this](int line) {
         return line < std::ssize(listing_->view.origins) ? QString::number(originOf(line) + 1) : QString();
     };
+    const auto pressureAt = [this](int line) {
+        return pressure_ && line < std::ssize(listing_->view.origins)
+                   ? pressureMarginAt(*pressure_, originOf(line), pressure_->peak())
+                   : QString();
+    };
+    const auto pressureWidth =
+        pressure_
+            ? static_cast<int>(pressureMarginAt(*pressure_, pressure_->peakLine(), pressure_->peak()).size())
+            : 0;
     // The sign marks a spill without colour.
     setMargin({{.width = digits, .textAt = numberAt},
+               {.width = pressureWidth, .isLeftAligned = true, .textAt = pressureAt},
                {.width = 1,
                 .textAt = [this](int line) { return QString(hasShade(line, Shade::Changed) ? "!" : ""); }},
                {.width = listing_->branches.bracketColumns(),
@@ -54,6 +66,19 @@ void ListingEditor::pick(int shown) {
     Q_EMIT explained({});
     if (shown < std::ssize(listing_->view.origins))
         Q_EMIT linePicked(originOf(shown));
+}
+
+void ListingEditor::goTo(int line) {
+    const std::vector<int>& origins = listing_->view.origins;
+    reveal(static_cast<int>(std::ranges::lower_bound(origins, line) - origins.begin()));
+}
+
+void ListingEditor::goToPeak() {
+    goTo(pressure_->peakLine());
+    pick(caret().line);
+    Q_EMIT explained(
+        tr("The peak: %1 are live. L lists them.")
+            .arg(pressure_->describe(pressure_->at(pressure_->peakLine()).value_or(PerClass()))));
 }
 
 void ListingEditor::activate(Position position) {
@@ -98,6 +123,8 @@ void ListingEditor::keyPressEvent(QKeyEvent* event) {
         const Position position = caret();
         pick(position.line);
         activate(position);
+    } else if (event->key() == Qt::Key_P && event->modifiers() == Qt::NoModifier && pressure_) {
+        goToPeak();
     } else if (event->key() == Qt::Key_Backspace && !jumpedFrom_.empty()) {
         reveal(jumpedFrom_.back());
         jumpedFrom_.pop_back();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/assembly/ReadableListing.h"
+#include "core/pressure/Pressure.h"
 #include "views/session/LatestJob.h"
 #include "views/text/CodeView.h"
 
@@ -15,8 +16,12 @@ class ListingEditor : public CodeView {
 public:
     explicit ListingEditor(const QString& name);
 
-    /// Null empties it.
-    void setListing(std::shared_ptr<const ReadableListing> listing);
+    /// Null empties it. The pressure is that of the whole listing, and is shown in the margin.
+    void setListing(std::shared_ptr<const ReadableListing> listing, Pressure::Ptr pressure = nullptr);
+    const Pressure::Ptr& pressure() const { return pressure_; }
+
+    /// Puts the caret there, without picking the line.
+    void goTo(int line);
 
     /// Shades these lines and no others, and brings the first into sight if `scroll`.
     void setLinked(const std::vector<int>& lines, bool scroll);
@@ -42,10 +47,12 @@ protected:
 private:
     int originOf(int shown) const;
     void pick(int shown);
+    void goToPeak();
     void activate(Position position);
     void lightRegisterAt(Position position);
 
     std::shared_ptr<const ReadableListing> listing_ = std::make_shared<ReadableListing>();
+    Pressure::Ptr pressure_;
     std::vector<int> jumpedFrom_;
     LatestJob searching_{LatestJob::Pace::Long};
 };

@@ -20,7 +20,8 @@ private:
     struct Request {
         StepRange steps;
         QString function;
-        int rows; ///< how many one-line nodes fit above one another; 0 to show the code whatever its size
+        int rows;     ///< how many one-line nodes fit above one another; 0 to show the code whatever its size
+        int revision; ///< of the facts on divergence; -1 to leave those out
 
         bool operator==(const Request&) const = default;
     };

@@ -51,8 +51,8 @@ CompareWindow::CompareWindow(QWidget* parent, Session& session)
 }
 
 void CompareWindow::compare() {
-    const Trace& first = runs_[pickers_[Before]->currentIndex()].trace;
-    const Trace& second = runs_[pickers_[After]->currentIndex()].trace;
+    const Trace first = runs_[pickers_[Before]->currentIndex()].trace.asRecorded();
+    const Trace second = runs_[pickers_[After]->currentIndex()].trace.asRecorded();
     pipelines_->setRuns(first, second);
     kernels_->setRuns(first, second);
 }

@@ -18,8 +18,10 @@ KernelsPage::KernelsPage()
     : renames_(new QCheckBox(tr("&Rename registers and labels away"))), notice_(new Notice),
       table_(new QTreeWidget), diff_(new DiffView(tr("First run's assembly"), tr("Second run's assembly"))) {
     table_->setAccessibleName(tr("Kernels"));
-    table_->setHeaderLabels({tr("Kernel"), tr("Instructions"), tr("Registers"), tr("Spill instructions"),
-                             tr("SIMD width"), tr("Lines that differ")});
+    QStringList titles{tr("Kernel")};
+    for (const KernelPair::Figure& figure : KernelPair().figures())
+        titles << figure.title;
+    table_->setHeaderLabels(titles << tr("Lines that differ"));
     table_->setRootIsDecorated(false);
     table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     diff_->setCaptions(tr("First run"), tr("Second run"));
@@ -48,7 +50,7 @@ void KernelsPage::load() {
     notice_->inform(tr("Comparing…"));
     loading_.start(
         [runs = runs_, renames = renames_->isChecked()](const std::stop_token& stop) {
-            return comparison::compareKernels(runs[Before], runs[After], renames, stop);
+            return comparison::compareKernels(runs[Before], runs[After], renames, /*runsTools=*/true, stop);
         },
         [this](const Result<std::vector<KernelPair>>& kernels) {
             list(kernels.value_or(std::vector<KernelPair>()));

@@ -50,7 +50,7 @@ void DebugInfoPane::refresh(const Trace& trace, const Selection& selection) {
     loading_.cancel();
     present({});
     notice().inform(trace.job().options.debugify ||
-                            hasDebugInfo(trace.timeline(), trace.timeline().stepCount() - 1)
+                            hasDebugInfo(trace.timeline(), trace.timeline().lastRecordedStep())
                         ? tr("The module has no debug info at this step. Select a step at which it has some, "
                              "to see what that loses.")
                         : tr("%1 was compiled without debug info, so its steps have none to lose. With debug "

@@ -5,6 +5,7 @@
 #include "core/trace/StepNames.h"
 #include "views/diff/DiffView.h"
 #include "views/diff/StepHeader.h"
+#include "views/pressure/KernelFollower.h"
 #include "views/session/Debugger.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
@@ -27,7 +28,6 @@ constexpr int kFirstHelping = 1'000;
 constexpr int kSecondHelping = 25'000;
 constexpr int kEverything = std::numeric_limits<int>::max();
 
-constexpr int kBlameWidth = 21;
 constexpr qsizetype kMaxWarnings = 3;
 constexpr qsizetype kMaxWarningLength = 300;
 
@@ -37,9 +37,9 @@ constexpr const char* kUnifiedKey = "diff/unified";
 } // namespace
 
 DiffPane::DiffPane(Session& session)
-    : Pane(session), header_(new StepHeader), view_(new DiffView(tr("Before"), tr("After"))),
-      findBar_(new FindBar(view_->editors())), hunkLabel_(new QLabel),
-      unified_(controls().addAction(tr("Unified"))),
+    : Pane(session), kernel_(KernelFollower::of(session)), header_(new StepHeader),
+      view_(new DiffView(tr("Before"), tr("After"))), findBar_(new FindBar(view_->editors())),
+      hunkLabel_(new QLabel), unified_(controls().addAction(tr("Unified"))),
       folded_(addSwitch("diff/folded", tr("Fold"), tr("Fold unchanged stretches; a click opens one"), true)),
       brief_(addSwitch("diff/brief", tr("Brief"),
                        tr("Shorten names, and hide alignment, attributes, attachments and the like where "
@@ -91,6 +91,9 @@ void DiffPane::addControls() {
         invalidate();
     });
 
+    controls().addActions({&kernel_.pressureSwitch(), &kernel_.divergenceSwitch()});
+    connect(&kernel_, &KernelFollower::changed, this, &DiffPane::invalidate);
+
     hunkLabel_->setObjectName("hunk");
     hunkLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     hunkLabel_->setContentsMargins(0, 0, 4, 0);
@@ -126,13 +129,19 @@ void DiffPane::followSession() {
     });
 }
 
+DiffMargins::Wanted DiffPane::wantedMargins() const {
+    return {.blame = blame_->isChecked(),
+            .pressure = kernel_.pressureSwitch().isChecked(),
+            .divergence = kernel_.divergenceSwitch().isChecked()};
+}
+
 DiffLayout::Options DiffPane::layoutOptions() const {
     const QVariant unified = QSettings().value(kUnifiedKey);
     return {.room = view_->options().room,
             .unified = unified.isValid() ? std::optional(unified.toBool()) : std::nullopt,
             .folded = folded_->isChecked(),
             .brief = brief_->isChecked(),
-            .noteWidth = blame_->isChecked() ? kBlameWidth : 0};
+            .noteWidth = wantedMargins().width()};
 }
 
 void DiffPane::showPlace() {
@@ -153,6 +162,19 @@ void DiffPane::addViewActions() {
     add(tr("&History of This Line"), Qt::CTRL | Qt::Key_H, [this] {
         followCaret();
         Q_EMIT session().paneRequested("history");
+    });
+    add(tr("What Is &Live Here?"), Qt::Key_L, [this] {
+        Q_EMIT session().paneRequested("registers");
+        followCaret();
+    });
+    add(tr("Go to the &Peak of the Pressure"), Qt::Key_P, [this] {
+        kernel_.pressureSwitch().setChecked(true);
+        if (const std::optional<int> line = margins_.peakLineOf(session().currentFunction()))
+            view_->revealOrigin({.function = session().currentFunction(), .line = *line});
+    });
+    add(tr("Why Is This Di&vergent?"), Qt::Key_W, [this] {
+        Q_EMIT session().paneRequested("divergence");
+        followCaret();
     });
     add(tr("Stop &Following the Line"), Qt::SHIFT | Qt::Key_Escape, [this] { session().follower().clear(); });
     add(tr("&Break When This Text Comes or Goes"), Qt::SHIFT | Qt::Key_F9, [this] { breakAtCaret(); });
@@ -226,7 +248,8 @@ void DiffPane::refresh(const Trace& trace, const Selection& selection) {
                                       .debugInfo = debugInfo_->isChecked(),
                                       .attachments = attachments_->isChecked()},
                           .runs = stepsOf(trace.timeline(), selection).size(),
-                          .blames = blame_->isChecked(),
+                          .margins = wantedMargins(),
+                          .revision = kernel_.revision(),
                           .isRecording = session().isRecording(),
                           .changesIgcMetadata = trace.timeline().steps()[selection.step].changesIgcMetadata};
     if (std::exchange(shown_, request) == request)
@@ -274,14 +297,7 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Functions& fu
                                          const DiffLayout::Options& options, const std::stop_token& stop) {
     Content content{.diff = TRY(diffOf(trace, functions, request.selection, request.options, helping, stop))};
     std::vector<Section>& sections = content.diff.sections;
-    for (const Section& section : request.blames ? std::span(sections) : std::span<Section>()) {
-        const Part& part = trace.timeline().parts()[section.subject.part];
-        std::array<std::vector<int>, 2>& steps = content.blame.emplace_back();
-        for (const Side side : {Before, After})
-            if (part.isCode())
-                steps[side] = TRY(history::blame(
-                    trace, part.name, side == Before ? section.subject.from : section.subject.to, stop));
-    }
+    content.margins = TRY(DiffMargins::of(trace, sections, request.margins, stop));
     const bool titles = request.selection.function.isEmpty() || sections.size() > 1;
     content.layout = {{.sections = std::make_shared<const std::vector<Section>>(std::exchange(sections, {})),
                        .names = functions.sharedNames(),
@@ -320,20 +336,11 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     else
         notice().inform(diff.notice);
 
-    DiffEditor::Notes notes;
-    if (!content.blame.empty()) {
-        const auto blameAt = [trace, labels = passLabels(timeline),
-                              blame = content.blame](int section, Side side, int origin) {
-            const std::vector<int>& steps = blame[section][side];
-            const int step = origin >= 0 && origin < std::ssize(steps) ? steps[origin] : -1;
-            return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
-        };
-        notes.push_back({.width = kBlameWidth, .textAt = blameAt});
-    }
+    margins_ = std::move(content.margins);
     const DiffView::Opening opening{.followed = followedLine(content.layout.sections()),
                                     .keepsPlace = presented_ == selection,
                                     .function = session().currentFunction()};
-    view_->show(std::move(content.layout), opening, std::move(notes));
+    view_->show(std::move(content.layout), opening, margins_.notes(trace));
     presented_ = selection;
     uncoverMatches();
     view_->light(session().litLines());

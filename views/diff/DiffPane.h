@@ -3,6 +3,7 @@
 
 #include "core/analysis/StepDiff.h"
 #include "core/diff/DiffLayout.h"
+#include "views/diff/DiffMargins.h"
 #include "views/session/Pane.h"
 
 class QLabel;
@@ -11,6 +12,7 @@ namespace irscope {
 
 class DiffView;
 class FindBar;
+class KernelFollower;
 class StepHeader;
 
 class DiffPane : public Pane {
@@ -31,7 +33,8 @@ private:
         Selection selection;
         DiffOptions options;
         std::size_t runs = 0; ///< of a whole pass, which grow while recording
-        bool blames = false;
+        DiffMargins::Wanted margins;
+        int revision = 0;         ///< of the facts that those show
         bool isRecording = false; ///< a pass gets its "#1" only once its second occurrence is known
         bool changesIgcMetadata = false;
 
@@ -41,12 +44,13 @@ private:
     struct Content {
         StepDiff diff; ///< without its sections, which the layout has
         DiffLayout layout;
-        std::vector<std::array<std::vector<int>, 2>> blame; ///< by section, side and line
+        DiffMargins margins;
     };
 
     void addControls();
     void addViewActions();
     void followSession();
+    DiffMargins::Wanted wantedMargins() const;
     DiffLayout::Options layoutOptions() const;
     void serve(const Trace& trace, const Request& request, int helping);
     void offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts);
@@ -60,6 +64,7 @@ private:
     void breakAtCaret();
     std::optional<LinePointer> followedLine(const std::vector<Section>& sections) const;
 
+    KernelFollower& kernel_;
     StepHeader* header_;
     DiffView* view_;
     FindBar* findBar_;
@@ -71,6 +76,7 @@ private:
     QAction* attachments_;
     QAction* raw_;
     QAction* blame_;
+    DiffMargins margins_;
     std::optional<Selection> presented_;
     std::optional<Request> shown_;
     std::optional<LinePointer> awaited_; ///< to show once its function is in

@@ -1,6 +1,6 @@
 #include "views/history/HistoryPane.h"
 
-#include "core/replay/AssemblyLinks.h"
+#include "core/replay/Replay.h"
 #include "views/session/LineFollower.h"
 #include "views/session/Notice.h"
 #include "views/theme/Theme.h"
@@ -42,6 +42,9 @@ HistoryPane::HistoryPane(Session& session) : Pane(session), list_(new QTreeWidge
 }
 
 void HistoryPane::refresh(const Trace& trace, const Selection& selection) {
+    if (const int steps = trace.timeline().stepCount();
+        std::exchange(stepCount_, steps) != steps && steps > trace.timeline().lastRecordedStep() + 1)
+        session().follower().followAgain();
     if (!std::exchange(isListed_, true))
         list(trace);
     for (int row = 0; row < list_->topLevelItemCount(); ++row)
@@ -56,9 +59,31 @@ void HistoryPane::refresh(const Trace& trace, const Selection& selection) {
     else if (!*history)
         notice().inform(toSentences(history->error()));
     else if (!(*history)->lacksLinks)
-        notice().inform((*history)->note);
+        offerFinalizer(trace, (*history)->note);
     else if (facts().require(AssemblyLinks()))
         session().follower().followAgain();
+}
+
+/// A spill is made inside the finalizer, so its history is whole only with those steps.
+void HistoryPane::offerFinalizer(const Trace& trace, const QString& note) {
+    notice().inform(note);
+    const QString kernel = !events_.empty() && events_.back().kind == history::Event::Kind::Emitted
+                               ? session().currentFunction()
+                               : QString();
+    const QStringList kernels = session().functions()->kernelsHolding(kernel);
+    if (kernels.empty() || !FinalizerSteps(kernels).isFetchableIn(trace))
+        return;
+    if (wantsFinalizer_) {
+        facts().require(FinalizerSteps(kernels));
+        return;
+    }
+    notice().inform(
+        (note + u' ' + tr("The passes inside the finalizer, which makes the spills, are left out."))
+            .trimmed());
+    notice().addButton(tr("Fetch Them"), [this] {
+        wantsFinalizer_ = true;
+        invalidate();
+    });
 }
 
 void HistoryPane::list(const Trace& trace) {

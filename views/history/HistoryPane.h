@@ -18,11 +18,14 @@ protected:
     void refresh(const Trace& trace, const Selection& selection) override;
 
 private:
+    void offerFinalizer(const Trace& trace, const QString& note);
     void list(const Trace& trace);
     void jumpTo(int row);
 
     QTreeWidget* list_;
     std::vector<history::Event> events_;
+    int stepCount_ = 0;
+    bool wantsFinalizer_ = false;
     bool isListed_ = false;
 };
 

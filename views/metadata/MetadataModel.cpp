@@ -71,7 +71,7 @@ QString MetadataModel::textOf(const Item& item, int column) const {
         return tr("↻ %1 (see above)").arg(item.value());
     if (item.key() == "!IGCMetadata" && !tree_->caveat().isEmpty())
         return tr("stale");
-    const QString value = item.mark == Mark::Changed ? item.oldValue() + " → " + item.value() : item.value();
+    QString value = item.mark == Mark::Changed ? item.oldValue() + " → " + item.value() : item.value();
     if (item.movedFrom < 0)
         return value;
     const QString move = tr("moved from place %1 to %2").arg(item.movedFrom + 1).arg(item.place + 1);

@@ -19,12 +19,18 @@ QIcon markOf(const Outline::Row& row) {
                        : theme::icon("unchanged", &theme::Colors::faint);
 }
 
+QString signedText(int change) {
+    return change == 0 ? QString() : (change < 0 ? "−" : "+") + QString::number(std::abs(change));
+}
+
 QColor colorOf(const Outline::Row& row, int column) {
     const theme::Colors& colors = theme::colors();
     if (protocol::isFailure(row.status))
         return colors.removed;
     if (column == PipelineModel::Delta)
         return row.delta < 0 ? colors.removed : colors.added;
+    if (column == PipelineModel::Peak)
+        return colors.changed;
     return column == PipelineModel::Name && row.isNotable() ? colors.text : colors.faint;
 }
 
@@ -160,6 +166,13 @@ QString PipelineModel::toolTipOf(const QModelIndex& index, const Outline::Row& s
     return theme::plainToolTip(lines.join(u'\n'));
 }
 
+int PipelineModel::changeOfPeak(const Outline::Row& summary) const {
+    int change = 0;
+    for (const int step : summary.steps.empty() ? std::span(&summary.step, 1) : std::span(summary.steps))
+        change += peaks_ ? peaks_->changeAt(step) : 0;
+    return change;
+}
+
 QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const {
     if (levelOf(index) == Level::Stage || (role != Qt::DecorationRole && role != Qt::ToolTipRole))
         return {};
@@ -196,9 +209,7 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
             return nameOf(index, summary);
         if (index.column() == Time)
             return formatDuration(summary.nanoseconds);
-        return summary.delta == 0
-                   ? QString()
-                   : (summary.delta < 0 ? "−" : "+") + QString::number(std::abs(summary.delta));
+        return signedText(index.column() == Peak ? changeOfPeak(summary) : summary.delta);
     case Qt::DecorationRole:
         if (index.column() != Name || isStage)
             return {};
@@ -221,10 +232,13 @@ QVariant PipelineModel::headerData(int section, Qt::Orientation orientation, int
         return {};
     if (role == Qt::ToolTipRole && section == Delta)
         return tr("Change in the number of instructions");
+    if (role == Qt::ToolTipRole && section == Peak)
+        return tr("Change in the current kernel's peak of live registers; on IR, an estimate");
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignVCenter | (section == Name ? Qt::AlignLeft : Qt::AlignRight));
-    return role == Qt::DisplayRole ? QStringList{tr("Pass"), tr("Instr."), tr("Time")}.value(section)
-                                   : QVariant();
+    return role == Qt::DisplayRole
+               ? QStringList{tr("Pass"), tr("Instr."), tr("Time"), QString(), tr("Regs")}.value(section)
+               : QVariant();
 }
 
 } // namespace irscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/breakpoints/Breakpoint.h"
+#include "core/pressure/Peaks.h"
 #include "views/session/Session.h"
 
 #include <QAbstractItemModel>
@@ -12,12 +13,13 @@ class PipelineModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { Name, Delta, Time, Margin, ColumnCount };
+    enum Column : std::uint8_t { Name, Delta, Time, Margin, Peak, ColumnCount };
 
     using QAbstractItemModel::QAbstractItemModel;
 
     void setOverview(std::shared_ptr<const Session::Overview> overview);
     void setBase(std::optional<int> step);
+    void setPeaks(std::shared_ptr<const Peaks> peaks) { peaks_ = std::move(peaks); }
     void setMarks(const Marks& marks) { marks_ = marks; }
 
     /// Invalid if the selected step is filtered out.
@@ -52,9 +54,11 @@ private:
     QString nameOf(const QModelIndex& index, const Outline::Row& summary) const;
     QString toolTipOf(const QModelIndex& index, const Outline::Row& summary) const;
 
+    int changeOfPeak(const Outline::Row& summary) const;
     QVariant marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const;
 
     std::shared_ptr<const Session::Overview> overview_;
+    std::shared_ptr<const Peaks> peaks_;
     Marks marks_;
     QStringList labels_;
     std::shared_ptr<const ShortNames> names_;

@@ -1,9 +1,10 @@
 #include "views/pipeline/PipelinePane.h"
 
 #include "core/engines/Registry.h"
-#include "views/pipeline/InstructionPlot.h"
 #include "views/pipeline/NameDelegate.h"
 #include "views/pipeline/PipelineModel.h"
+#include "views/pipeline/Plot.h"
+#include "views/pressure/KernelFollower.h"
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
 
@@ -26,7 +27,9 @@ constexpr int kColumnsForTimes = 60;
 
 PipelinePane::PipelinePane(Session& session)
     : Pane(session), model_(new PipelineModel(this)), tree_(new QTreeView), filter_(new QLineEdit),
-      changedOnly_(new QCheckBox(tr("Changed only"))) {
+      changedOnly_(new QCheckBox(tr("Changed only"))),
+      instructions_(new Plot(session, tr("Instruction count over the run"), 5)),
+      pressure_(new Plot(session, tr("Register pressure over the run"), 4)) {
     filter_->setPlaceholderText(tr("Filter"));
     filter_->setAccessibleName(tr("Filter passes"));
     filter_->setToolTip(tr("Words to find in the names of passes, stages and functions"));
@@ -44,7 +47,10 @@ PipelinePane::PipelinePane(Session& session)
 
     setUpTree();
     column().addWidget(tree_, 1);
-    column().addWidget(new InstructionPlot(session));
+    column().addWidget(instructions_);
+    column().addWidget(pressure_);
+    connect(&KernelFollower::of(session), &KernelFollower::changed, this, &PipelinePane::showPlots);
+    showPlots();
     setFocusProxy(tree_);
 }
 
@@ -65,6 +71,8 @@ void PipelinePane::setUpTree() {
     header.setStretchLastSection(false);
     header.setMinimumSectionSize(1);
     header.moveSection(PipelineModel::Margin, 0);
+    header.swapSections(header.visualIndex(PipelineModel::Time), header.visualIndex(PipelineModel::Peak));
+    header.resizeSection(PipelineModel::Peak, fontMetrics().horizontalAdvance("Regs") + 10);
     header.resizeSection(PipelineModel::Margin, 14);
     header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
     header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);
@@ -167,6 +175,7 @@ void PipelinePane::showOverview() {
     overview_ = next;
     model_->setOverview(next);
     fitColumns();
+    showPlots();
     forEachExpandable([&](const QModelIndex& index, const QString& name, bool usually) {
         if (usually != toggled.contains(name))
             tree_->expand(index);
@@ -176,6 +185,30 @@ void PipelinePane::showOverview() {
     if (!grows)
         revealed_.reset();
     notice().inform(next && next->outline.rows.empty() ? tr("No step matches the filter.") : QString());
+}
+
+void PipelinePane::showPlots() {
+    const KernelFollower& kernel = KernelFollower::of(session());
+    const std::shared_ptr<const Peaks>& peaks = kernel.peaks();
+    std::vector<Plot::Point> counts;
+    std::vector<Plot::Point> registers;
+    Plot::Point latest;
+    for (const Outline::Row& row :
+         overview_ ? std::span(overview_->outline.rows) : std::span<const Outline::Row>()) {
+        counts.push_back({.value = row.instructions});
+        for (const int step : row.steps)
+            if (const Peaks::Point* point = peaks ? peaks->at(step) : nullptr;
+                point != nullptr && point->step == step)
+                latest = {.value = point->peak, .isEstimate = point->isEstimate};
+        if (peaks)
+            registers.push_back(latest);
+    }
+    instructions_->setPoints(overview_, std::move(counts), tr("instructions"));
+    pressure_->setPoints(overview_, std::move(registers), peaks ? peaks->registers : QString());
+    pressure_->setVisible(kernel.pressureSwitch().isChecked());
+    model_->setPeaks(peaks);
+    tree_->setColumnHidden(PipelineModel::Peak, !kernel.pressureSwitch().isChecked());
+    tree_->viewport()->update();
 }
 
 void PipelinePane::showMenu(const QPoint& position) {

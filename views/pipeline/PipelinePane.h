@@ -1,4 +1,4 @@
-// The run's stages, passes and steps, and a plot of the instruction count.
+// The run's stages, passes and steps, and plots of the instruction count and the pressure.
 #pragma once
 
 #include "views/session/Pane.h"
@@ -10,6 +10,7 @@ class QTreeView;
 namespace irscope {
 
 class PipelineModel;
+class Plot;
 
 class PipelinePane : public Pane {
     Q_OBJECT
@@ -29,12 +30,15 @@ private:
     void fitColumns();
     void setUpTree();
     void showOverview();
+    void showPlots();
     void showMenu(const QPoint& position);
 
     PipelineModel* model_;
     QTreeView* tree_;
     QLineEdit* filter_;
     QCheckBox* changedOnly_;
+    Plot* instructions_;
+    Plot* pressure_;
     std::shared_ptr<const Session::Overview> overview_;
     std::optional<Selection> revealed_;
     bool following_ = false; ///< the tree is being made to follow the session, not the other way round

@@ -13,13 +13,13 @@ namespace irscope {
 
 using Kind = repro::Symptom::Kind;
 
-BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit)
+BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace, Permit permit)
     : WorkDialog(parent, tr("Bisect"),
                  tr("Finds the first optional step after which the symptom shows, by leaving out the steps "
                     "that follow."),
                  tr("&Bisect")),
-      session_(session), trace_(trace), permit_(permit), kind_(new QComboBox), text_(new QLineEdit),
-      limit_(new QSpinBox) {
+      session_(session), trace_(trace), permit_(std::move(permit)), kind_(new QComboBox),
+      text_(new QLineEdit), limit_(new QSpinBox) {
     const auto offer = [this](const QString& name, Kind kind) {
         kind_->addItem(name, static_cast<int>(kind));
     };
@@ -30,6 +30,7 @@ BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace
         offer(tr("The output lacks"), Kind::Lacks);
         offer(tr("Spill instructions exceed"), Kind::SpillsExceed);
         offer(tr("Instructions exceed"), Kind::InstructionsExceed);
+        offer(tr("Live registers exceed"), Kind::PressureExceeds);
         offer(tr("This command fails"), Kind::CommandFails);
     }
     kind_->setAccessibleName(tr("Symptom"));
@@ -48,7 +49,7 @@ BisectDialog::BisectDialog(QWidget* parent, Session& session, const Trace& trace
         const Kind kind = symptom().kind;
         text_->setVisible(kind < Kind::SpillsExceed);
         text_->setPlaceholderText(kind == Kind::CommandFails ? tr("{} stands for the output") : tr("text"));
-        limit_->setVisible(kind == Kind::SpillsExceed || kind == Kind::InstructionsExceed);
+        limit_->setVisible(symptom().hasLimit());
     };
     connect(kind_, &QComboBox::currentIndexChanged, this, adapt);
     adapt();

@@ -16,7 +16,7 @@ class BisectDialog : public WorkDialog {
 
 public:
     /// The user has agreed to running the trace's job.
-    BisectDialog(QWidget* parent, Session& session, const Trace& trace, const Permit& permit);
+    BisectDialog(QWidget* parent, Session& session, const Trace& trace, Permit permit);
 
 protected:
     void start() override;

@@ -32,10 +32,11 @@ QString freeDestinationFor(const Trace& trace) {
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit)
+ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit)
     : WorkDialog(parent, tr("Export Reproducer"),
                  tr("Step %1: %2").arg(QString::number(step), repro::headlineOf(trace, step)), tr("&Export")),
-      trace_(trace), permit_(permit), step_(step), destination_(new QLineEdit(freeDestinationFor(trace))),
+      trace_(trace), permit_(std::move(permit)), step_(step),
+      destination_(new QLineEdit(freeDestinationFor(trace))),
       reduces_(new QCheckBox(tr("&Reduce the pipeline and the input"))), test_(new QLineEdit),
       plot_(new SizePlot) {
     destination_->setAccessibleName(tr("Destination"));

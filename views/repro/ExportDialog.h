@@ -17,7 +17,7 @@ class ExportDialog : public WorkDialog {
 
 public:
     /// The user has agreed to running the trace's job.
-    ExportDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit);
+    ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit);
 
 protected:
     void start() override;

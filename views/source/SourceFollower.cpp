@@ -1,5 +1,7 @@
 #include "views/source/SourceFollower.h"
 
+#include "views/session/LineFollower.h"
+
 namespace irscope {
 
 SourceFollower& SourceFollower::of(Session& session) {
@@ -17,7 +19,8 @@ SourceFollower::SourceFollower(Session& session) : QObject(&session), session_(s
     });
     connect(&session, &Session::traceChanged, this, [this] {
         const std::optional<Trace>& trace = session_.trace();
-        if (map_ && trace && map_->trace().timeline().stepCount() != trace->timeline().stepCount())
+        if (map_ && trace &&
+            map_->trace().timeline().lastRecordedStep() != trace->timeline().lastRecordedStep())
             map_.reset();
         if (waiting_)
             loadMap();
@@ -40,6 +43,25 @@ void SourceFollower::clear(PickedIn pane) {
     needsReplay_ = false;
     session_.light({});
     report({});
+}
+
+void SourceFollower::showLine(SourceLine line) {
+    clear(PickedIn::Diff);
+    line_ = std::move(line);
+    report({});
+}
+
+void SourceFollower::visit(const history::Spot& instruction) {
+    session_.pointAt({.function = instruction.function, .line = instruction.line});
+    session_.follower().follow(instruction);
+    pickInstructions(PickedIn::Diff, {instruction});
+}
+
+void SourceFollower::wantMap() {
+    if (map_ || waiting_)
+        return;
+    waiting_ = [this] { report({}); };
+    loadMap();
 }
 
 void SourceFollower::report(const QString& status) {

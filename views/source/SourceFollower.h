@@ -25,6 +25,15 @@ public:
     /// What was picked in that pane has no source line.
     void clear(PickedIn pane = PickedIn::Source);
 
+    /// For a line that the compiler has named. Its code is not looked for.
+    void showLine(SourceLine line);
+
+    /// Goes to an instruction in the diff, and follows it as a click there would.
+    void visit(const history::Spot& instruction);
+
+    /// Has the map made although nothing is picked.
+    void wantMap();
+
     PickedIn pickedIn() const { return pickedIn_; }
     const std::optional<SourceLine>& line() const { return line_; }
 

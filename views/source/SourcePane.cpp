@@ -2,6 +2,7 @@
 
 #include "core/engines/Registry.h"
 #include "core/ir/names/Generated.h"
+#include "core/replay/AssemblyLinks.h"
 #include "core/source/Edits.h"
 #include "core/source/SourceFile.h"
 #include "views/session/Notice.h"
@@ -44,6 +45,10 @@ SourcePane::SourcePane(Session& session)
     status_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     status_->setMinimumWidth(1);
     controls().addWidget(status_);
+    cost_ = addSwitch("source/cost", tr("Cost"),
+                      tr("Beside each line: its instructions in the kernel's assembly, its spills (!), and "
+                         "its peak of live registers"),
+                      false);
     controls().addActions({back_, save_});
     back_->setToolTip(tr("Go back to the input's own text"));
     save_->setObjectName("save-source");
@@ -92,6 +97,7 @@ bool SourcePane::mayDiscard() {
 void SourcePane::reset() {
     defining_.cancel();
     measuring_.cancel();
+    costs_.clear();
     isLoaded_ = false;
     wantsFigures_ = true;
     figures_.reset();
@@ -114,8 +120,26 @@ void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
         scrollToFunction();
     if (std::exchange(followerChanged_, false))
         showPickedLine();
+    const bool isWaiting = !showCosts(trace);
     updateStatus();
-    updateNotice(trace);
+    if (!isWaiting)
+        updateNotice(trace);
+}
+
+/// False while the notice says what they wait for.
+bool SourcePane::showCosts(const Trace& trace) {
+    const bool isWanted =
+        cost_->isChecked() && SourceMap::basisOf(trace) != SourceMap::Basis::None && !session().isRecording();
+    const bool hasLinks = !isWanted || facts().require(AssemblyLinks());
+    if (!isWanted)
+        costs_.clear();
+    else if (!follower_.map())
+        follower_.wantMap();
+    else if (const QString& function = session().currentFunction(); hasLinks)
+        costs_.load(follower_.map(), session().functions()->kernelsHolding(function) << function);
+    costs_.showIn(*editor_, hasInput_ && !editor_->isModified() ? trace.job().input.fileName() : QString());
+    costs_.showIn(*viewer_, viewed_.locations.empty() ? QString() : viewed_.locations.front().file);
+    return hasLinks;
 }
 
 /// Edits that are not saved stay in the editor, whichever run is shown.
@@ -266,6 +290,9 @@ void SourcePane::updateStatus() {
     }
     if (!follower_.status().isEmpty() && !follower_.needsReplay())
         parts << follower_.status();
+    else if (!costs_.kernel().isEmpty() && !editor_->isModified())
+        parts << tr("instructions, !spills and live registers in %1")
+                     .arg(session().functions()->nameOf(costs_.kernel()));
     else if (!line && !editor_->isModified())
         parts << tr("click a line to light its IR and its assembly");
     controls().setVisible(!parts.front().isEmpty());
@@ -277,8 +304,8 @@ void SourcePane::updateStatus() {
 }
 
 void SourcePane::updateNotice(const Trace& trace) {
-    if (problem_) {
-        notice().warn(*problem_);
+    if (const std::optional<Error>& problem = problem_ ? problem_ : costs_.failure()) {
+        notice().warn(*problem);
     } else if (!hasInput_ && editor_->isModified()) {
         notice().warn(tr("This is %1, whose changes are not saved, and not the source of this run.")
                           .arg(QFileInfo(editedInput_).fileName()));

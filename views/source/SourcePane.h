@@ -4,6 +4,7 @@
 #include "core/assembly/Statistics.h"
 #include "core/source/SourceLinks.h"
 #include "views/session/Pane.h"
+#include "views/source/CostMargin.h"
 
 class QStackedWidget;
 
@@ -39,6 +40,7 @@ private:
     void showFile(const SourceLine& line);
     void showInput();
     void showPickedLine();
+    bool showCosts(const Trace& trace);
     void updateStatus();
     void updateNotice(const Trace& trace);
     QString describeFigures() const;
@@ -53,6 +55,8 @@ private:
     ElidedLabel* status_;
     QAction* back_;
     QAction* save_;
+    QAction* cost_ = nullptr;
+    CostMargin costs_{[this] { invalidate(); }};
 
     bool isLoaded_ = false;
     bool hasInput_ = false;   ///< the editor has this run's input, perhaps edited

@@ -141,6 +141,12 @@ void CodeView::setMargin(Margin margin) {
     prepareLinesInSight();
 }
 
+void CodeView::numberLines() {
+    margin_.clear();
+    setMarginType(0, NumberMargin);
+    fitMargin(static_cast<int>(std::to_string(lines()).size()) + 1);
+}
+
 void CodeView::fitMargin(int columns) {
     marginSample_ = QString(std::max(columns, 2) + 1, u'9');
     setMarginWidth(0, marginSample_);
@@ -155,7 +161,9 @@ void CodeView::hideMargin() {
 void CodeView::prepareLinesInSight() {
     if (isReadOnly())
         lexer_->styleLinesInSight();
-    const int end = !margin_.empty() ? std::min(firstVisibleLine() + visibleLineCount() + 2, lines()) : 0;
+    const int end = !margin_.empty() ? std::min({firstVisibleLine() + visibleLineCount() + 2, lines(),
+                                                 static_cast<int>(labelled_.size())})
+                                     : 0;
     for (int line = firstVisibleLine(); line < end; ++line) {
         if (labelled_[line])
             continue;

@@ -39,6 +39,7 @@ public:
 
     /// In place of the lines' own numbers, until the next `setContent`.
     void setMargin(Margin margin);
+    void numberLines();
     void hideMargin();
 
     /// What to say while the mouse rests on a place, in plain text.

@@ -10,13 +10,13 @@
 
 namespace irscope {
 
-DebugDialog::DebugDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit)
+DebugDialog::DebugDialog(QWidget* parent, const Trace& trace, int step, Permit permit)
     : WorkDialog(
           parent, tr("Debug this step"),
           tr("Runs the compiler again, and holds it just before step %1, %2, until a debugger attaches.")
               .arg(QString::number(step), describeStep(trace.timeline(), step)),
           tr("&Replay")),
-      trace_(trace), permit_(permit), step_(step) {
+      trace_(trace), permit_(std::move(permit)), step_(step) {
     DebugDialog::start();
 }
 

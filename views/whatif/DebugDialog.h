@@ -11,7 +11,7 @@ class DebugDialog : public WorkDialog {
     Q_OBJECT
 
 public:
-    DebugDialog(QWidget* parent, const Trace& trace, int step, const Permit& permit);
+    DebugDialog(QWidget* parent, const Trace& trace, int step, Permit permit);
 
 protected:
     void start() override;

@@ -74,6 +74,9 @@ public:
         compilerOptions_->setText(joinOptions(options.compilerOptions));
         setUpList(*skips_, options.skips, tr("PASS or PASS#N, one a line"));
         setUpList(*environment_, options.environment, tr("NAME=VALUE, one a line"));
+        launchBound_->setRange(0, 1024);
+        launchBound_->setSpecialValueText(tr("Each kernel's own"));
+        launchBound_->setValue(options.launchBound);
         timeout_->setRange(1, INT_MAX);
         timeout_->setSuffix(tr(" s"));
         timeout_->setValue(options.timeoutSeconds);
@@ -104,6 +107,7 @@ public:
         form->addRow(tr("Prepro&cessor"), preprocessor_);
         form->addRow(tr("Pl&ugins"), plugins_);
         form->addRow(tr("ocloc"), rowOf(ocloc_, keepsOcloc_));
+        form->addRow(tr("Launch &bound"), launchBound_);
         form->addRow(tr("&Time limit"), timeout_);
         form->addRow(tr("&Memory limit"), memory_);
         form->addRow(buttons);
@@ -137,6 +141,7 @@ public:
         if (keepsOcloc_->isChecked() || ocloc_->text() == preferredOcloc() || ocloc_->text().isEmpty())
             preferOcloc(keepsOcloc_->isChecked() ? ocloc_->text() : QString());
         options.ocloc = keepsOcloc_->isChecked() ? QString() : ocloc_->text();
+        options.launchBound = launchBound_->value();
         options.timeoutSeconds = timeout_->value();
         options.memoryLimitMb = memory_->value();
         return options;
@@ -175,6 +180,7 @@ private:
     QLineEdit* compilerOptions_ = new QLineEdit;
     QPlainTextEdit* skips_ = new QPlainTextEdit;
     QPlainTextEdit* environment_ = new QPlainTextEdit;
+    QSpinBox* launchBound_ = new QSpinBox;
     QSpinBox* timeout_ = new QSpinBox;
     QSpinBox* memory_ = new QSpinBox;
 };

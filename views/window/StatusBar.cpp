@@ -6,6 +6,7 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QMenu>
 #include <QProgressBar>
 #include <QToolButton>
 
@@ -26,9 +27,15 @@ StatusBar::StatusBar(Session& session, const QList<QAction*>& tools)
     auto* row = new QHBoxLayout(tools_);
     row->setContentsMargins({});
     row->setSpacing(0);
-    for (QAction* tool : tools) {
+    auto* others = new QMenu(tr("More"), this);
+    for (QAction* tool : tools + QList{others->menuAction()}) {
+        if (tool->priority() == QAction::LowPriority) {
+            others->addAction(tool);
+            continue;
+        }
         auto* button = new QToolButton;
         button->setDefaultAction(tool);
+        button->setPopupMode(QToolButton::InstantPopup);
         button->setAutoRaise(true);
         button->setFocusPolicy(Qt::NoFocus);
         row->addWidget(button);

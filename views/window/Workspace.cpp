@@ -6,13 +6,17 @@
 #include "views/checks/ChecksPane.h"
 #include "views/debuginfo/DebugInfoPane.h"
 #include "views/diff/DiffPane.h"
+#include "views/divergence/DivergencePane.h"
 #include "views/history/HistoryPane.h"
+#include "views/kernels/KernelsPane.h"
 #include "views/log/LogPane.h"
 #include "views/marks/MarksPane.h"
 #include "views/metadata/MetadataPane.h"
 #include "views/module/ModulePane.h"
 #include "views/pipeline/PipelinePane.h"
+#include "views/pressure/RegistersPane.h"
 #include "views/profile/ProfilePane.h"
+#include "views/remarks/RemarksPane.h"
 #include "views/source/SourcePane.h"
 #include "views/window/SavedLayout.h"
 
@@ -40,14 +44,18 @@ Workspace::Workspace(Session& session)
     addPane("metadata", tr("Metadata"), new MetadataPane(session), Home::Side);
     addPane("calls", tr("Call graph"), new CallGraphPane(session), Home::Side);
     addPane("cfg", tr("CFG"), new ControlFlowPane(session), Home::Side);
-    addPane("debuginfo", tr("Debug info"), new DebugInfoPane(session), Home::Drawer);
+    addPane("debuginfo", tr("Debug info"), new DebugInfoPane(session), Home::BackOfDrawer);
     addPane("source", tr("Source"), new SourcePane(session), Home::Side);
     addPane("log", tr("Log"), new LogPane(session), Home::Drawer);
-    addPane("module", tr("Module"), new ModulePane(session), Home::Drawer);
+    addPane("module", tr("Module"), new ModulePane(session), Home::BackOfDrawer);
     addPane("checks", tr("Checks"), new ChecksPane(session), Home::Side);
     addPane("history", tr("History"), new HistoryPane(session), Home::Drawer);
-    addPane("marks", tr("Breakpoints"), new MarksPane(session), Home::Drawer);
-    addPane("profile", tr("Profile"), new ProfilePane(session), Home::Drawer);
+    addPane("marks", tr("Breakpoints"), new MarksPane(session), Home::BackOfDrawer);
+    addPane("profile", tr("Profile"), new ProfilePane(session), Home::BackOfDrawer);
+    addPane("kernels", tr("Kernels"), new KernelsPane(session), Home::Drawer);
+    addPane("registers", tr("Registers"), new RegistersPane(session), Home::Drawer);
+    addPane("divergence", tr("Divergence"), new DivergencePane(session), Home::Drawer);
+    addPane("remarks", tr("Remarks"), new RemarksPane(session), Home::Drawer);
     setFocusProxy(docks_["pipeline"]->widget());
 
     closeDrawer_->setEnabled(false);
@@ -75,13 +83,14 @@ void Workspace::addPane(const QString& id, const QString& title, Pane* pane, Hom
     connect(dock, &QDockWidget::visibilityChanged, pane, &Pane::catchUp);
     docks_[id] = dock;
     addPaneAction(id, title, pane);
-    if (home != Home::Drawer)
+    if (home == Home::Side)
         return;
 
     drawer_ << dock;
     auto* toggle = new QAction(title, this);
     toggle->setObjectName("toggle-" + id);
     toggle->setCheckable(true);
+    toggle->setPriority(home == Home::Drawer ? QAction::NormalPriority : QAction::LowPriority);
     toggle->setToolTip(tr("Open %1 under the diff (%2). Escape closes it.")
                            .arg(title, paneActions_.back()->shortcut().toString()));
     connect(toggle, &QAction::triggered, this, [dock, show = paneActions_.back()](bool open) {

@@ -37,7 +37,8 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    enum class Home : std::uint8_t { Side, Drawer };
+    /// The status bar has a button for each tool of the drawer, and one menu for those at its back.
+    enum class Home : std::uint8_t { Side, Drawer, BackOfDrawer };
     enum class InputKind : std::uint8_t { Unknown, Source, Test, Other };
 
     void addPane(const QString& id, const QString& title, Pane* pane, Home home);

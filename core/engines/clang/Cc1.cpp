@@ -34,9 +34,10 @@ Result<QString> writeOverlay(const Job& job, const ScratchFolder& scratch) {
     for (const protocol::File& header : headers.files)
         TRY(add({toQString(header.name)}, header.bytes));
 
-    const QString path = scratch.filePath("overlay.json");
+    QString path = scratch.filePath("overlay.json");
     const QJsonObject overlay{{"version", 0}, {"use-external-names", false}, {"roots", roots}};
-    return saveFile(path, QJsonDocument(overlay).toJson().toStdString()).map([&] { return path; });
+    TRY(saveFile(path, QJsonDocument(overlay).toJson().toStdString()));
+    return path;
 }
 
 bool isOnDiskAsStored(const Job& job) {

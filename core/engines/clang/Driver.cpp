@@ -12,6 +12,8 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
+#include <ranges>
+
 namespace irscope {
 namespace {
 
@@ -21,7 +23,7 @@ constexpr const char* kWhichCommands =
 
 Result<QString> findProgram(const CompileCommand& command) {
     const QString name = command.program();
-    const QString path = QStandardPaths::findExecutable(
+    QString path = QStandardPaths::findExecutable(
         name.contains(u'/') ? QDir(command.directory).absoluteFilePath(name) : name);
     if (path.isEmpty())
         return fail("cannot find the program " + name, "Install it, or give its whole path.");

@@ -3,6 +3,7 @@
 #include "core/engines/FrontEnd.h"
 #include "core/engines/HeaderScan.h"
 #include "core/engines/Planner.h"
+#include "core/engines/Registry.h"
 #include "core/engines/WorkerEngine.h"
 #include "core/engines/igc/NamedPasses.h"
 #include "core/engines/igc/StockCalls.h"
@@ -80,7 +81,13 @@ public:
                 .tracksInstructions = true,
                 .skipsAnyPass = true,
                 .deletesEmittedIr = true,
+                .hasFinalizer = true,
                 .keepsMetadataInMemory = true};
+    }
+
+    Result<> runFinalizer(const Job& job, const QStringList& kernels, const Listener& listener,
+                          const std::stop_token& stop) const override {
+        return engineNamed(kOclocEngine).runFinalizer(job, kernels, listener, stop);
     }
 
     Error explainAbsence() const override {
@@ -100,6 +107,10 @@ public:
 
     /// The user's setting of an ocloc gives way to what only a hosted compiler can do.
     Result<> plan(Job& job, const IrFacts& facts, const Limits& /*limits*/) const override {
+        if (job.options.launchBound != 0)
+            return fail("Intel's compiler has no launch bounds",
+                        "Leave out --launch-bound. Its budget goes by the SIMD width and the size of the "
+                        "register file.");
         TRY(planForIntel(job, facts));
         Job preferred = job;
         preferred.options.ocloc = job.options.ocloc.isEmpty() ? preferredOcloc() : job.options.ocloc;

@@ -8,6 +8,7 @@
 #include <QDirIterator>
 #include <QRegularExpression>
 
+#include <QDateTime>
 #include <map>
 
 namespace irscope::importing {
@@ -53,6 +54,9 @@ Result<DumpFolder> DumpFolder::open(const QString& path, const QString& program,
             name && !folder.paths_.contains(name->file)) {
             folder.files_.push_back(*name);
             folder.paths_[name->file] = file.filePath();
+        } else if (!name && file.suffix() == "g4") {
+            folder.unhashed_ << file.fileName();
+            folder.paths_[file.fileName()] = file.filePath();
         }
     }
     std::ranges::sort(folder.files_, {}, &DumpName::file);
@@ -112,6 +116,20 @@ Result<> DumpFolder::choose(const QString& path, const QString& program) {
                                    : names.join(", ") + (names.size() > kMaxKernelsToName ? ", ..." : ""));
     }
     return fail(std::move(error));
+}
+
+std::vector<DumpName> DumpFolder::finalizerDumpsNamedFor(const QString& kernel) const {
+    std::vector<DumpName> dumps;
+    for (const QString& file : unhashed_)
+        if (file.startsWith(kernel + u'.'))
+            dumps.push_back({.file = file,
+                             .subject = file.sliced(kernel.size() + 1).section(u'.', 0, -2),
+                             .suffix = "g4"});
+    std::ranges::sort(dumps, {}, &DumpName::file);
+    const auto timeOf = [this](const DumpName& name) { return QFileInfo(paths_[name.file]).lastModified(); };
+    if (const QDateTime start = dumps.empty() ? QDateTime() : timeOf(dumps.front()); start.isValid())
+        std::erase_if(dumps, [&](const DumpName& name) { return timeOf(name) < start; });
+    return dumps;
 }
 
 std::string DumpFolder::read(const DumpName& name) const {

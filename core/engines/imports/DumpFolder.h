@@ -23,6 +23,10 @@ public:
     /// The first with this suffix and subject; empty if there is none.
     std::string read(const QString& subject, const QString& suffix) const;
 
+    /// Older finalizers name their dumps for the kernel alone, so each try overwrites some of the last one's.
+    /// These are the files of the last try, by the rest of their names, as "041.after.remat".
+    std::vector<DumpName> finalizerDumpsNamedFor(const QString& kernel) const;
+
     /// Nothing if the dumps do not have it.
     std::optional<Input> input() const;
     QString device() const;
@@ -33,6 +37,7 @@ private:
     Result<> choose(const QString& path, const QString& program);
 
     std::vector<DumpName> files_;
+    QStringList unhashed_; ///< the names of those dumps
     QHash<QString, QString> paths_;
     std::shared_ptr<ScratchFolder> unpacked_;
 };

@@ -1,5 +1,6 @@
 #include "core/engines/imports/Dumps.h"
 
+#include "core/engines/imports/DumpedKernels.h"
 #include "core/engines/imports/Importer.h"
 #include "core/support/Text.h"
 
@@ -7,8 +8,6 @@
 
 namespace irscope::importing {
 namespace {
-
-using protocol::ListingKind;
 
 struct ModuleDump {
     DumpName name;
@@ -66,61 +65,6 @@ std::vector<ModuleDump> passesIn(const DumpFolder& folder) {
     return dumps;
 }
 
-/// A retry replaces the first try, and of the widths that compile IGC keeps the widest.
-Result<> sendListings(const DumpFolder& folder, const Listener& listener) {
-    static const QRegularExpression pattern(R"(simd(\d+)_entry_(\d+))");
-    struct Attempt {
-        const DumpName* name;
-        std::string kernel;
-        int width;
-        int entry;
-    };
-    std::vector<Attempt> attempts;
-    for (const DumpName& name : folder.files()) {
-        if (name.suffix != "asm")
-            continue;
-        const QRegularExpressionMatch match = pattern.match(name.subject);
-        const std::string text = folder.read(name);
-        const std::string_view kernel = textAfter(text, "//.kernel ");
-        attempts.push_back({.name = &name,
-                            .kernel = kernel.empty()
-                                          ? name.subject.toStdString()
-                                          : std::string(trimmed(kernel.substr(0, kernel.find('\n')))),
-                            .width = match.captured(1).toInt(),
-                            .entry = match.captured(2).toInt()});
-    }
-    std::ranges::stable_sort(attempts, {},
-                             [](const Attempt& each) { return std::pair(each.name->retry, each.entry); });
-    std::vector<Attempt> kept;
-    for (const Attempt& attempt : attempts) {
-        const auto earlier = std::ranges::find(kept, attempt.kernel, &Attempt::kernel);
-        if (earlier == kept.end())
-            kept.push_back(attempt);
-        else if (std::pair(attempt.name->retry, attempt.width) >
-                 std::pair(earlier->name->retry, earlier->width))
-            *earlier = attempt;
-    }
-
-    for (const Attempt& attempt : kept) {
-        const auto beside = [&](const char* suffix) {
-            return folder.read({.file = attempt.name->file.chopped(3) + suffix});
-        };
-        std::string figures = attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "";
-        const std::string state = beside("cos");
-        if (const std::string_view size = textAfter(state, "TotalInlineLocalMemorySize = "); !size.empty())
-            figures.append("localMemoryBytes ").append(size.substr(0, size.find('\n')));
-        for (const auto& [kind, text] : {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
-                                         {ListingKind::Figures, figures},
-                                         {ListingKind::Visa, beside("visaasm")},
-                                         {ListingKind::VisaIr, beside("visa.ll")}})
-            if (!text.empty())
-                TRY(listener.onEvent(protocol::Listing{.kind = kind,
-                                                       .kernel = attempt.kernel,
-                                                       .text = text.ends_with('\n') ? text : text + '\n'}));
-    }
-    return {};
-}
-
 class DumpsImporter {
 public:
     DumpsImporter(const DumpFolder& folder, const Input& input, const Listener& listener,
@@ -135,7 +79,7 @@ public:
     }
 
     Result<Ending> run() {
-        TRY(sendListings(folder_, listener_));
+        TRY(sendListings(folder_, std::nullopt, listener_));
         const std::string source = input_.isLlvm() ? "" : input_.readableText();
         if (!source.empty() || dumps_.empty() || dumps_.front().stage != "Input") {
             begin("Input", "Input", protocol::UnitKind::None);

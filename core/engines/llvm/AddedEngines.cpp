@@ -80,7 +80,7 @@ public:
 
     QString toolFolder() const override { return installation_.tools; }
     Result<QString> findTool(const QString& name) const override {
-        const QString found =
+        QString found =
             QStandardPaths::findExecutable(name, {toolFolder(), toolFolder() + "/../libexec/llvm"});
         if (found.isEmpty())
             return fail(toolFolder() + " has no " + name, "Build that program too.");

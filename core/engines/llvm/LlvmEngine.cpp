@@ -255,7 +255,8 @@ std::vector<ToolCall> LlvmEngine::stockCalls(const Job& job, HeadersAt /*headers
 }
 
 bool LlvmEngine::stockToolsTakeInputOf(const Job& job) const {
-    return !job.plan.needsLibclc && !job.plan.needsLibdevice && job.plan.frontEnd == FrontEnd::None;
+    return !job.plan.needsLibclc && !job.plan.needsLibdevice && job.plan.frontEnd == FrontEnd::None &&
+           job.options.launchBound == 0;
 }
 
 QString LlvmEngine::expandedPipeline(const Job& job, const std::stop_token& stop) const {

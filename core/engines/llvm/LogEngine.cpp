@@ -103,7 +103,7 @@ public:
         const auto namesOf = [&](const std::vector<std::string>& classes) {
             return llvmEngineFor({}).namesOfClasses(classes, limitsOf(job.options, request.stop));
         };
-        const Ending ending = TRY(importing::importLog(run.log, listener, request.stop, namesOf));
+        Ending ending = TRY(importing::importLog(run.log, listener, request.stop, namesOf));
         if (run.exit.succeeded() && job.generatesCode())
             TRY(listener.onEvent(
                 protocol::Listing{.kind = job.listings().front().kind, .text = std::move(run.assembly)}));
@@ -124,10 +124,10 @@ std::unique_ptr<Engine> makeLlvmLogEngine() {
 
 Result<> recordThroughLog(Job& job, const QString& why) {
     const QString cause = "this is recorded through the compiler's log, because " + why + ". ";
-    if (!job.options.skips.empty() || (job.isBuild() && (job.options.passes || job.options.verifyEach)) ||
-        needsIgcOpt(job))
+    if (!job.options.skips.empty() || job.options.launchBound != 0 ||
+        (job.isBuild() && (job.options.passes || job.options.verifyEach)) || needsIgcOpt(job))
         return fail(cause + "That cannot leave out passes, or run other ones",
-                    "Leave out --skip, --passes and --verify-each.");
+                    "Leave out --skip, --passes, --launch-bound and --verify-each.");
     if (!job.isBuild() && (!compilerOf(job).stockToolsTakeInputOf(job)))
         return fail(cause + "That takes only LLVM IR that needs no library",
                     "Give the command of clang that compiles it.");

@@ -13,6 +13,20 @@ QStringList featureOptions(const Job& job) {
     return job.plan.features.isEmpty() ? QStringList() : QStringList{"-mattr=" + job.plan.features};
 }
 
+ToolCall callOfOpt(const Job& job, bool optimizes, const QStringList& more) {
+    const JobOptions& options = job.options;
+    QStringList arguments = deviceOptionsOfOptimizer(job) + more;
+    if (optimizes)
+        arguments.prepend(options.passes ? "-passes=" + *options.passes : u'-' + job.level());
+    for (const QString& plugin : options.plugins)
+        arguments.prepend("-load-pass-plugin=" + plugin);
+    if (options.verifyEach)
+        arguments << "-verify-each";
+    if (!job.generatesCode())
+        arguments << "-S";
+    return {.tool = "opt", .arguments = arguments};
+}
+
 } // namespace
 
 QStringList deviceOptionsOfOptimizer(const Job& job) {
@@ -70,19 +84,7 @@ std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
         const char* pointers = job.plan.typedPointers ? "--typed-pointers" : "--opaque-pointers";
         calls.push_back(igcOptCall(job, llvm <= kTypedPointerLlvm ? QStringList{pointers} : QStringList()));
     } else if (optimizes || !job.generatesCode()) {
-        QStringList& arguments =
-            calls
-                .emplace_back(
-                    ToolCall{.tool = "opt", .arguments = deviceOptionsOfOptimizer(job) + common + own})
-                .arguments;
-        if (optimizes)
-            arguments.prepend(options.passes ? "-passes=" + *options.passes : u'-' + job.level());
-        for (const QString& plugin : options.plugins)
-            arguments.prepend("-load-pass-plugin=" + plugin);
-        if (options.verifyEach)
-            arguments << "-verify-each";
-        if (!job.generatesCode())
-            arguments << "-S";
+        calls.push_back(callOfOpt(job, optimizes, common + own));
     }
     if (job.generatesCode()) {
         QStringList& arguments =

@@ -2,7 +2,9 @@
 
 #include "core/engines/Registry.h"
 #include "core/engines/StockTools.h"
+#include "core/engines/imports/DumpedKernels.h"
 #include "core/engines/imports/Dumps.h"
+#include "core/engines/imports/Finalizer.h"
 #include "core/support/Files.h"
 #include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
@@ -19,45 +21,74 @@ constexpr const char* kOclocKey = "intel/ocloc";
 /// The oldest LLVM that IGC is built on writes bitcode that all its builds read.
 constexpr int kLlvmOfIgc = 14;
 
-Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Listener& listener) {
-    const ScratchFolder folder;
-    TRY(folder.check());
-    const QString ocloc = job.options.ocloc.isEmpty() ? "ocloc" : job.options.ocloc;
-    const auto run = [&](const QString& program, const QStringList& arguments, const QString& below = {}) {
+/// Runs ocloc, and the tools that prepare its input, in a folder of their own.
+class DumpingRun {
+public:
+    /// `variables` say what to dump.
+    DumpingRun(const Job& job, QStringList variables, const std::stop_token& stop)
+        : job_(job), variables_(std::move(variables)), limits_(limitsOf(job.options, stop)) {}
+
+    QString ocloc() const { return job_.options.ocloc.isEmpty() ? "ocloc" : job_.options.ocloc; }
+
+    Result<std::string> driverVersion() const {
+        TRY(run(ocloc(), {"query", "OCL_DRIVER_VERSION"}));
+        QFile::remove(folder.filePath("messages"));
+        return toQString(contentOf(folder.filePath("OCL_DRIVER_VERSION")))
+            .remove(QChar(0))
+            .trimmed()
+            .toStdString();
+    }
+
+    Result<Exit> compile() const {
+        TRY(folder.check());
+        QDir(folder.path()).mkdir("dumps");
+        Input input = job_.input;
+        input.path = input.format == Format::OpenClC ? "input.cl" : "input";
+        TRY(writeInput(input, folder.path()));
+        Exit exit;
+        for (const ToolCall& call : stockCallsFor(job_, HeadersAt::Copy)) {
+            const QString program = call.tool == "ocloc" ? ocloc()
+                                    : call.tool == "llc" ? TRY(findSpirvBackEnd())
+                                    : call.isOfLlvm()    ? TRY(findLlvmTool(call.tool, kLlvmOfIgc))
+                                                         : call.tool;
+            const QString output = input.path + call.suffix();
+            exit = TRY(
+                run(program, call.argumentsFor(std::exchange(input.path, output), output), call.directory));
+            if (!exit.succeeded())
+                break;
+        }
+        return exit;
+    }
+
+    ScratchFolder folder;
+
+private:
+    Result<Exit> run(const QString& program, const QStringList& arguments, const QString& below = {}) const {
+        TRY(folder.check());
         return runProgram({.program = program,
                            .arguments = arguments,
                            .directory = folder.filePath(below),
                            .output = folder.filePath("messages"),
                            .errors = folder.filePath("messages"),
-                           .environment = job.options.environment +
-                                          QStringList{"IGC_ShaderDumpEnableAll=1",
-                                                      "IGC_DumpToCustomDir=" + folder.filePath("dumps")},
-                           .limits = limitsOf(job.options, stop)});
-    };
-    TRY(run(ocloc, {"query", "OCL_DRIVER_VERSION"}));
-    const std::string version =
-        toQString(contentOf(folder.filePath("OCL_DRIVER_VERSION"))).remove(QChar(0)).trimmed().toStdString();
-    TRY(listener.onEvent(
-        protocol::Described{.tools = {{.name = "ocloc", .version = version},
-                                      {.name = "LLVM", .version = std::to_string(kLlvmOfIgc)}}}));
-    QFile::remove(folder.filePath("messages"));
-    QDir(folder.path()).mkdir("dumps");
-
-    Input input = job.input;
-    input.path = input.format == Format::OpenClC ? "input.cl" : "input";
-    TRY(writeInput(input, folder.path()));
-    Exit exit;
-    for (const ToolCall& call : stockCallsFor(job, HeadersAt::Copy)) {
-        const QString program = call.tool == "ocloc" ? ocloc
-                                : call.tool == "llc" ? TRY(findSpirvBackEnd())
-                                : call.isOfLlvm()    ? TRY(findLlvmTool(call.tool, kLlvmOfIgc))
-                                                     : call.tool;
-        const QString output = input.path + call.suffix();
-        exit =
-            TRY(run(program, call.argumentsFor(std::exchange(input.path, output), output), call.directory));
-        if (!exit.succeeded())
-            break;
+                           .environment = job_.options.environment + variables_ +
+                                          QStringList{"IGC_DumpToCustomDir=" + folder.filePath("dumps")},
+                           .limits = limits_});
     }
+
+    const Job& job_;
+    QStringList variables_;
+    Limits limits_;
+};
+
+Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Listener& listener) {
+    const DumpingRun run(job, {"IGC_ShaderDumpEnableAll=1"}, stop);
+    const ScratchFolder& folder = run.folder;
+    const QString ocloc = run.ocloc();
+    std::string version = TRY(run.driverVersion());
+    TRY(listener.onEvent(
+        protocol::Described{.tools = {{.name = "ocloc", .version = std::move(version)},
+                                      {.name = "LLVM", .version = std::to_string(kLlvmOfIgc)}}}));
+    const Exit exit = TRY(run.compile());
     if (exit.kind == Exit::Kind::Cancelled)
         return Ending{.kind = Ending::Kind::Cancelled};
 
@@ -80,7 +111,7 @@ Result<Ending> runOcloc(const Job& job, const std::stop_token& stop, const Liste
 class OclocEngine final : public Engine {
 public:
     QString id() const override { return kOclocEngine; }
-    Capabilities capabilities() const override { return {.deletesEmittedIr = true}; }
+    Capabilities capabilities() const override { return {.deletesEmittedIr = true, .hasFinalizer = true}; }
 
     Result<> plan(Job& job, const IrFacts& facts, const Limits& limits) const override {
         job.plan.compiler = "igc";
@@ -93,6 +124,23 @@ public:
 
     Result<Ending> run(const Job& job, const RunRequest& request, const Listener& listener) const override {
         return runOcloc(job, request.stop, listener);
+    }
+
+    Result<> runFinalizer(const Job& job, const QStringList& kernels, const Listener& listener,
+                          const std::stop_token& stop) const override {
+        if (!job.options.skips.empty())
+            return fail("the finalizer's steps come from ocloc, which cannot leave out passes",
+                        "Run the job without --skip.");
+        QString dumping = importing::kFinalizerDumps;
+        for (const QString& own : job.options.environment.filter("IGC_VISAOptions="))
+            dumping += u' ' + own.section(u'=', 1);
+        const DumpingRun run(job, {"IGC_ShaderDumpEnable=1", dumping}, stop);
+        if (const Exit exit = TRY(run.compile()); !exit.succeeded())
+            return fail("ocloc " + exit.describe() + ": " +
+                        toQString(contentOf(run.folder.filePath("messages"))).trimmed());
+        // Older finalizers dump into the folder that they run in.
+        return importing::sendListings(TRY(importing::DumpFolder::open(run.folder.path(), {})), kernels,
+                                       listener);
     }
 };
 

@@ -1,4 +1,5 @@
 // The assembly of AMD's GPUs.
+#include "core/ir/Dialects.h"
 #include "core/ir/assembly/Assembly.h"
 #include "core/ir/assembly/Matching.h"
 #include "core/support/Text.h"
@@ -35,6 +36,7 @@ void addAmdgpuRegisters(const QString& instruction, qsizetype offset, std::vecto
         R"((?<![\w.$@])(?:(v|s|a|ttmp)(?:(\d{1,4})(?:\.[lh])?|\[(\d{1,4}):(\d{1,4})\])|(vcc|exec|flat_scratch)(_lo|_hi)?|(m0))(?![\w@]))");
     static const QRegularExpression accumulates(
         R"(^(v_(dual_|pk_)?(f?mac|dot\w+c_|writelane|swap|smfmac|swmmac|permlane)|s_(addk|mulk|cmov|bitset|fmac)|(buffer|image)_atomic))");
+    static const QRegularExpression keepsRest("_d16|_mixlo|_mixhi|_dpp");
     const QRegularExpressionMatch head = start.match(instruction);
     const QString opcode = head.captured(1);
     const QString operands = instruction.mid(head.capturedEnd());
@@ -51,6 +53,12 @@ void addAmdgpuRegisters(const QString& instruction, qsizetype offset, std::vecto
         }
         operand.writes = operands.first(match.capturedStart()).count(u',') < results;
         operand.reads = !operand.writes || opcode.contains(accumulates);
+        operand.registerClass = operand.file == "v"   ? RegisterClass::Vector
+                                : operand.file == "s" ? RegisterClass::Scalar
+                                : operand.file == "a" ? RegisterClass::Accumulation
+                                                      : RegisterClass::Uncounted;
+        operand.isPredicated = opcode.contains(keepsRest) || operands.contains("UNUSED_PRESERVE") ||
+                               match.captured().contains(u'.');
         found.push_back(std::move(operand));
     }
 }
@@ -73,7 +81,21 @@ public:
 
     std::vector<RegisterOperand> registersIn(std::string_view line) const override {
         const InstructionParts parts = partsOf(line);
-        return parts.opcode.empty() ? std::vector<RegisterOperand>() : amdgpuRegistersIn(line, parts);
+        return parts.opcode.empty() ? undefinedIn(line) : amdgpuRegistersIn(line, parts);
+    }
+
+private:
+    /// LLVM says in a comment where registers get a value that does not matter.
+    static std::vector<RegisterOperand> undefinedIn(std::string_view line) {
+        std::vector<RegisterOperand> found = mir().registersIn(textAfter(line, "; implicit-def: "));
+        for (RegisterOperand& operand : found)
+            operand = {.file = operand.file.mid(1, 1),
+                       .begin = operand.begin,
+                       .end = operand.end,
+                       .reads = false,
+                       .writes = true,
+                       .registerClass = operand.registerClass};
+        return found;
     }
 };
 

@@ -42,9 +42,13 @@ InstructionParts partsOf(std::string_view line) {
             .operands = rest.substr(opcodeLength)};
 }
 
-AssemblyDialect::AssemblyDialect(QString id, QString title, std::string_view comment)
+AssemblyDialect::AssemblyDialect(QString id, QString title, std::string_view comment, bool inheritsIds)
     : Dialect(std::move(id), std::move(title),
-              {.spelling = {}, .comment = comment, .movesShowInText = false, .isAssembly = true}) {}
+              {.spelling = {},
+               .comment = comment,
+               .movesShowInText = false,
+               .isAssembly = true,
+               .inheritsIds = inheritsIds}) {}
 
 std::string_view AssemblyDialect::opcodeIn(std::string_view line, const Tokens& /*tokens*/) const {
     return partsOf(line).opcode;

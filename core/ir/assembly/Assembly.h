@@ -24,7 +24,7 @@ InstructionParts partsOf(std::string_view line);
 class AssemblyDialect : public Dialect {
 public:
     /// `comment` is what starts one.
-    AssemblyDialect(QString id, QString title, std::string_view comment);
+    AssemblyDialect(QString id, QString title, std::string_view comment, bool inheritsIds = false);
 
     bool isInstruction(std::string_view line) const override { return !instructionIn(line).empty(); }
     std::string_view opcodeIn(std::string_view line, const Tokens& tokens) const override;
@@ -34,7 +34,7 @@ protected:
 };
 
 std::unique_ptr<Dialect> makeAmdgpuDialect();
-/// Xe ISA with registers of 32 and of 64 bytes, and vISA.
+/// Xe ISA with registers of 32 and of 64 bytes, vISA, and G4 IR.
 std::vector<std::unique_ptr<Dialect>> makeIntelDialects();
 std::unique_ptr<Dialect> makePtxDialect();
 std::unique_ptr<Dialect> makeSassDialect();

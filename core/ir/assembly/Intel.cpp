@@ -1,4 +1,4 @@
-// Intel's Xe ISA, whose operands each cover some bytes of a register file, and vISA.
+// Intel's Xe ISA, whose operands each cover some bytes of a register file, and the two forms before it.
 #include "core/ir/Dialects.h"
 #include "core/ir/assembly/Assembly.h"
 #include "core/ir/assembly/Matching.h"
@@ -98,7 +98,11 @@ std::vector<RegisterOperand> xeRegistersIn(std::string_view line, int registerBy
                                          .end = static_cast<std::uint32_t>(match.capturedEnd("name"))},
                                 .file = match.captured("file"),
                                 .reads = !writes,
-                                .writes = writes};
+                                .writes = writes,
+                                .isPredicated = contains(parts.prefix, "f") && !parts.opcode.ends_with("sel"),
+                                .registerClass = match.captured("file") == "r" ? RegisterClass::Vector
+                                                                               : RegisterClass::Uncounted,
+                                .unitBytes = 1};
         measure(operand, match, lanes, own < lengths.size() ? lengths.at(own) : 1, registerBytes);
         operands.push_back(std::move(operand));
     }
@@ -123,6 +127,8 @@ public:
         return xeRegistersIn(line, registerBytes_);
     }
 
+    int registerBytes() const override { return registerBytes_; }
+
     bool endsThread(std::string_view operands) const override { return contains(operands, "EOT"); }
 
 private:
@@ -137,6 +143,7 @@ std::vector<std::unique_ptr<Dialect>> makeIntelDialects() {
     dialects.push_back(std::make_unique<XeDialect>("xe-wide", 64));
     dialects.push_back(
         std::make_unique<AssemblyDialect>("visa", "vISA", "//")); // it has variables, and no registers
+    dialects.push_back(std::make_unique<AssemblyDialect>("g4", "G4 IR", "//", /*inheritsIds=*/true));
     return dialects;
 }
 

@@ -22,17 +22,30 @@ qsizetype resultsOfSass(const QString& opcode, const QString& operands) {
     return results;
 }
 
-/// In registers of 32 bits. The listing names only the first of a group, and a suffix on the opcode its size.
-int widthOfSass(const QString& opcode, bool writes, bool isAddress) {
-    static const QRegularExpression isDouble(R"(\AD(ADD|MUL|FMA|SETP))");
-    if (isAddress)
+/// In registers of 32 bits. The listing names only the first of a group, and the opcode tells its size.
+/// `position` counts the operands that are no predicates.
+int widthOfSass(const QString& opcode, qsizetype position) {
+    struct Widths {
+        QRegularExpression opcode;
+        std::array<int, 4> ofOperands;
+    };
+    static const std::vector<Widths> table{
+        {QRegularExpression(R"(\.128\b|\ALDSM.*\.4\z)"), {4, 4, 4, 4}},
+        {QRegularExpression(R"(\AU?IMAD\.(WIDE|HI))"), {2, 1, 1, 2}},
+        {QRegularExpression(
+             R"(\A(F2F\.F64\.F(32|16)|I2F\.F64(?!\.[SU]64)|F2I\.[SU]64(?!\.F64)|CS2R(?!\.32)))"),
+         {2, 1, 1, 1}},
+        {QRegularExpression(R"(\A(F2F\.F(32|16)\.F64|F2I(\.U32)?\.F64|I2F\.[SU]64))"), {1, 2, 1, 1}},
+        {QRegularExpression(R"(\.64\b|\AD(ADD|MUL|FMA|SETP)|\A(F2I|I2F|FRND).*64|\ALDSM.*\.2\z)"),
+         {2, 2, 2, 2}},
+        {QRegularExpression(R"(\A[HI]MMA\.(16816\.F32|1688\.F32\.TF32|16832))"), {4, 4, 2, 4}},
+        {QRegularExpression(R"(\AHMMA\.16816)"), {2, 4, 2, 2}},
+        {QRegularExpression(R"(\AHMMA\.1688\.F32)"), {4, 2, 1, 4}}};
+    const auto found =
+        std::ranges::find_if(table, [&](const Widths& each) { return opcode.contains(each.opcode); });
+    if (found == table.end() || (position == 0 && opcode.contains("IMAD.HI")))
         return 1;
-    if (opcode.contains(".128"))
-        return 4;
-    return opcode.contains(".64") || opcode.contains(isDouble) ||
-                   (writes && (opcode.contains(".WIDE") || opcode == "CS2R"))
-               ? 2
-               : 1;
+    return found->ofOperands.at(std::min<qsizetype>(position, 3));
 }
 
 class SassDialect final : public AssemblyDialect {
@@ -41,6 +54,7 @@ public:
 
     std::vector<RegisterOperand> registersIn(std::string_view line) const override {
         static const QRegularExpression pattern(R"((?<![\w.$])(U?[RP])(\d{1,3})\b(\.64)?)");
+        static const QRegularExpression predicateOperand(R"(\bU?P[\dT],)");
         const InstructionParts parts = partsOf(line);
         if (parts.opcode.empty())
             return {};
@@ -54,15 +68,21 @@ public:
             const bool isAddress = before.count(u'[') > before.count(u']');
             const bool writes = match.capturedStart() > start && before.count(u',') < results && !isAddress;
             const int first = match.captured(2).toInt();
-            const int width = match.captured(1).endsWith(u'P') ? 1
-                              : match.hasCaptured(3)           ? 2
-                                                               : widthOfSass(opcode, writes, isAddress);
+            const bool isPredicate = match.captured(1).endsWith(u'P');
+            const int width = match.hasCaptured(3) || before.endsWith("desc[") ? 2
+                              : isPredicate || isAddress
+                                  ? 1
+                                  : widthOfSass(opcode, before.count(u',') - before.count(predicateOperand));
             found.push_back({.span = spanOf(match, 0),
                              .file = match.captured(1),
                              .begin = first,
                              .end = first + width,
                              .reads = !writes,
-                             .writes = writes});
+                             .writes = writes,
+                             .isPredicated = !parts.prefix.empty(),
+                             .registerClass = isPredicate                ? RegisterClass::Uncounted
+                                              : match.captured(1) == "R" ? RegisterClass::Vector
+                                                                         : RegisterClass::Scalar});
         }
         return found;
     }

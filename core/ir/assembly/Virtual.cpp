@@ -24,8 +24,11 @@ std::vector<RegisterOperand> virtualRegistersIn(std::string_view line, const Ins
     std::vector<RegisterOperand> found;
     for (const QRegularExpressionMatch& match : pattern.globalMatch(asLatin1(line.substr(0, end)))) {
         const bool writes = match.capturedStart() >= resultsBegin && match.capturedStart() < resultsEnd;
-        found.push_back(
-            {.span = spanOf(match, 0), .file = match.captured(), .reads = !writes, .writes = writes});
+        found.push_back({.span = spanOf(match, 0),
+                         .file = match.captured(),
+                         .reads = !writes,
+                         .writes = writes,
+                         .isVirtual = true});
     }
     return found;
 }
@@ -39,8 +42,17 @@ public:
         if (parts.opcode.empty())
             return {};
         const qsizetype operands = parts.operands.data() - line.data();
-        return virtualRegistersIn(line, parts, operands,
-                                  operands + static_cast<qsizetype>(endOfPtxResults(parts)));
+        std::vector<RegisterOperand> found = virtualRegistersIn(
+            line, parts, operands, operands + static_cast<qsizetype>(endOfPtxResults(parts)));
+        // LLVM names a register for its size. Predicates and special registers take no room.
+        static const QRegularExpression sized(R"(\A%(?:r|f|rs|hh?|(rd|fd)|(rq))\d+\z)");
+        for (RegisterOperand& operand : found) {
+            const QRegularExpressionMatch match = sized.match(operand.file);
+            operand.registerClass = match.hasMatch() ? RegisterClass::Vector : RegisterClass::Uncounted;
+            operand.unitBytes = match.hasCaptured(2) ? 16 : match.hasCaptured(1) ? 8 : 4;
+            operand.isPredicated = !parts.prefix.empty();
+        }
+        return found;
     }
 };
 

@@ -45,6 +45,26 @@ public:
         return (opcode->in(line) == "call" && callee != tokens.end() ? callee : opcode)->in(line);
     }
 
+    /// The names of types and blocks are among them. How large a value is, only the compiler knows.
+    std::vector<RegisterOperand> registersIn(std::string_view line) const override {
+        std::vector<RegisterOperand> found;
+        const bool isPhi = contains(line, " = phi ");
+        for (Cursor at{.line = line, .tokens = tokensOf(line)}; !at.isAtEnd(); ++at.at) {
+            if (at.kind() != TokenKind::Local)
+                continue;
+            const bool writes = at.at == 0 && at.word(1) == "=";
+            found.push_back({.span = {.begin = at.token().begin, .end = at.token().end()},
+                             .file = toQString(at.word()),
+                             .reads = !writes,
+                             .writes = writes,
+                             .isVirtual = true,
+                             .fromBlock = isPhi && at.word(1) == "," && at.kind(2) == TokenKind::Local
+                                              ? at.word(2).substr(1)
+                                              : ""});
+        }
+        return found;
+    }
+
     Edits minorPhrasesIn(std::string_view line, const Repeats& /*repeats*/) const override {
         return minorPhrasesInIr({.line = line, .tokens = tokensOf(line)});
     }

@@ -1,5 +1,6 @@
 // LLVM's machine code, as it is printed between passes and as it is written in a `.mir` file.
 #include "core/ir/Dialects.h"
+#include "core/ir/llvm/MirRegisters.h"
 #include "core/ir/llvm/Phrases.h"
 #include "core/support/Text.h"
 
@@ -59,6 +60,10 @@ public:
     /// The code generator notes these about liveness as it goes.
     bool isBookkeeping(std::string_view word) const override {
         return isAmong(word, {"killed", "dead", "renamable", "undef"});
+    }
+
+    std::vector<RegisterOperand> registersIn(std::string_view line) const override {
+        return registersInMir(line);
     }
 
     Edits minorPhrasesIn(std::string_view line, const Repeats& repeats) const override {

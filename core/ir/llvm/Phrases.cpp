@@ -50,12 +50,11 @@ public:
                 hideWithSpaceAfter();
             else if (word() == "implicit" || word() == "implicit-def")
                 hideImplicitOperand(repeats);
-            else if (word() == "debug-location" && kind(1) == TokenKind::Metadata)
+            else if ((word() == "debug-location" && kind(1) == TokenKind::Metadata) ||
+                     (isUse && isRegisterClass()))
                 hide(2);
             else if (kind() == TokenKind::Comment && contains(line, "debug-location !"))
                 hide(1);
-            else if (isUse && isRegisterClass())
-                hide(2);
             else if (!hideAlignmentOrAttachment())
                 hideFlags();
         }

@@ -1,8 +1,19 @@
 #include "core/worker/intel/Host.h"
 
+#include "core/worker/Diagnostics.h"
+#include "core/worker/intel/WorkItems.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace irscope::worker {
+
+Host::Host(Recorder& recorder) : Interceptor(recorder) {
+    if (recorder.channel().request().task == protocol::Task::Analyze)
+        recorder.onPause([this](std::uint32_t pause) {
+            if (insideManager_)
+                analyzeWorkItems(recorder_, pause, immutables_[running_]);
+        });
+}
 
 void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager) {
     if (trueModule_.isWindingUp())
@@ -13,8 +24,15 @@ void Host::add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToM
         return;
     }
     std::unique_ptr<ProbedPipeline>& passes = pending_[manager];
-    if (!passes)
+    std::vector<llvm::Pass*>& immutables = immutables_[manager];
+    if (!passes) {
         passes = std::make_unique<ProbedPipeline>(recorder_, ProbedPipeline::Skipping::LeaveOut);
+        immutables.clear();
+    }
+    // The manager deletes a second one of the same kind.
+    if (pass->getAsImmutablePass() != nullptr &&
+        std::ranges::count(immutables, pass->getPassID(), &llvm::Pass::getPassID) == 0)
+        immutables.push_back(pass);
     passes->add(pass, addToManager);
 }
 
@@ -33,6 +51,9 @@ bool Host::run(const void* manager, llvm::Module& module, bool calledByIgc, bool
     if (!calledByIgc || passes.empty())
         return runManager();
 
+    running_ = manager;
+    if (recorder_.channel().request().explains)
+        reportDiagnostics(module.getContext(), recorder_);
     return trueModule_.runAbandonable(module, [&] {
         enter(stageOf(passes), module);
         passes.activate();

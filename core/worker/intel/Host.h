@@ -7,7 +7,7 @@ namespace irscope::worker {
 
 class Host final : public Interceptor {
 public:
-    using Interceptor::Interceptor;
+    explicit Host(Recorder& recorder);
 
     void add(const void* manager, llvm::Pass* pass, ProbedPipeline::Add addToManager) override;
     bool run(const void* manager, llvm::Module& module, bool calledByIgc, bool runsAgain,
@@ -25,7 +25,9 @@ private:
     std::string nameOf(Stage stage) const;
 
     std::map<const void*, std::unique_ptr<ProbedPipeline>> pending_;
-    std::vector<std::unique_ptr<ProbedPipeline>> retired_; ///< their probes may outlive the run
+    std::vector<std::unique_ptr<ProbedPipeline>> retired_;       ///< their probes may outlive the run
+    std::map<const void*, std::vector<llvm::Pass*>> immutables_; ///< of each manager
+    const void* running_ = nullptr;
     Stage stage_ = Stage::Reading;
     int retries_ = 0;
     bool insideManager_ = false;

@@ -3,6 +3,7 @@
 // This is how the installed IGC is watched without a patch: it takes its pass managers from libLLVM.
 #include "core/worker/intel/Interceptor.h"
 #include "core/worker/intel/Ocloc.h"
+#include "core/worker/intel/WorkItems.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -89,6 +90,15 @@ void llvm::Module::print(raw_ostream& OS, AssemblyAnnotationWriter* AAW, bool Sh
     Interceptor* host = Interceptor::current();
     if (host == nullptr || !host->onDump([&](raw_ostream& out) { print(this, out, nullptr, false, false); }))
         print(this, OS, AAW, ShouldPreserveUseListOrder, IsForDebug);
+}
+
+void llvm::Value::print(raw_ostream& O, bool IsForDebug) const {
+    static auto* const print =
+        original<void(const void*, raw_ostream&, bool)>("_ZNK4llvm5Value5printERNS_11raw_ostreamEb");
+    if (irscope::worker::printsValuesAsAddresses())
+        O << static_cast<const void*>(this) << ' ';
+    else
+        print(this, O, IsForDebug);
 }
 
 llvm::NamedMDNode* llvm::Module::getNamedMetadata(const Twine& Name) const {

@@ -4,6 +4,7 @@
 #include "core/worker/llvm/ProbedPassManager.h"
 #include "core/worker/llvm/Targets.h"
 
+#include "core/worker/llvm/Analyses.h"
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/CommandFlags.h>
 
@@ -59,6 +60,8 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     const bool links = request.task == protocol::Task::LinkAssembly;
     if (links)
         locateFinalInstructions(module, recorder);
+    else if (request.task == protocol::Task::Compile && machine->getTargetTriple().isAMDGCN())
+        reportRegisterBudgets(recorder);
 
     std::error_code error;
     llvm::raw_fd_ostream out(request.scratchFolder + '/' + protocol::kAssemblyFile, error);

@@ -2,9 +2,9 @@
 
 #include "core/protocol/BuildId.h"
 #include "core/worker/Debugify.h"
+#include "core/worker/Diagnostics.h"
 #include "core/worker/IrReader.h"
 #include "core/worker/llvm/CodeGenerator.h"
-#include "core/worker/llvm/Diagnostics.h"
 #include "core/worker/llvm/MachineInput.h"
 #include "core/worker/llvm/Optimizer.h"
 #include "core/worker/llvm/Retarget.h"
@@ -12,6 +12,8 @@
 #include "passes/Compat.h"
 #include "passes/Settings.h"
 
+#include "core/worker/llvm/Analyses.h"
+#include "core/worker/llvm/LaunchBound.h"
 #include <llvm/CodeGen/CommandFlags.h>
 #include <llvm/Support/CommandLine.h>
 
@@ -76,6 +78,8 @@ std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
 
     Recorder recorder(channel);
     reportDiagnostics(module.getContext(), recorder);
+    if (request.task == protocol::Task::Analyze)
+        analyzeAtPauses(recorder);
     std::optional<Optimizer> optimizer;
     if (optimizes) // this rejects a bad pipeline before the first step
         optimizer.emplace(module, recorder, [&](llvm::PassBuilder& builder) {
@@ -93,6 +97,8 @@ std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
         linkLibrary(module, recorder);
     if (request.retarget)
         retargetDevice(module, recorder);
+    if (request.launchBound != 0)
+        boundLaunches(module, recorder);
     if (request.debugify)
         debugify(module, &recorder);
     if (optimizer)
@@ -130,6 +136,7 @@ void serveWithLlvm(Channel& channel) {
     case protocol::Task::Record:
     case protocol::Task::Compile:
     case protocol::Task::Debug:
+    case protocol::Task::Analyze:
     case protocol::Task::LinkAssembly:
     case protocol::Task::ShowModule: compile(channel);
     default: channel.done();

@@ -1,6 +1,6 @@
 #include "core/worker/llvm/MachineInput.h"
 
-#include "core/worker/llvm/Diagnostics.h"
+#include "core/worker/Diagnostics.h"
 #include "core/worker/llvm/ProbedPassManager.h"
 #include "core/worker/llvm/Targets.h"
 

@@ -28,6 +28,7 @@ public:
 
     /// The module that passes run on from now on; `forget` it before it may be destroyed.
     void watch(const llvm::Module& module);
+    const llvm::Module* module() const { return module_; }
     void forget() { module_ = nullptr; }
     void watch(const llvm::MachineModuleInfo& machineCode) { machineModule_ = &machineCode; }
 

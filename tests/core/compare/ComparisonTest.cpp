@@ -93,10 +93,13 @@ TEST_F(Comparison, CanRenameRegistersAway) {
     };
     const Trace first = kernel("a.ll", "%a", "%b");
     const Trace second = kernel("b.ll", "%b", "%a");
-    const KernelPair plain = must(compareKernels(first, second, false)).at(0);
+    const KernelPair plain =
+        must(compareKernels(first, second, /*renames=*/false, /*runsTools=*/false)).at(0);
     EXPECT_EQ(plain.section.diff.countChanged(After), 1);
     EXPECT_EQ(plain.figures().at(0).values[Before], plain.figures().at(0).values[After]);
-    EXPECT_TRUE(must(compareKernels(first, second, true)).at(0).section.diff.empty());
+    EXPECT_TRUE(must(compareKernels(first, second, /*renames=*/true, /*runsTools=*/false))
+                    .at(0)
+                    .section.diff.empty());
 }
 
 } // namespace

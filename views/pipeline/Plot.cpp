@@ -1,4 +1,4 @@
-#include "views/pipeline/InstructionPlot.h"
+#include "views/pipeline/Plot.h"
 
 #include "views/theme/Theme.h"
 
@@ -8,32 +8,44 @@
 
 namespace irscope {
 
-InstructionPlot::InstructionPlot(Session& session) : session_(session) {
-    setAccessibleName(tr("Instruction count over the run"));
-    setFixedHeight(fontMetrics().height() * 11 / 2);
+Plot::Plot(Session& session, const QString& name, int lines) : session_(session) {
+    setAccessibleName(name);
+    setFixedHeight(fontMetrics().height() * lines);
     setMouseTracking(true);
     setCursor(Qt::PointingHandCursor);
-    connect(&session, &Session::overviewChanged, this, [this] { update(); });
     connect(&session, &Session::selectionChanged, this, [this] { update(); });
 }
 
-void InstructionPlot::paintEvent(QPaintEvent* /*event*/) {
+void Plot::setPoints(std::shared_ptr<const Session::Overview> overview, std::vector<Point> points,
+                     const QString& unit) {
+    overview_ = std::move(overview);
+    points_ = std::move(points);
+    unit_ = unit;
+    update();
+}
+
+QString Plot::describe(int row) const {
+    const auto& [value, isEstimate] = points_[row];
+    return !value ? tr("%1: not known here").arg(unit_)
+                  : (isEstimate ? tr("~%L1 %2, estimated") : tr("%L1 %2")).arg(*value).arg(unit_);
+}
+
+void Plot::paintEvent(QPaintEvent* /*event*/) {
     const theme::Colors& colors = theme::colors();
     QPainter painter(this);
     painter.fillRect(rect(), colors.paper);
     painter.fillRect(0, 0, width(), 1, colors.border);
-    const auto& overview = session_.overview();
-    if (!overview || overview->outline.rows.empty() || !session_.trace())
+    if (points_.empty() || overview_ != session_.overview() || !session_.trace())
         return;
 
-    const Outline& outline = overview->outline;
-    const int peak = std::ranges::max(outline.rows, {}, &Outline::Row::instructions).instructions;
+    const Outline& outline = overview_->outline;
+    const int peak = std::ranges::max(points_, {}, &Point::value).value.value_or(0);
     const double top = fontMetrics().height() + 8;
     const auto left = [&](int row) {
         return width() * static_cast<double>(row) / static_cast<double>(outline.rows.size());
     };
     const auto level = [&](int row) {
-        return height() - (height() - top) * outline.rows[row].instructions / std::max(peak, 1);
+        return height() - (height() - top) * points_[row].value.value_or(0) / std::max(peak, 1);
     };
 
     for (std::size_t index = 1; index < outline.stages.size(); index += 2) {
@@ -42,18 +54,22 @@ void InstructionPlot::paintEvent(QPaintEvent* /*event*/) {
                                 QPointF(left(stage.firstRow + stage.rowCount), height())),
                          colors.filler);
     }
-    QPainterPath curve(QPointF(-1, height() + 1));
-    for (int row = 0; row < std::ssize(outline.rows); ++row) {
-        curve.lineTo(left(row), level(row));
-        curve.lineTo(left(row + 1), level(row));
-    }
-    curve.lineTo(width() + 1, height() + 1);
-    QColor fill = colors.accent;
-    fill.setAlpha(60);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(colors.accent);
-    painter.setBrush(fill);
-    painter.drawPath(curve);
+    for (const bool isEstimate : {true, false}) {
+        QPainterPath curve(QPointF(-1, height() + 1));
+        for (int row = 0; row < std::ssize(points_); ++row) {
+            const double y =
+                points_[row].value && points_[row].isEstimate == isEstimate ? level(row) : height() + 1;
+            curve.lineTo(left(row), y);
+            curve.lineTo(left(row + 1), y);
+        }
+        curve.lineTo(width() + 1, height() + 1);
+        QColor fill = colors.accent;
+        fill.setAlpha(isEstimate ? 20 : 60);
+        painter.setPen(QPen(colors.accent, 1, isEstimate ? Qt::DotLine : Qt::SolidLine));
+        painter.setBrush(fill);
+        painter.drawPath(curve);
+    }
 
     const QRect caption = rect().adjusted(6, 3, -6, 0);
     painter.setPen(colors.faint);
@@ -63,22 +79,21 @@ void InstructionPlot::paintEvent(QPaintEvent* /*event*/) {
         const double middle = (left(row) + left(row + 1)) / 2;
         painter.setPen(colors.text);
         painter.setBrush(colors.text);
-        painter.drawText(caption, Qt::AlignLeft, tr("%L1 instructions").arg(outline.rows[row].instructions));
+        painter.drawText(caption, Qt::AlignLeft, describe(row));
         painter.drawLine(QPointF(middle, top - 2), QPointF(middle, height()));
         painter.drawEllipse(QPointF(middle, level(row)), 2.5, 2.5);
     }
 }
 
-void InstructionPlot::mouseMoveEvent(QMouseEvent* event) {
-    const std::shared_ptr<const Session::Overview> overview = session_.overview();
-    if (!overview || overview->outline.rows.empty())
+void Plot::mouseMoveEvent(QMouseEvent* event) {
+    const std::shared_ptr<const Session::Overview> overview = overview_;
+    if (points_.empty() || overview != session_.overview())
         return;
     const Outline& outline = overview->outline;
     const int count = static_cast<int>(outline.rows.size());
     const int row = std::clamp(static_cast<int>(event->position().x() * count / width()), 0, count - 1);
     const Pass& pass = overview->trace.timeline().passOf(outline.rows[row].step);
-    setToolTip(theme::plainToolTip(pass.stage + ": " + pass.key() + u'\n' +
-                                   tr("%L1 instructions").arg(outline.rows[row].instructions)));
+    setToolTip(theme::plainToolTip(pass.stage + ": " + pass.key() + u'\n' + describe(row)));
     if (event->buttons().testFlag(Qt::LeftButton))
         session_.select(outline.select(row, session_.selection()));
 }

@@ -1,4 +1,4 @@
-#include "core/worker/llvm/Diagnostics.h"
+#include "core/worker/Diagnostics.h"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -13,7 +13,12 @@ class Handler final : public llvm::DiagnosticHandler {
 public:
     explicit Handler(Recorder& recorder) : recorder_(recorder) {}
 
-    // Analysis remarks stay off unless the user's options ask: some of them count every instruction.
+    /// These cost time, so a recording has them only if the user's options ask. `size-info` would count every
+    /// instruction after every pass.
+    bool isAnalysisRemarkEnabled(llvm::StringRef pass) const override {
+        return (recorder_.channel().request().explains && pass != "size-info") ||
+               DiagnosticHandler::isAnalysisRemarkEnabled(pass);
+    }
     bool isAnyRemarkEnabled() const override { return true; }
     bool isPassedOptRemarkEnabled(llvm::StringRef /*pass*/) const override { return true; }
     bool isMissedOptRemarkEnabled(llvm::StringRef /*pass*/) const override { return true; }

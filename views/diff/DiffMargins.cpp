@@ -1,0 +1,79 @@
+#include "views/diff/DiffMargins.h"
+
+#include "core/history/History.h"
+#include "core/trace/StepNames.h"
+#include "views/pressure/Bars.h"
+
+namespace irscope {
+namespace {
+
+constexpr int kBlameWidth = 21;
+
+} // namespace
+
+int DiffMargins::Wanted::width() const {
+    return (blame ? kBlameWidth : 0) + (pressure ? kPressureWidth + 1 : 0) +
+           (divergence ? kDivergenceWidth + 1 : 0);
+}
+
+Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section> sections, Wanted wanted,
+                                    const std::stop_token& stop) {
+    const Timeline& timeline = trace.timeline();
+    DiffMargins margins;
+    margins.wanted_ = wanted;
+    for (const Section& section : wanted.width() > 0 ? sections : sections.first(0)) {
+        const Part& part = timeline.parts()[section.subject.part];
+        OfSection& own = margins.sections_->emplace_back(OfSection{.function = part.name});
+        for (const Side side : {Before, After}) {
+            const int step = side == Before ? section.subject.from : section.subject.to;
+            // At instruction selection, the machine code has the IR for its earlier side.
+            const Change* version = timeline.versionAt(section.subject.part, step);
+            version = version != nullptr ? version : timeline.codeAt(part.name, step);
+            if (!part.isCode() || version == nullptr || stop.stop_requested())
+                continue;
+            if (wanted.blame)
+                own.blame[side] = TRY(history::blame(trace, part.name, step, stop));
+            own.pressure[side] = wanted.pressure ? Pressure::of(trace, *version).value_or(nullptr) : nullptr;
+            if (own.pressure[side])
+                std::ranges::transform(own.scale, own.pressure[side]->peak(), own.scale.begin(),
+                                       std::ranges::max);
+            if (wanted.divergence && &timeline.dialectOf(*version) == &llvmIr())
+                own.divergence[side] = Divergence::of(trace, *version).value_or(nullptr);
+        }
+    }
+    return margins;
+}
+
+DiffEditor::Notes DiffMargins::notes(const Trace& trace) const {
+    DiffEditor::Notes notes;
+    const auto add = [&](int width, auto textOf) {
+        notes.push_back(
+            {.width = width, .textAt = [sections = sections_, textOf](int section, Side side, int line) {
+                 return line >= 0 ? textOf(sections->at(section), side, line) : QString();
+             }});
+    };
+    if (wanted_.blame)
+        add(kBlameWidth,
+            [trace, labels = passLabels(trace.timeline())](const OfSection& own, Side side, int line) {
+                const int step = line < std::ssize(own.blame[side]) ? own.blame[side][line] : -1;
+                return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
+            });
+    if (wanted_.pressure)
+        add(kPressureWidth + 1, [](const OfSection& own, Side side, int line) {
+            return own.pressure[side] ? pressureMarginAt(*own.pressure[side], line, own.scale) : QString();
+        });
+    if (wanted_.divergence)
+        add(kDivergenceWidth + 1, [](const OfSection& own, Side side, int line) {
+            return own.divergence[side] ? divergenceMarginAt(*own.divergence[side], line) : QString();
+        });
+    return notes;
+}
+
+std::optional<int> DiffMargins::peakLineOf(const QString& function) const {
+    for (const OfSection& own : *sections_)
+        if (own.function == function && own.pressure[After])
+            return own.pressure[After]->peakLine();
+    return std::nullopt;
+}
+
+} // namespace irscope

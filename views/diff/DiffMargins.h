@@ -1,0 +1,45 @@
+// The facts beside each line of a diff: blame, pressure and divergence.
+#pragma once
+
+#include "core/diff/Comparison.h"
+#include "core/divergence/Divergence.h"
+#include "core/pressure/Pressure.h"
+#include "views/diff/DiffEditor.h"
+
+namespace irscope {
+
+class DiffMargins {
+public:
+    struct Wanted {
+        bool blame = false;
+        bool pressure = false;
+        bool divergence = false;
+
+        /// In characters.
+        int width() const;
+        bool operator==(const Wanted&) const = default;
+    };
+
+    /// It starts no replay. A side whose facts the trace lacks has an empty margin.
+    static Result<DiffMargins> of(const Trace& trace, std::span<const Section> sections, Wanted wanted,
+                                  const std::stop_token& stop);
+
+    DiffEditor::Notes notes(const Trace& trace) const;
+
+    /// In the text after the step. Nothing if the diff has no pressure of that function.
+    std::optional<int> peakLineOf(const QString& function) const;
+
+private:
+    struct OfSection {
+        QString function;
+        std::array<std::vector<int>, 2> blame; ///< by side and line
+        std::array<Pressure::Ptr, 2> pressure;
+        PerClass scale{};
+        std::array<std::shared_ptr<const Divergence>, 2> divergence;
+    };
+
+    Wanted wanted_;
+    std::shared_ptr<std::vector<OfSection>> sections_ = std::make_shared<std::vector<OfSection>>();
+};
+
+} // namespace irscope
