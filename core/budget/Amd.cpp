@@ -109,14 +109,14 @@ private:
             return QString("Each work-item may have all %1 vector registers.").arg(most);
         for (const char* key : {"amdgpu-num-vgpr", "amdgpu-waves-per-eu"})
             if (given_.values.contains(key))
-                return QString("The kernel has %1=%2, and work-groups of up to %L3. That leaves %4.")
+                return QString("The kernel has %1=%2, and work-groups of up to %3. That leaves %4.")
                     .arg(key, given_.valueOf(key))
                     .arg(groupSize_)
                     .arg(each);
-        return QString(final_.requiresSize           ? "The kernel requires work-groups of %L1."
+        return QString(final_.requiresSize           ? "The kernel requires work-groups of %1."
                        : groupSize_ == kLargestGroup ? "The kernel has no launch bound below the default, so "
-                                                       "the compiler assumes a work-group size of %L1."
-                                                     : "The kernel's work-group size is at most %L1.")
+                                                       "the compiler assumes a work-group size of %1."
+                                                     : "The kernel's work-group size is at most %1.")
                    .arg(groupSize_) +
                " A whole group must fit on one compute unit, which leaves " + each + u'.';
     }
@@ -183,7 +183,7 @@ private:
                 continue;
             report_.limiter = report_.limiter.isEmpty() ? limit.limiter : report_.limiter;
             needs << (limit.next == 0 ? "fewer " + limit.resource
-                                      : QString("at most %L1 %2 (%L3 fewer) for %4 waves")
+                                      : QString("at most %1 %2 (%3 fewer) for %4 waves")
                                             .arg(limit.next)
                                             .arg(limit.resource)
                                             .arg(limit.used - limit.next)

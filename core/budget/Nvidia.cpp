@@ -70,7 +70,7 @@ QString explainBudget(const Job& job, const Subject& kernel, int block) {
             .arg(budget);
     }
     budget = registersFor(blocks * roundedUp(block, kWarp) / kWarp);
-    return QString("By its launch bound, %1 of %L2 threads must fit on a multiprocessor, which leaves each "
+    return QString("By its launch bound, %1 of %2 threads must fit on a multiprocessor, which leaves each "
                    "thread %3 registers.")
         .arg(blocks == 1 ? "a block" : QString("%1 blocks").arg(blocks))
         .arg(block)
@@ -108,7 +108,7 @@ QString explainOccupancy(KernelReport& report, const Multiprocessor& device, int
         sentence +=
             QString(" The next level needs at most %1 registers (%2 fewer).").arg(next).arg(registers - next);
     else if (report.limiter == "local-memory")
-        sentence += QString(" The next level needs at most %L1 B of shared memory (%L2 fewer).")
+        sentence += QString(" The next level needs at most %1 B of shared memory (%2 fewer).")
                         .arg(nextShared)
                         .arg(shared - nextShared);
     else if (report.limiter == "work-group-size")

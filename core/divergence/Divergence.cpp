@@ -11,9 +11,8 @@ namespace {
 
 Error explainMissingFacts(const Trace& trace, const Change& version) {
     const Uniformity fact(trace.timeline().parts()[version.part].name);
-    if (awaitsInlining(trace, version).value_or(false))
-        return {.cause =
-                    "the function's calls are still to be inlined here, and until then the analyses mislead",
+    if (isTooEarlyToAnalyze(trace, version).value_or(false))
+        return {.cause = "until calls are inlined and variables are in registers, the analyses mislead",
                 .remedy = "Select a later step."};
     if (fact.stateIn(trace) == Fact::State::Unavailable)
         return {.cause = "dumps and logs do not say which values are divergent",
@@ -30,7 +29,7 @@ QString Divergence::Loop::describeTrips() const {
     if (facts.trips > 0)
         return facts.trips == 1 ? "1 trip" : QString("%L1 trips").arg(facts.trips);
     return QString(facts.isCountable ? "trip count unknown until run time" : "trip count unknown") +
-           (divergentExits.empty() ? "" : ", and it differs between lanes");
+           (divergentExits.empty() ? "" : ", differs by lane");
 }
 
 Result<std::shared_ptr<const Divergence>> Divergence::of(const Trace& trace, const Change& version) {

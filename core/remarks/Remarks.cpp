@@ -33,13 +33,15 @@ Result<std::vector<LoggedStep>> logsOf(const Trace& trace, const std::stop_token
     return logs;
 }
 
-/// Warnings, and then what was missed where that most often costs a kernel its speed. That a built-in has no
-/// body to inline is no news.
+/// Warnings, then what was missed where that most often costs a kernel its speed, with the reasons, and then
+/// the rest. That a built-in has no body to inline is no news.
 int rankOf(const Remark& remark) {
     static const QRegularExpression dear("unroll|vectoriz|inline|alloca|sroa",
                                          QRegularExpression::CaseInsensitiveOption);
-    return 2 * static_cast<int>(remark.kind) +
-           (remark.pass.contains(dear) && !remark.message.endsWith("definition is unavailable") ? 0 : 1);
+    const bool leads = remark.kind <= Remark::Kind::Warning ||
+                       (remark.kind != Remark::Kind::Passed && remark.pass.contains(dear) &&
+                        !remark.message.endsWith("definition is unavailable"));
+    return static_cast<int>(remark.kind) + (leads ? 0 : static_cast<int>(remarkKinds().size()));
 }
 
 class RemarkFolder {

@@ -27,9 +27,14 @@ std::vector<const Change*> irVersionsOf(const Timeline& timeline, const QString&
 
 } // namespace
 
-Result<bool> awaitsInlining(const Trace& trace, const Change& version) {
+Result<bool> isTooEarlyToAnalyze(const Trace& trace, const Change& version) {
     const Timeline& timeline = trace.timeline();
     const std::vector<const Change*> versions = irVersionsOf(timeline, timeline.parts()[version.part].name);
+    const auto promoted = std::ranges::find_if(versions, [&](const Change* each) {
+        return QStringList{"sroa", "mem2reg"}.contains(timeline.passOf(each->step).key());
+    });
+    if (promoted != versions.end() && version.step < (*promoted)->step)
+        return true;
     // IGC leaves one instruction of a kernel that it has emitted.
     const auto last = std::ranges::find_if(versions | std::views::reverse,
                                            [](const Change* each) { return each->instructions > 1; });
@@ -66,7 +71,7 @@ Result<> Uniformity::replay(const Trace& trace, const ReplayOptions& options,
                             std::vector<Artifact>& fetched) const {
     std::map<std::uint32_t, const Change*> awaited;
     for (const Change* version : irVersionsOf(trace.timeline(), function_))
-        if (!trace.timeline().steps()[version->step].failed() && !TRY(awaitsInlining(trace, *version)))
+        if (!trace.timeline().steps()[version->step].failed() && !TRY(isTooEarlyToAnalyze(trace, *version)))
             awaited[pauseOf(trace.timeline(), version->step)] = version;
     RunRequest request{.task = protocol::Task::Analyze, .function = function_};
     std::ranges::copy(awaited | std::views::keys, std::back_inserter(request.pauses));

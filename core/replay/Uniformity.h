@@ -22,9 +22,10 @@ private:
     QString function_;
 };
 
-/// Whether this version of a function's IR has a call that is still to be inlined. The result of any call
-/// counts as divergent, so until then the analyses mislead, and are not asked.
-Result<bool> awaitsInlining(const Trace& trace, const Change& version);
+/// Whether this version of a function's IR still has a call that will be inlined, or its variables in memory.
+/// What a call or such a variable gives counts as divergent, so until then the analyses mislead, and are not
+/// asked.
+Result<bool> isTooEarlyToAnalyze(const Trace& trace, const Change& version);
 
 /// Nothing if it has not been fetched, or if the compiler gave none for that version.
 Result<std::optional<protocol::FunctionFacts>> factsOf(const Trace& trace, const Change& version);

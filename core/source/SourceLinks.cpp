@@ -89,9 +89,14 @@ Result<SourceLine> sourceLineOf(const SourceMap& map, std::span<const history::S
     return fail("the compiler gives no source line for this instruction");
 }
 
+QString quoteSource(const Job& job, const SourceLocation& location, const QString& text) {
+    return (location.file == job.input.fileName() ? "line " : QFileInfo(location.file).fileName() + u':') +
+           QString::number(location.line) + ": " + text.simplified();
+}
+
 QString quoteSourceOf(const SourceMap* map, const history::Spot& instruction) {
     const Result<SourceLine> line = map != nullptr ? sourceLineOf(*map, {&instruction, 1}) : fail("");
-    return line ? line->describe().section(u',', 0, 0) + "  " + line->text() : QString();
+    return line ? quoteSource(map->trace().job(), line->locations.front(), line->text()) : QString();
 }
 
 Result<SourceLine> definitionOf(const Trace& trace, const QString& function) {

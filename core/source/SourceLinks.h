@@ -24,7 +24,9 @@ struct SourceLine {
 /// call that the instruction was inlined through takes its place. The error says why there is no line.
 Result<SourceLine> sourceLineOf(const SourceMap& map, std::span<const history::Spot> instructions);
 
-/// "blur.cl:11  sum += weight * pixel;" for one instruction; empty without a map or a line.
+/// "line 11: sum += weight * pixel;". A file is named only if it is not the input.
+QString quoteSource(const Job& job, const SourceLocation& location, const QString& text);
+/// The same for one instruction; empty without a map or a line.
 QString quoteSourceOf(const SourceMap* map, const history::Spot& instruction);
 
 /// The first line of a function's definition, by the run's own debug info.

@@ -15,8 +15,9 @@ namespace irscope {
 DivergencePane::DivergencePane(Session& session)
     : Pane(session), kernel_(KernelFollower::of(session)),
       findings_(new Table(tr("Loops and divergent branches"),
-                          {tr("Loops and divergent branches"), tr("Where")}, 1)),
-      causes_(new Table(tr("Causes of divergence"), {tr("This is divergent"), tr("Because")}, 0)) {
+                          {tr("Loops and divergent branches"), tr("Where")}, {{0, 1}, {1, 1}})),
+      causes_(
+          new Table(tr("Causes of divergence"), {tr("This is divergent"), tr("Because")}, {{0, 1}, {1, 1}})) {
     controls().hide();
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(findings_);
@@ -42,11 +43,6 @@ DivergencePane::DivergencePane(Session& session)
     });
 }
 
-void DivergencePane::showEvent(QShowEvent* event) {
-    kernel_.divergenceSwitch().setChecked(true);
-    Pane::showEvent(event);
-}
-
 void DivergencePane::reset() {
     loading_.cancel();
     picked_.reset();
@@ -55,6 +51,8 @@ void DivergencePane::reset() {
 }
 
 void DivergencePane::refresh(const Trace& trace, const Selection& selection) {
+    if (!std::exchange(isOpen_, true))
+        kernel_.divergenceSwitch().setChecked(true);
     if (!kernel_.divergenceSwitch().isChecked())
         notice().inform(tr("Turn on Divergence, above the diff, to fill this."));
     if (!kernel_.divergenceSwitch().isChecked() || kernel_.explainIn(notice()))

@@ -20,7 +20,7 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
     void reset() override;
-    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* /*event*/) override { isOpen_ = false; }
 
 private:
     struct Finding {
@@ -48,7 +48,8 @@ private:
     std::optional<history::Spot> picked_;
     QString remark_; ///< for the notice
     std::optional<std::tuple<QString, int, int, bool>>
-        requested_; ///< the kernel, its version's step, the revision, and whether there is a source map
+        requested_;       ///< the kernel, its version's step, the revision, and whether there is a source map
+    bool isOpen_ = false; ///< opening the pane turns the switch on
     LatestJob loading_{LatestJob::Pace::Long};
 };
 

@@ -59,7 +59,7 @@ KernelsPane::KernelsPane(Session& session)
       table_(new Table(tr("Kernels and their budgets"),
                        {tr("Kernel"), tr("Registers"), tr("Live"), tr("AGPRs"), tr("Scalar"), tr("Spills"),
                         tr("In loops"), tr("Scratch"), tr("Shared"), tr("Occupancy"), tr("Limited by")},
-                       0)),
+                       {{0, 1}})),
       explanation_(new Notice) {
     controls().hide();
     column().addWidget(table_, 1);
@@ -155,15 +155,18 @@ void KernelsPane::explain(int row) {
     const KernelReport& kernel = content_.kernels[row];
     const KernelReport* before = content_.before(kernel);
     explanation_->inform(
-        ((before != nullptr ? describeOutcome(content_.experiment, *before, kernel) + u'\n' : QString()) +
+        (session().functions()->nameOf(kernel.kernel) + " · " +
+         (before != nullptr ? describeOutcome(content_.experiment, *before, kernel) + u'\n' : QString()) +
          kernel.explanation.join(u' ') + u' ' +
          (kernel.note.isEmpty() ? QString() : toSentences(Error{.cause = kernel.note})))
             .trimmed());
     for (const Experiment& experiment : kernel.experiments)
-        explanation_->addButton(tr("Try %1").arg(experiment.title), [this, options = experiment.options] {
-            if (askForConsent(this, session()))
-                session().rerun(options);
-        });
+        explanation_->addButton(tr("Try %1").arg(experiment.title),
+                                [this, options = experiment.options, symbol = kernel.kernel] {
+                                    session().selectFunction(symbol);
+                                    if (askForConsent(this, session()))
+                                        session().rerun(options);
+                                });
 }
 
 } // namespace irscope

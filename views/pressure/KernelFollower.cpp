@@ -25,7 +25,6 @@ KernelFollower::KernelFollower(Session& session)
     for (const auto signal :
          {&Session::traceChanged, &Session::selectionChanged, &Session::currentFunctionChanged})
         connect(&session, signal, this, &KernelFollower::update);
-    connect(&session, &Session::activityChanged, this, &KernelFollower::update);
 }
 
 QAction* KernelFollower::addSwitch(const char* name, const QString& text, const QString& tip) {

@@ -13,12 +13,22 @@
 #include <QVBoxLayout>
 
 namespace irscope {
+namespace {
+
+/// A line of IR starts with the value's name, but one of assembly does not.
+QString describeDefinition(const Pressure& pressure, const LiveValue& value) {
+    const QString line =
+        value.definition < 0 ? RegistersPane::tr("given to the function") : pressure.textAt(value.definition);
+    return line.startsWith(value.name) ? line : value.name + ": " + line;
+}
+
+} // namespace
 
 RegistersPane::RegistersPane(Session& session)
     : Pane(session), kernel_(KernelFollower::of(session)), heading_(new ElidedLabel(tr("Live registers"))),
-      passes_(new Table(tr("Passes that moved the peak"), {tr("Pass"), tr("Moved"), tr("Peak")}, 0)),
-      values_(new Table(tr("Live values"),
-                        {tr("Value"), tr("Size"), tr("Lines"), tr("Defined by"), tr("Source")}, 3)) {
+      passes_(new Table(tr("Passes that moved the peak"), {tr("Pass"), tr("Moved"), tr("Peak")}, {{0, 1}})),
+      values_(new Table(tr("Live values"), {tr("Size"), tr("Lines"), tr("Value"), tr("Source")},
+                        {{2, 5}, {3, 4}})) {
     heading_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     heading_->setMinimumWidth(1);
     controls().addWidget(heading_);
@@ -36,7 +46,7 @@ RegistersPane::RegistersPane(Session& session)
     auto* splitter = new QSplitter;
     splitter->addWidget(passes_);
     splitter->addWidget(values_);
-    splitter->setSizes({3000, 7000});
+    splitter->setSizes({2700, 7300});
     column().addWidget(splitter, 1);
     setFocusProxy(values_);
 
@@ -61,11 +71,6 @@ RegistersPane::RegistersPane(Session& session)
             });
 }
 
-void RegistersPane::showEvent(QShowEvent* event) {
-    kernel_.pressureSwitch().setChecked(true);
-    Pane::showEvent(event);
-}
-
 void RegistersPane::reset() {
     loading_.cancel();
     picked_.reset();
@@ -74,6 +79,8 @@ void RegistersPane::reset() {
 }
 
 void RegistersPane::refresh(const Trace& trace, const Selection& selection) {
+    if (!std::exchange(isOpen_, true))
+        kernel_.pressureSwitch().setChecked(true);
     if (std::exchange(peaks_, kernel_.peaks()) != kernel_.peaks())
         listPasses(trace);
     const int step = stepOnFunction(trace.timeline(), selection, kernel_.kernel());
@@ -159,7 +166,7 @@ Result<RegistersPane::Content> RegistersPane::load(const Trace& trace, Place pla
         content.texts.push_back(
             {QString::number(value.registers, 'g', 3) + u' ' +
                  (value.registers == 1 ? unit.chopped(1) : unit),
-             value.definition < 0 ? tr("given to the function") : pressure->textAt(value.definition),
+             describeDefinition(*pressure, value),
              place.listing || value.definition < 0 ? QString() : quoteSourceOf(map, spot)});
     }
     return content;
@@ -172,8 +179,7 @@ void RegistersPane::listValues(const Result<Content>& content) {
     for (std::size_t index = 0; const LiveValue& value : content_.values) {
         const auto& [size, definition, source] = content_.texts[index++];
         const auto numberOf = [](int line) { return line < 0 ? QString() : QString::number(line + 1); };
-        rows.push_back({{.text = value.name, .isCode = true},
-                        {.text = size, .number = value.registers},
+        rows.push_back({{.text = size, .number = value.registers},
                         {.text = numberOf(value.definition) + u'–' + numberOf(value.lastUse),
                          .number = std::abs(value.lastUse - value.definition),
                          .tip = tr("From its definition to its last use")},

@@ -21,7 +21,7 @@ public:
 protected:
     void refresh(const Trace& trace, const Selection& selection) override;
     void reset() override;
-    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* /*event*/) override { isOpen_ = false; }
 
 private:
     /// A line of the assembly if `listing` is set; else of a version of a function, whose peak is line -1.
@@ -56,6 +56,7 @@ private:
         requested_; ///< with the facts' revision, and whether there is a source map
     Content content_;
     bool isGoing_ = false; ///< to a value's line, which must not replace the list
+    bool isOpen_ = false;  ///< opening the pane turns the switch on
     LatestJob loading_{LatestJob::Pace::Long};
 };
 

@@ -5,7 +5,6 @@
 #include "views/table/Table.h"
 
 #include <QComboBox>
-#include <QFileInfo>
 #include <QLineEdit>
 #include <QToolBar>
 #include <QVBoxLayout>
@@ -19,7 +18,8 @@ constexpr std::size_t kMostRemarks = 5'000;
 
 RemarksPane::RemarksPane(Session& session)
     : Pane(session), kinds_(new QComboBox), pass_(new QLineEdit),
-      table_(new Table(tr("Remarks"), {tr("Kind"), tr("Pass"), tr("Remark"), tr("Times"), tr("Where")}, 2)) {
+      table_(new Table(tr("Remarks"), {tr("Kind"), tr("Pass"), tr("Remark"), tr("Times"), tr("Where")},
+                       {{2, 5}, {4, 3}})) {
     kinds_->setAccessibleName(tr("Kind of remark"));
     kinds_->addItems(QStringList{tr("all kinds")} + remarkKinds());
     pass_->setAccessibleName(tr("Pass of the remarks"));
@@ -96,6 +96,7 @@ Result<RemarksPane::Content> RemarksPane::load(const Trace& trace, const std::st
 
 void RemarksPane::list() {
     const RemarkFilter& wanted = applied_.emplace(filter());
+    const std::optional<Trace>& trace = session().trace();
     const Functions& functions = *session().functions();
     QHash<QString, std::vector<std::string_view>> linesOf;
     for (const auto& [name, text] : std::as_const(content_.files).asKeyValueRange())
@@ -107,10 +108,10 @@ void RemarksPane::list() {
             continue;
         listed_.push_back(&remark);
         QString where = functions.nameOf(remark.function);
-        if (const std::optional<SourceLocation>& at = remark.location) {
+        if (const std::optional<SourceLocation>& at = remark.location; at && trace) {
             const std::vector<std::string_view>& lines = linesOf[at->file];
-            where = QFileInfo(at->file).fileName() + u':' + QString::number(at->line) + "  " +
-                    (at->line <= std::ssize(lines) ? toQString(trimmed(lines[at->line - 1])) : QString());
+            where = quoteSource(trace->job(), *at,
+                                at->line <= std::ssize(lines) ? toQString(lines[at->line - 1]) : QString());
         }
         rows.push_back({{.text = remarkKinds()[static_cast<int>(remark.kind)],
                          .warns = remark.kind <= Remark::Kind::Missed},

@@ -3,11 +3,22 @@
 #include "views/theme/Theme.h"
 
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 
 namespace irscope {
 namespace {
 
-constexpr int kWidestColumn = 44; ///< in characters
+constexpr int kWidestColumn = 20; ///< in characters
+
+/// Keeps a number apart from the text of the next column.
+class Padding : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+        return u' ' + value.toString() + u' ';
+    }
+};
 
 class Item : public QTreeWidgetItem {
 public:
@@ -43,25 +54,28 @@ private:
 
 } // namespace
 
-Table::Table(const QString& name, const QStringList& titles, int wideColumn) : wideColumn_(wideColumn) {
+Table::Table(const QString& name, const QStringList& titles, std::map<int, int> shares)
+    : shares_(std::move(shares)) {
     setAccessibleName(name);
     setHeaderLabels(titles);
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
+    setItemDelegate(new Padding(this));
     setFrameShape(QFrame::NoFrame);
     header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(wideColumn, QHeaderView::Stretch);
     header()->setSortIndicator(-1, Qt::DescendingOrder);
     header()->setSectionsClickable(true);
     connect(header(), &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
         header()->setSortIndicatorShown(true);
         sortItems(column, order);
     });
-    connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
+    const auto announce = [this] {
         if (chosenRow() >= 0)
             Q_EMIT rowChosen(chosenRow());
-    });
+    };
+    connect(this, &QTreeWidget::itemSelectionChanged, this, announce);
+    connect(this, &QTreeWidget::itemClicked, this, announce); // the row may have been selected already
 }
 
 void Table::setRows(const std::vector<Row>& rows) {
@@ -77,15 +91,35 @@ void Table::setRows(const std::vector<Row>& rows) {
     for (int column = 0; column < columnCount(); ++column) {
         const auto filled =
             std::ranges::find_if(rows, [column](const Row& row) { return !row.at(column).text.isEmpty(); });
-        setColumnHidden(column, filled == rows.end() && !rows.empty() && column != wideColumn_);
+        setColumnHidden(column, filled == rows.end() && !rows.empty() && column != shares_.begin()->first);
         if (filled != rows.end())
             headerItem()->setTextAlignment(
                 column, Qt::AlignVCenter | ((*filled)[column].number ? Qt::AlignRight : Qt::AlignLeft));
-        const int title = fontMetrics().horizontalAdvance(headerItem()->text(column));
-        setColumnWidth(column, std::min(std::max(sizeHintForColumn(column), title),
-                                        kWidestColumn * fontMetrics().averageCharWidth()) +
-                                   14);
+        const int title = fontMetrics().horizontalAdvance(headerItem()->text(column)) + 14;
+        setColumnWidth(column, std::max(std::min(sizeHintForColumn(column) + 2,
+                                                 kWidestColumn * fontMetrics().averageCharWidth()),
+                                        title));
     }
+    shareRoom();
+}
+
+void Table::resizeEvent(QResizeEvent* event) {
+    QTreeWidget::resizeEvent(event);
+    shareRoom();
+}
+
+void Table::shareRoom() {
+    int room = viewport()->width();
+    int all = 0;
+    for (int column = 0; column < columnCount(); ++column) {
+        if (!shares_.contains(column))
+            room -= columnWidth(column);
+        else if (!isColumnHidden(column))
+            all += shares_[column];
+    }
+    for (const auto& [column, share] : shares_)
+        setColumnWidth(column, std::max(room * share / std::max(all, 1),
+                                        kWidestColumn * fontMetrics().averageCharWidth()));
 }
 
 int Table::chosenRow() const {

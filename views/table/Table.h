@@ -18,8 +18,8 @@ public:
     };
     using Row = std::vector<Cell>;
 
-    /// Each column fits its content, up to a limit, and `wideColumn` takes the room that is left.
-    Table(const QString& name, const QStringList& titles, int wideColumn);
+    /// Each column fits its content, up to a limit. Those in `shares` divide up the room that is left.
+    Table(const QString& name, const QStringList& titles, std::map<int, int> shares);
 
     /// Until the user sorts them, they stay in this order. Columns without any text are hidden.
     void setRows(const std::vector<Row>& rows);
@@ -32,8 +32,13 @@ Q_SIGNALS:
     /// By the user.
     void rowChosen(int row);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
-    int wideColumn_;
+    void shareRoom();
+
+    std::map<int, int> shares_;
 };
 
 Table::Cell numberCell(std::optional<qlonglong> number);

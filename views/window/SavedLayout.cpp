@@ -29,7 +29,12 @@ bool hasFirstLayoutOfRelease(const QMainWindow& window) {
     std::vector<QSize> sizes;
     for (const auto& [area, panes] : groups) {
         auto* first = window.findChild<QDockWidget*>(panes.front());
-        const QList<QDockWidget*> tabs = window.tabifiedDockWidgets(first) << first;
+        QList<QDockWidget*> tabs = window.tabifiedDockWidgets(first) << first;
+        // Qt puts the panes that have come since among the others.
+        tabs.removeIf([&](const QDockWidget* tab) {
+            return std::ranges::none_of(
+                groups, [&](const TabGroup& group) { return group.panes.contains(tab->objectName()); });
+        });
         if (window.dockWidgetArea(first) != area || tabs.size() != panes.size())
             return false;
         for (const QDockWidget* tab : tabs)
