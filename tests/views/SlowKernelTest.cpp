@@ -63,8 +63,10 @@ TEST_F(SlowKernelWindow, TheKernelsPaneLeadsToARunWithoutSpills) {
 
     clickRow("Kernels and their budgets", "<double");
     toggle("source/cost");
-    find<CodeView>("Source").setFirstVisibleLine(lineWith(textOf("Source"), "+= As"));
-    EXPECT_THAT(marginOf("Source"), AllOf(ContainsRegex("1[0-9][0-9] +1[0-9][0-9]█"), Not(HasSubstr("!"))));
+    EXPECT_THAT(
+        marginOf("Source"),
+        AllOf(ContainsRegex("[0-9] 1[0-9][0-9]█ " + std::to_string(lineWith(textOf("Source"), "int k0") + 1)),
+              Not(HasSubstr("!"))));
 }
 
 TEST_F(SlowKernelWindow, TheRegistersPaneLeadsToThePassAndItsValues) {

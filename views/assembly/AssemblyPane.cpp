@@ -279,7 +279,11 @@ void AssemblyPane::showListing(const Trace& trace, const Shown& wanted) {
                 listKernels(wanted.first);
             kernels_->setToolTip(theme::plainToolTip(fullNameOf(wanted.first)));
             const KernelStatistics& statistics = content_->statistics[index];
-            figures_->setPhrases(statistics.phrases());
+            QStringList phrases = statistics.phrases();
+            if (const Pressure::Ptr& pressure = read.second;
+                pressure && pressure->basis() == Pressure::Basis::Virtual)
+                phrases << tr("%1 live").arg(pressure->describe(pressure->peak()));
+            figures_->setPhrases(phrases);
             figures_->setToolTip(
                 theme::plainToolTip((statistics.describeMix() + u'\n' + statistics.note).trimmed()));
             listings_->setAssembly(wanted.first, std::move(read.first), std::move(read.second), showsSass_);

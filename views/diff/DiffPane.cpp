@@ -91,7 +91,10 @@ void DiffPane::addControls() {
         invalidate();
     });
 
-    controls().addActions({&kernel_.pressureSwitch(), &kernel_.divergenceSwitch()});
+    auto* margins = new QMenu(tr("Margins"));
+    margins->addActions({&kernel_.pressureSwitch(), &kernel_.divergenceSwitch(), blame_});
+    controls().removeAction(blame_);
+    addOptionsButton(controls(), margins);
     connect(&kernel_, &KernelFollower::changed, this, &DiffPane::invalidate);
 
     hunkLabel_->setObjectName("hunk");

@@ -54,7 +54,7 @@ void DivergencePane::refresh(const Trace& trace, const Selection& selection) {
     if (!std::exchange(isOpen_, true))
         kernel_.divergenceSwitch().setChecked(true);
     if (!kernel_.divergenceSwitch().isChecked())
-        notice().inform(tr("Turn on Divergence, above the diff, to fill this."));
+        notice().inform(tr("Turn on Margins › Divergence, above the diff, to fill this."));
     if (!kernel_.divergenceSwitch().isChecked() || kernel_.explainIn(notice()))
         return;
     notice().inform(remark_);

@@ -34,17 +34,17 @@ Table::Row rowOf(const KernelReport& kernel, const QString& name) {
                      .arg(kernel.figure("spillInstructionsInLoops").value_or(0));
     return {{.text = name, .tip = fullNameOf(kernel.kernel) + u'\n' + kernel.phrases().join(", ")},
             outOf(kernel, "registers", "registerBudget"),
+            spills,
+            outOf(kernel, "occupancy", "maxOccupancy"),
+            {.text = kernel.describeLimiter()},
             numberCell(kernel.figure("peakLiveRegisters")),
             kernel.figure("accumulationRegisters").value_or(0) > 0
                 ? outOf(kernel, "accumulationRegisters", "accumulationRegisterBudget")
                 : Table::Cell(),
             outOf(kernel, "scalarRegisters", "scalarRegisterBudget"),
-            spills,
             unlessZero(kernel, "spillInstructionsInLoops"),
             unlessZero(kernel, "scratchBytes", " B"),
-            unlessZero(kernel, "localMemoryBytes", " B"),
-            outOf(kernel, "occupancy", "maxOccupancy"),
-            {.text = kernel.describeLimiter()}};
+            unlessZero(kernel, "localMemoryBytes", " B")};
 }
 
 } // namespace
@@ -55,11 +55,11 @@ const KernelReport* KernelsPane::Content::before(const KernelReport& kernel) con
 }
 
 KernelsPane::KernelsPane(Session& session)
-    : Pane(session),
-      table_(new Table(tr("Kernels and their budgets"),
-                       {tr("Kernel"), tr("Registers"), tr("Live"), tr("AGPRs"), tr("Scalar"), tr("Spills"),
-                        tr("In loops"), tr("Scratch"), tr("Shared"), tr("Occupancy"), tr("Limited by")},
-                       {{0, 1}})),
+    : Pane(session), table_(new Table(tr("Kernels and their budgets"),
+                                      {tr("Kernel"), tr("Registers"), tr("Spills"), tr("Occupancy"),
+                                       tr("Limited by"), tr("Live"), tr("AGPRs"), tr("Scalar"),
+                                       tr("Loop spills"), tr("Scratch"), tr("Shared")},
+                                      {{0, 1}}, /*leastShare=*/22)),
       explanation_(new Notice) {
     controls().hide();
     column().addWidget(table_, 1);

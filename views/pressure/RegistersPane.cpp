@@ -46,7 +46,7 @@ RegistersPane::RegistersPane(Session& session)
     auto* splitter = new QSplitter;
     splitter->addWidget(passes_);
     splitter->addWidget(values_);
-    splitter->setSizes({2700, 7300});
+    splitter->setSizes({2900, 7100});
     column().addWidget(splitter, 1);
     setFocusProxy(values_);
 
@@ -89,7 +89,7 @@ void RegistersPane::refresh(const Trace& trace, const Selection& selection) {
 
     const Peaks::Point* rise = peaks_ ? peaks_->largestRise() : nullptr;
     if (!kernel_.pressureSwitch().isChecked()) {
-        notice().inform(tr("Turn on Pressure, above the diff, to see the passes that moved it."));
+        notice().inform(tr("Turn on Margins › Pressure, above the diff, to see the passes that moved it."));
     } else if (!kernel_.explainIn(notice())) {
         notice().inform(
             rise == nullptr || rise->step == step

@@ -8,8 +8,8 @@ namespace irscope {
 
 void addOptionsButton(QToolBar& controls, QMenu* menu) {
     auto* button = new QToolButton;
-    button->setText("⋯");
-    button->setAccessibleName(QToolBar::tr("More options"));
+    button->setText(menu->title().isEmpty() ? "⋯" : menu->title() + u' ');
+    button->setAccessibleName(menu->title().isEmpty() ? QToolBar::tr("More options") : menu->title());
     button->setToolTip(button->accessibleName());
     button->setPopupMode(QToolButton::InstantPopup);
     menu->setParent(button, menu->windowFlags());

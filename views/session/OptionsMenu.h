@@ -6,7 +6,7 @@ class QToolBar;
 
 namespace irscope {
 
-/// The button takes the menu over.
+/// The button takes the menu over, and has its title if there is one.
 void addOptionsButton(QToolBar& controls, QMenu* menu);
 
 } // namespace irscope

@@ -54,8 +54,8 @@ private:
 
 } // namespace
 
-Table::Table(const QString& name, const QStringList& titles, std::map<int, int> shares)
-    : shares_(std::move(shares)) {
+Table::Table(const QString& name, const QStringList& titles, std::map<int, int> shares, int leastShare)
+    : shares_(std::move(shares)), leastShare_(leastShare) {
     setAccessibleName(name);
     setHeaderLabels(titles);
     setRootIsDecorated(false);
@@ -119,7 +119,7 @@ void Table::shareRoom() {
     }
     for (const auto& [column, share] : shares_)
         setColumnWidth(column, std::max(room * share / std::max(all, 1),
-                                        kWidestColumn * fontMetrics().averageCharWidth()));
+                                        leastShare_ * fontMetrics().averageCharWidth()));
 }
 
 int Table::chosenRow() const {

@@ -18,8 +18,9 @@ public:
     };
     using Row = std::vector<Cell>;
 
-    /// Each column fits its content, up to a limit. Those in `shares` divide up the room that is left.
-    Table(const QString& name, const QStringList& titles, std::map<int, int> shares);
+    /// Each column fits its content, up to a limit. Those in `shares` divide up the room that is left, and
+    /// get at least `leastShare` characters.
+    Table(const QString& name, const QStringList& titles, std::map<int, int> shares, int leastShare = 10);
 
     /// Until the user sorts them, they stay in this order. Columns without any text are hidden.
     void setRows(const std::vector<Row>& rows);
@@ -39,6 +40,7 @@ private:
     void shareRoom();
 
     std::map<int, int> shares_;
+    int leastShare_;
 };
 
 Table::Cell numberCell(std::optional<qlonglong> number);
