@@ -228,15 +228,12 @@ private:
 
 Result<> explainForAmd(const Trace& trace, std::span<const Subject> kernels, const std::stop_token& stop) {
     const Timeline& timeline = trace.timeline();
-    int prepared = 0;
-    while (prepared + 1 < timeline.stepCount() && timeline.passOf(prepared + 1).stageKind == StageKind::Input)
-        ++prepared;
     std::vector<AmdKernel> all;
     for (const Subject& kernel : kernels) {
         const auto attributesAt = [&](int step) {
             return Attributes::of(trace, timeline.versionAt(PartKind::Function, kernel.report.kernel, step));
         };
-        Attributes given = TRY(attributesAt(prepared));
+        Attributes given = TRY(attributesAt(timeline.lastInputStep()));
         all.emplace_back(trace.job(), kernel, std::move(given),
                          TRY(attributesAt(timeline.lastRecordedStep())));
     }

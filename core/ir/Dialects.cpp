@@ -1,6 +1,7 @@
 #include "core/ir/Dialects.h"
 
 #include "core/ir/assembly/Assembly.h"
+#include "core/support/Files.h"
 
 #include <QStringList>
 #include <map>
@@ -79,11 +80,11 @@ void registerDialect(std::unique_ptr<Dialect> dialect) {
 }
 
 const Dialect& dialectOfFile(const QString& path) {
-    if (path.endsWith(".spvasm"))
+    if (suffixOf(path) == "spvasm")
         return spirv();
     static const QStringList sources{"cl",  "hip", "cu", "cuh", "c",   "cc", "cpp",
                                      "cxx", "h",   "hh", "hpp", "inc", "inl"};
-    return sources.contains(path.section(u'.', -1)) ? sourceCode() : llvmIr();
+    return sources.contains(suffixOf(path)) ? sourceCode() : llvmIr();
 }
 
 const Dialect& dialectOfModule(std::string_view module) {

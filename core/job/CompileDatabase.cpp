@@ -96,7 +96,7 @@ Result<CompileDatabase> CompileDatabase::read(const QString& place) {
 }
 
 bool isCompileDatabase(const QString& path) {
-    return path.endsWith(kDatabaseName);
+    return path.endsWith(kDatabaseName, Qt::CaseInsensitive);
 }
 
 QStringList databasesNear(const QString& source) {

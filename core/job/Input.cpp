@@ -106,8 +106,8 @@ private:
     }
 
     Result<Format> recognizeText() {
-        const bool isNamedSource =
-            options_.isBuilt || input_.path.endsWith(".hip") || input_.path.endsWith(".cu");
+        const QString suffix = suffixOf(input_.path);
+        const bool isNamedSource = options_.isBuilt || suffix == "hip" || suffix == "cu";
         if (isNamedSource && !looksBinary(input_.bytes) && !trimmed(input_.bytes).empty())
             return Format::Source;
         input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
@@ -118,7 +118,7 @@ private:
         const QString text = toQString(input_.bytes);
         if (text.trimmed().isEmpty())
             return refuse("the file is empty");
-        const std::optional<Format> format = textFormat(text, QFileInfo(input_.path).suffix().toLower());
+        const std::optional<Format> format = textFormat(text, suffix);
         if (format == Format::Mir && !input_.bytes.ends_with('\n'))
             input_.bytes += '\n'; // LLVM's reader of YAML needs it
         return format ? Result<Format>(*format)

@@ -63,7 +63,8 @@ Result<Liveness> Liveness::of(const std::vector<protocol::Block>& blocks,
                               const Reader& read) {
     Liveness liveness;
     liveness.bytes_.resize(lineCount);
-    liveness.readBlocks(blocks, labels, read);
+    liveness.readEdges(blocks);
+    liveness.readInstructions(blocks, labels, read);
     liveness.placeFiles();
     if (std::ssize(blocks) * liveness.cellCount_ > kMostCellsOfBlocks)
         return fail(QString("the function is too large for its pressure to be worked out: it has %L1 blocks "
@@ -75,10 +76,22 @@ Result<Liveness> Liveness::of(const std::vector<protocol::Block>& blocks,
     return liveness;
 }
 
-void Liveness::readBlocks(const std::vector<protocol::Block>& blocks,
-                          const std::vector<std::string_view>& labels, const Reader& read) {
-    std::map<std::string_view, int>
-        blockByLabel; // the first block of IR may have none, and so is the default
+void Liveness::readEdges(const std::vector<protocol::Block>& blocks) {
+    blocks_.resize(blocks.size());
+    for (int index = 0; index < std::ssize(blocks); ++index) {
+        for (const std::uint32_t successor : blocks[index].successors) {
+            if (successor >= blocks.size())
+                continue;
+            blocks_[index].successors.push_back(static_cast<int>(successor));
+            blocks_[successor].predecessors.push_back(index);
+        }
+    }
+}
+
+void Liveness::readInstructions(const std::vector<protocol::Block>& blocks,
+                                const std::vector<std::string_view>& labels, const Reader& read) {
+    // The first block of IR may have no label, and so is the default.
+    std::map<std::string_view, int> blockByLabel;
     for (int index = 0; index < std::ssize(labels); ++index)
         blockByLabel[labels[index]] = index;
     QHash<QString, int> fileByName;
@@ -99,15 +112,8 @@ void Liveness::readBlocks(const std::vector<protocol::Block>& blocks,
                       .kind = kind};
     };
 
-    blocks_.resize(blocks.size());
     for (int index = 0; index < std::ssize(blocks); ++index) {
         const protocol::Block& given = blocks[index];
-        for (const std::uint32_t successor : given.successors) {
-            if (successor >= blocks.size())
-                continue;
-            blocks_[index].successors.push_back(static_cast<int>(successor));
-            blocks_[successor].predecessors.push_back(index);
-        }
         const auto end = static_cast<int>(
             std::min<std::size_t>(std::size_t{given.firstLine} + given.lineCount, bytes_.size()));
         for (int line = static_cast<int>(std::min<std::size_t>(given.firstLine, end)); line < end; ++line) {
@@ -189,14 +195,18 @@ std::vector<QBitArray> Liveness::settleDefinitions() {
     }
 
     for (std::size_t index = 0; index < blocks_.size(); ++index)
-        for (Instruction& instruction : blocks_[index].instructions)
-            for (Access& access : instruction.accesses) {
-                if (access.kind != Access::Write && !hasAny(in[index], access.begin, access.end))
-                    access.kind = access.kind == Access::Read ? Access::Ignored : Access::Write;
-                if (access.kind == Access::Write || access.kind == Access::PartialWrite)
-                    in[index].fill(true, access.begin, access.end);
-            }
+        blocks_[index].settleAccesses(std::move(in[index]));
     return out;
+}
+
+void Liveness::Block::settleAccesses(QBitArray defined) {
+    for (Instruction& instruction : instructions)
+        for (Access& access : instruction.accesses) {
+            if (access.kind != Access::Write && !hasAny(defined, access.begin, access.end))
+                access.kind = access.kind == Access::Read ? Access::Ignored : Access::Write;
+            if (access.kind == Access::Write || access.kind == Access::PartialWrite)
+                defined.fill(true, access.begin, access.end);
+        }
 }
 
 void Liveness::solve(const std::vector<QBitArray>& definedOut) {
@@ -242,6 +252,19 @@ std::optional<PerClass> Liveness::bytesAt(int line) const {
     return line >= 0 && line < std::ssize(bytes_) ? bytes_[line] : std::nullopt;
 }
 
+void Liveness::Instruction::answer(QBitArray& sought, std::vector<int>& lines, bool forwards) const {
+    for (const Access& access : accesses) {
+        const bool writes =
+            access.kind == Access::Write || (!forwards && access.kind == Access::PartialWrite);
+        for (int cell = access.begin; cell < access.end; ++cell) {
+            if (sought.testBit(cell) && (forwards ? access.kind == Access::Read : writes && lines[cell] < 0))
+                lines[cell] = std::max(lines[cell], line);
+            if (writes)
+                sought.clearBit(cell);
+        }
+    }
+}
+
 /// For each of the cells, a line. Forwards it is the last read before the cell is written again, and
 /// backwards the nearest write. The search starts at the instruction `from`.
 std::vector<int> Liveness::search(int block, int from, const QBitArray& cells, bool forwards) const {
@@ -257,19 +280,8 @@ std::vector<int> Liveness::search(int block, int from, const QBitArray& cells, b
         Visit& visit = pending.front();
         const Block& own = blocks_[visit.block];
         for (int index = visit.from; index >= 0 && index < std::ssize(own.instructions);
-             index += forwards ? 1 : -1) {
-            for (const Access& access : own.instructions[index].accesses) {
-                const bool writes =
-                    access.kind == Access::Write || (!forwards && access.kind == Access::PartialWrite);
-                for (int cell = access.begin; cell < access.end; ++cell) {
-                    if (visit.cells.testBit(cell) &&
-                        (forwards ? access.kind == Access::Read : writes && lines[cell] < 0))
-                        lines[cell] = std::max(lines[cell], own.instructions[index].line);
-                    if (writes)
-                        visit.cells.clearBit(cell);
-                }
-            }
-        }
+             index += forwards ? 1 : -1)
+            own.instructions[index].answer(visit.cells, lines, forwards);
         for (const int next : forwards ? own.successors : own.predecessors) {
             QBitArray fresh = visit.cells & ~visited[next];
             visited[next] |= fresh;

@@ -63,9 +63,12 @@ private:
 
     struct Instruction {
         int line = 0;
-        bool isOnEdge =
-            false; ///< it stands for a phi's read, at the end of the block that the value comes from
+        /// It stands for a phi's read, at the end of the block that the value comes from.
+        bool isOnEdge = false;
         std::vector<Access> accesses;
+
+        /// One step of `search`. The cells that it writes are sought no further.
+        void answer(QBitArray& sought, std::vector<int>& lines, bool forwards) const;
     };
 
     struct Block {
@@ -73,13 +76,17 @@ private:
         std::vector<int> successors;
         std::vector<int> predecessors;
         QBitArray liveOut;
+
+        /// Where nothing has been written yet, a read is ignored, and a partial write counts as a whole one.
+        void settleAccesses(QBitArray defined);
     };
 
     /// The live cells, with their size kept up to date.
     class Cells;
 
-    void readBlocks(const std::vector<protocol::Block>& blocks, const std::vector<std::string_view>& labels,
-                    const Reader& read);
+    void readEdges(const std::vector<protocol::Block>& blocks);
+    void readInstructions(const std::vector<protocol::Block>& blocks,
+                          const std::vector<std::string_view>& labels, const Reader& read);
     void placeFiles();
     QBitArray inputs() const;
     std::vector<QBitArray> settleDefinitions();

@@ -79,10 +79,8 @@ public:
 private:
     /// No stock tool retargets SPIR, so they start from what irscope has made of the input.
     Result<Input> moduleAfterInputStage() const {
-        int step = 0;
-        while (step + 1 < timeline_.stepCount() && timeline_.passOf(step + 1).stageKind == StageKind::Input)
-            ++step;
-        return Input{.path = "prepared.ll", .bytes = TRY(moduleAt(trace_, step, options_)).text};
+        return Input{.path = "prepared.ll",
+                     .bytes = TRY(moduleAt(trace_, timeline_.lastInputStep(), options_)).text};
     }
 
     void add(Scope scope, Job job) { materials_.recipes.push_back({.scope = scope, .job = std::move(job)}); }

@@ -3,6 +3,7 @@
 #include "core/engines/clang/Build.h"
 #include "core/engines/clang/Driver.h"
 #include "core/job/CompileDatabase.h"
+#include "core/support/Files.h"
 
 #include <QDir>
 
@@ -70,8 +71,7 @@ Result<Opening> commandOfSource(const QString& source, JobOptions options) {
 bool Opening::isResolved() const {
     if (!options.command.empty())
         return !path.isEmpty();
-    const bool mayBeInDatabase =
-        QStringList{"hip", "cu", "cpp", "cc", "cxx"}.contains(QFileInfo(path).suffix());
+    const bool mayBeInDatabase = QStringList{"hip", "cu", "cpp", "cc", "cxx"}.contains(suffixOf(path));
     return !isCompileDatabase(path) &&
            (options.buildFolder.isEmpty() ? !mayBeInDatabase : options.buildFolder == kNoDatabase);
 }

@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QSaveFile>
 
 #include <fcntl.h>
@@ -16,6 +17,10 @@ Result<> openForReading(QFile& file, const QString& path) {
                      .remedy = "Check its path and its permissions.",
                      .place = Place{.file = path}});
     return {};
+}
+
+QString suffixOf(const QString& path) {
+    return QFileInfo(path).suffix().toLower();
 }
 
 std::string contentOf(const QString& path) {

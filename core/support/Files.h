@@ -12,6 +12,9 @@ namespace irscope {
 /// Opens a file for reading. Unlike `QFile::open`, it takes a path that is not UTF-8; see `toQString`.
 Result<> openForReading(QFile& file, const QString& path);
 
+/// What follows the last dot of the file's name, in lower case.
+QString suffixOf(const QString& path);
+
 /// Empty if it cannot be read.
 std::string contentOf(const QString& path);
 

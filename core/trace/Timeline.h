@@ -104,6 +104,14 @@ public:
     const std::vector<Part>& parts() const { return parts_; }
     int stepCount() const { return static_cast<int>(steps_.size()); }
 
+    /// The last of those that read and prepare the input, before the compiler's own passes.
+    int lastInputStep() const {
+        int step = 0;
+        while (step + 1 < stepCount() && passOf(step + 1).stageKind == StageKind::Input)
+            ++step;
+        return step;
+    }
+
     /// The last that is not a late one.
     int lastRecordedStep() const { return stepCount() - 1 - lateStepCount_; }
 

@@ -63,6 +63,14 @@ TEST_F(BuildCommand, ReplaysWithoutTheBuildTree) {
                 HasSubstr("gfx1100"));
 }
 
+TEST_F(BuildCommand, IsMadeUpForABareSourceWhateverTheCaseOfItsSuffix) {
+    for (const auto& [file, instruction] :
+         {std::pair<QString, const char*>("K.HIP", "s_endpgm"), {"K.CU", "st.global"}}) {
+        write(file, "__attribute__((global)) void k(int* p) { *p = 1; }\n");
+        EXPECT_THAT(run("irscope run -o t " + file + " && irscope asm t").out, HasSubstr(instruction));
+    }
+}
+
 TEST_F(BuildCommand, CanBeBisected) {
     const Finished bisected = inProject("irscope bisect --lacks s_cbranch -o ../t -- " + buildCommand());
     EXPECT_EQ(bisected.status, 0) << bisected.err;

@@ -37,8 +37,10 @@ void measurePressure() {
     const QTemporaryDir folder;
     for (const auto& [input, target] : {std::pair<QString, QString>("linked/basic.ll", "amdgpu:gfx1100"),
                                         {"linked/demosaic_rcd.ll", "amdgpu:gfx1100"},
+                                        {"linked/sharpen.ll", "amdgpu:gfx1100"},
                                         {"basic.spv", "intel:dg2"},
-                                        {"demosaic_rcd.spv", "intel:dg2"}}) {
+                                        {"demosaic_rcd.spv", "intel:dg2"},
+                                        {"sharpen.spv", "intel:dg2"}}) {
         const Trace trace = recordedFor(QFileInfo(input).absoluteFilePath(), target, folder);
         const QString kernel = largestKernelOf(trace);
         const double plain =

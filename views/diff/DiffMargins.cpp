@@ -46,7 +46,7 @@ Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section>
 
 DiffEditor::Notes DiffMargins::notes(const Trace& trace) const {
     DiffEditor::Notes notes;
-    const auto add = [&](int width, auto textOf) {
+    const auto add = [&](int width, const auto& textOf) {
         notes.push_back(
             {.width = width, .textAt = [sections = sections_, textOf](int section, Side side, int line) {
                  return line >= 0 ? textOf(sections->at(section), side, line) : QString();

@@ -110,6 +110,7 @@ Result<DivergencePane::Content> DivergencePane::load(const Trace& trace, const Q
 void DivergencePane::present(const Result<Content>& content) {
     content_ = content.value_or(Content());
     std::vector<Table::Row> rows;
+    rows.reserve(content_.findings.size());
     for (const Finding& finding : content_.findings)
         rows.push_back({{.text = finding.what, .warns = content_.divergence->isDivergent(finding.line)},
                         {.text = finding.source}});
@@ -122,11 +123,11 @@ void DivergencePane::present(const Result<Content>& content) {
     const bool isHere = picked_ && version != nullptr && content_.divergence &&
                         version->part == content_.divergence->version().part &&
                         version->step == content_.spot.step;
-    explain(isHere ? picked_->line : -1);
-    if (isHere)
-        if (const auto own = std::ranges::find(content_.findings, picked_->line, &Finding::line);
-            own != content_.findings.end())
-            findings_->choose(static_cast<int>(own - content_.findings.begin()));
+    const int line = isHere ? picked_->line : -1;
+    explain(line);
+    if (const auto own = std::ranges::find(content_.findings, line, &Finding::line);
+        own != content_.findings.end())
+        findings_->choose(static_cast<int>(own - content_.findings.begin()));
     remark_ =
         !content                         ? toSentences(content.error())
         : !content_.divergence || !trace ? QString()
@@ -142,6 +143,7 @@ void DivergencePane::present(const Result<Content>& content) {
 void DivergencePane::explain(int line) {
     chain_ = content_.divergence ? content_.divergence->explain(line) : std::vector<Divergence::Cause>();
     std::vector<Table::Row> rows;
+    rows.reserve(chain_.size());
     for (const Divergence::Cause& cause : chain_)
         rows.push_back({{.text = cause.text, .isCode = true}, {.text = cause.reason}});
     causes_->setVisible(!rows.empty());

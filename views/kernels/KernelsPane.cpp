@@ -139,6 +139,7 @@ Result<KernelsPane::Content> KernelsPane::load(const Trace& trace, const std::op
 void KernelsPane::list(Content content) {
     content_ = std::move(content);
     std::vector<Table::Row> rows;
+    rows.reserve(content_.kernels.size());
     for (const KernelReport& kernel : content_.kernels)
         rows.push_back(rowOf(kernel, session().functions()->nameOf(kernel.kernel)));
     table_->setRows(rows);

@@ -1,11 +1,12 @@
 // The passes, by their time or by what they add.
 #pragma once
 
+#include "core/analysis/Profile.h"
 #include "views/session/Pane.h"
 
-class QTreeWidget;
-
 namespace irscope {
+
+class Table;
 
 class ProfilePane : public Pane {
     Q_OBJECT
@@ -18,8 +19,9 @@ protected:
     void reset() override { shown_.reset(); }
 
 private:
-    QTreeWidget* table_;
+    Table* table_;
     QAction* byName_;
+    std::vector<PassCost> costs_;
     /// The number of steps, the function, and the switch.
     std::optional<std::tuple<int, QString, bool>> shown_;
     LatestJob summing_;

@@ -17,8 +17,8 @@ constexpr const char* kMadeUpNote = "No build command was given, so this is comp
 /// For a source without a command.
 Result<Target> targetOfBareSource(const Job& job) {
     const Input& input = job.input;
-    const bool isHip =
-        input.path.endsWith(".hip") || (!input.path.endsWith(".cu") && contains(input.bytes, "<hip/"));
+    const QString suffix = suffixOf(input.path);
+    const bool isHip = suffix == "hip" || (suffix != "cu" && contains(input.bytes, "<hip/"));
     Target target = TRY(Target::parse(!job.options.target.isEmpty() ? job.options.target
                                       : isHip                       ? "amdgpu"
                                                                     : "nvptx"));
