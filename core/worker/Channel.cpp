@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace irscope::worker {
@@ -16,6 +19,7 @@ namespace {
 constexpr std::uint64_t kMaxOutputOfStep = 16 << 20;
 constexpr int kPipeSize = 1 << 20;
 constexpr int kLargeBlock = 2 << 20;
+constexpr std::size_t kMostHelpers = 3;
 
 std::string readStandardInput() {
     std::string bytes;
@@ -57,12 +61,15 @@ Channel::Channel() {
 }
 
 void Channel::flush() {
+    const bool locks = isShared_ && lockf(events_, F_LOCK, 0) == 0;
     for (std::string_view rest = queued_; !rest.empty() && !muted_;) {
         const ssize_t written = write(events_, rest.data(), rest.size());
         if (written < 0 && errno != EINTR)
             _exit(1); // nobody listens any more
         rest.remove_prefix(std::max<ssize_t>(written, 0));
     }
+    if (locks)
+        std::ignore = lockf(events_, F_ULOCK, 0);
     queued_.clear();
     if (queued_.capacity() > kLargeBlock)
         queued_.shrink_to_fit();
@@ -90,7 +97,27 @@ std::string Channel::takeOutput() {
     return text;
 }
 
+bool Channel::forkHelper() {
+    awaitHelpers(kMostHelpers - 1);
+    isShared_ = true;
+    const pid_t child = fork();
+    if (child > 0)
+        helpers_.push_back(child);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        helpers_.clear();
+        mute();
+    }
+    return child == 0;
+}
+
+void Channel::awaitHelpers(std::size_t allowed) {
+    for (; helpers_.size() > allowed; helpers_.pop_front())
+        waitpid(helpers_.front(), nullptr, 0);
+}
+
 void Channel::done() {
+    awaitHelpers(0);
     send(protocol::Done{});
     flush();
     _exit(0);

@@ -4,6 +4,9 @@
 #include "core/protocol/Events.h"
 #include "core/protocol/Request.h"
 
+#include <deque>
+#include <sys/types.h>
+
 namespace irscope::worker {
 
 class Channel {
@@ -34,7 +37,11 @@ public:
     void mute() { muted_ = true; }
     [[noreturn]] void sendLast(const protocol::Event& event);
 
+    /// Forks a muted child that goes on beside the worker, and is true in that child. `done` waits for it.
+    bool forkHelper();
+
 private:
+    void awaitHelpers(std::size_t allowed);
     std::string readOutput(std::uint64_t end) const;
 
     protocol::Request request_;
@@ -43,6 +50,8 @@ private:
     std::uint64_t outputTaken_ = 0;
     std::string queued_;
     bool muted_ = false;
+    bool isShared_ = false; ///< with helpers, so that whoever writes must hold a lock
+    std::deque<pid_t> helpers_;
 };
 
 } // namespace irscope::worker

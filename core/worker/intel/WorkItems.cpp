@@ -6,11 +6,6 @@
 #include <llvm/PassInfo.h>
 #include <llvm/PassRegistry.h>
 
-#include <csignal>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 namespace irscope::worker {
 namespace {
 
@@ -62,15 +57,8 @@ void analyzeWorkItems(Recorder& recorder, std::uint32_t pause, llvm::ArrayRef<ll
     llvm::Function* function = functionToAnalyze(recorder);
     const llvm::PassInfo* analysis =
         llvm::PassRegistry::getPassRegistry()->getPassInfo(llvm::StringRef("igc-wi-analysis"));
-    if (function == nullptr || analysis == nullptr)
+    if (function == nullptr || analysis == nullptr || !recorder.channel().forkHelper())
         return;
-    recorder.channel().flush();
-    if (const pid_t child = fork(); child != 0) {
-        waitpid(child, nullptr, 0);
-        return;
-    }
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    recorder.channel().mute();
     isAnalyzing = true;
 
     std::string printed;
