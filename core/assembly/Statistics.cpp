@@ -23,7 +23,7 @@ struct Figure {
 constexpr auto kFigures = std::to_array<Figure>({
     {"simdWidth", "SIMD%1", R"(^simdWidth (\d+)|\.amdhsa_wavefront_size(32) 1|\.wavefront_size: +(\d+))"},
     {"registers", "%1 registers", R"(numGRF=(\d+)|\.vgpr_count: +(\d+)$|; NumVgprs: (?:.*\n; NumAgprs: .*\n; TotalNumVgprs: )?(\d+)$|Used (\d+) registers)"},
-    {"accumulationRegisters", "%1 AGPRs among them", R"(; NumAgprs: (\d+)$|\.agpr_count: +(\d+)$)"},
+    {"accumulationRegisters", "%1 AGPRs", R"(; NumAgprs: (\d+)$|\.agpr_count: +(\d+)$)"},
     {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+)$|\.sgpr_count: +(\d+)$)"},
     {"spillBytes", "%1 B spilled", R"(^//\.spill size (\d+)|(\d+) bytes spill stores)"},
     {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
