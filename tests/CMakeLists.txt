@@ -41,7 +41,7 @@ else()
 endif()
 
 include(GoogleTest)
-gtest_discover_tests(irscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+gtest_discover_tests(irscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
 
 # The built-in passes have lit tests, which run on each LLVM.
 list(TRANSFORM IRSCOPE_LLVM_ENGINES PREPEND lit- OUTPUT_VARIABLE lit_names)

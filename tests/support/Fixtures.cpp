@@ -62,7 +62,8 @@ Finished WithFiles::execute(const QString& program, const QStringList& arguments
     process.setWorkingDirectory(folder_.path());
     process.start(program, arguments);
     process.closeWriteChannel();
-    if (!process.waitForFinished(120'000))
+    // The limit only ends a hang. The longest command builds a worker, which takes minutes on a busy machine.
+    if (!process.waitForFinished(600'000))
         return {.err = (program + ": " + process.errorString()).toStdString()};
     return {.status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             .out = process.readAllStandardOutput().toStdString(),
