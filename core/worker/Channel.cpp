@@ -97,17 +97,22 @@ std::string Channel::takeOutput() {
     return text;
 }
 
-bool Channel::forkHelper() {
-    awaitHelpers(kMostHelpers - 1);
-    isShared_ = true;
+pid_t Channel::forkMuted() {
     const pid_t child = fork();
-    if (child > 0)
-        helpers_.push_back(child);
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         helpers_.clear();
-        mute();
+        muted_ = true;
     }
+    return child;
+}
+
+bool Channel::forkHelper() {
+    awaitHelpers(kMostHelpers - 1);
+    isShared_ = true;
+    const pid_t child = forkMuted();
+    if (child > 0)
+        helpers_.push_back(child);
     return child == 0;
 }
 

@@ -33,8 +33,9 @@ public:
     [[noreturn]] void done();
     [[noreturn]] void reject(protocol::Rejected rejection);
 
-    /// For a forked child, which shares the line: it says nothing but one last event, and no `Done`.
-    void mute() { muted_ = true; }
+    /// Like `fork`, but the child ends with the worker. Since it shares the line, it says nothing but one
+    /// last event, and no `Done`.
+    pid_t forkMuted();
     [[noreturn]] void sendLast(const protocol::Event& event);
 
     /// Forks a muted child that goes on beside the worker, and is true in that child. `done` waits for it.

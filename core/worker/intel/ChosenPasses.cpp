@@ -231,11 +231,10 @@ void ChosenPasses::runPasses(const std::vector<llvm::Pass*>& context) {
 bool ChosenPasses::askForErrors() {
     Channel& channel = recorder_.channel();
     channel.flush();
-    const pid_t child = fork();
+    const pid_t child = channel.forkMuted();
     if (child == 0) {
         constexpr int kPatienceSeconds = 10;
         alarm(kPatienceSeconds);
-        channel.mute();
         phase_ = Phase::AskingForErrors;
         return true;
     }

@@ -3,10 +3,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
-#include <csignal>
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 namespace irscope::worker {
 
@@ -45,12 +42,10 @@ void TrueModule::pause(std::uint32_t pause) {
     if (exit_ == nullptr)
         return;
     channel_.flush();
-    if (const pid_t child = fork(); child != 0) {
+    if (const pid_t child = channel_.forkMuted(); child != 0) {
         waitpid(child, nullptr, 0);
         return;
     }
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    channel_.mute();
     for (const llvm::GlobalValue& global : module_->global_values())
         globals_.erase(&global);
     pause_ = pause;
