@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/protocol/Facts.h"
+#include "core/protocol/Validation.h"
 
 #include <optional>
 #include <string_view>
@@ -158,7 +159,8 @@ struct Done {
 };
 
 using Event = std::variant<Described, Rejected, PassDeclared, StepStarted, StepFinished, Listing,
-                           ModulePrinted, PassesListed, AwaitingDebugger, Done, FunctionAnalyzed>;
+                           ModulePrinted, PassesListed, AwaitingDebugger, Done, FunctionAnalyzed, Progressed,
+                           KernelExecuted, KernelChecked>;
 
 /// Appends the event's length, in four bytes, and the event.
 void appendFrame(std::string& stream, const Event& event);

@@ -1,6 +1,8 @@
 // What irscope asks of a worker. A worker reads one request from its standard input, answers it and ends.
 #pragma once
 
+#include "core/protocol/Validation.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,7 +14,7 @@ namespace irscope::protocol {
 
 /// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
 /// change to a message, since a worker may have been built from other sources than irscope.
-inline constexpr std::string_view kVersionLine = "irscope protocol 4\n";
+inline constexpr std::string_view kVersionLine = "irscope protocol 5\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices
@@ -26,6 +28,8 @@ enum class Task : std::uint8_t {
     Compile,      ///< without looking at any step; report the listings, or where there are none, the module
     Debug,        ///< compile up to `Request::step`, and run that only once a debugger has attached
     Analyze,      ///< report the `FunctionFacts` of `Request::function` at each of `Request::pauses`
+    Execute,      ///< run the last version of `Request::kernel`; nothing is compiled
+    Validate,     ///< run all its versions, and compare what they compute
 };
 
 enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC, Mir };
@@ -123,6 +127,7 @@ struct Request {
     bool explains =
         false; ///< report analysis remarks too, and the remarks of compilers that usually keep theirs
     bool exhaustive = false; ///< print everything after every step, to check the fingerprints against
+    KernelRequest kernel;
 
     static auto fields(auto& self) {
         return std::tie(self.task, self.scratchFolder, self.language, self.input, self.headers,
@@ -131,7 +136,7 @@ struct Request {
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
                         self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
                         self.library, self.libraryName, self.plugins, self.clang, self.launchBound,
-                        self.function, self.explains);
+                        self.function, self.explains, self.kernel);
     }
 };
 

@@ -1,5 +1,6 @@
 // The messages with which a worker runs the versions of a kernel and compares what they compute. Traces store
-// `KernelChecked`, so the numbers of the enumerators and the order of its fields are part of the trace format.
+// `KernelChecked`, so the numbers of the enumerators and the order of its fields are part of the trace
+// format.
 #pragma once
 
 #include "core/protocol/Launch.h"
@@ -58,12 +59,13 @@ struct KernelRequest {
     std::uint64_t instructionLimit = kUsualInstructionLimit; ///< of one run; each counts once for a wave
     std::uint32_t waveSize = 32;                             ///< unless the kernel asks for another
     std::uint32_t largestGroup = 0;                          ///< a launch bound that is not in `versions`
+    bool isOpenCl = false;
     bool isIgc = false;
     IgcRecords igc;
 
     static auto fields(auto& self) {
         return std::tie(self.versions, self.launch, self.strictness, self.instructionLimit, self.waveSize,
-                        self.largestGroup, self.isIgc, self.igc);
+                        self.largestGroup, self.isOpenCl, self.isIgc, self.igc);
     }
 };
 
@@ -99,17 +101,19 @@ struct Fault {
         Unreachable,
         Race,
         DivergentBarrier,
-        Limit,
+        Endless, ///< the run has reached its limit of instructions
+        Limit,   ///< of the interpreter's memory or depth of calls
         Unsupported,
     };
 
     Kind kind = Kind::Unsupported;
-    /// It goes on from "the work-item", as "divides by zero" does. For `Unsupported` it is the name of what is.
+    /// It goes on from "the work-item", as "divides by zero" does. For `Unsupported` it is the name of what
+    /// is.
     std::string message;
     InstructionPlace place;
     std::uint32_t workItem = 0;
 
-    bool isUndefinedBehaviour() const { return kind < Kind::Limit; }
+    bool isUndefinedBehaviour() const { return kind < Kind::Endless; }
     static auto fields(auto& self) { return std::tie(self.kind, self.message, self.place, self.workItem); }
 };
 

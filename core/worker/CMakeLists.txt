@@ -2,6 +2,11 @@
 add_library(irscope_channel STATIC Channel.cpp Debugger.cpp)
 target_link_libraries(irscope_channel PUBLIC irscope_protocol)
 
+file(GLOB_RECURSE interpreter CONFIGURE_DEPENDS interpreter/*.cpp validation/*.cpp)
+add_library(irscope_interpreter STATIC ${interpreter})
+irscope_compile_by_folder(irscope_interpreter)
+target_link_libraries(irscope_interpreter PUBLIC irscope_channel)
+
 # The recorder is compiled once for each engine, against that engine's LLVM.
 function(irscope_add_engine name llvm_version)
   add_library(${name} OBJECT
@@ -10,6 +15,13 @@ function(irscope_add_engine name llvm_version)
     Diagnostics.cpp
     FunctionFacts.cpp
     IrReader.cpp
+    lowering/Constants.cpp
+    lowering/Functions.cpp
+    lowering/Instructions.cpp
+    lowering/Kernels.cpp
+    lowering/Types.cpp
+    lowering/Versions.cpp
+    lowering/WideIntegers.cpp
     probes/ProbedPipeline.cpp
     probes/Probes.cpp
     record/Fingerprint.cpp
@@ -25,7 +37,7 @@ function(irscope_add_engine name llvm_version)
     record/ValueIds.cpp
     ${ARGN})
   irscope_compile_by_folder(${name})
-  target_link_libraries(${name} PUBLIC irscope_channel LLVM::${llvm_version} PkgConfig::Xxhash)
+  target_link_libraries(${name} PUBLIC irscope_interpreter LLVM::${llvm_version} PkgConfig::Xxhash)
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
 endfunction()
 

@@ -6,10 +6,12 @@
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -200,6 +202,48 @@ inline bool isValid(const llvm::MachineFunction& function, llvm::Pass* asking) {
     return function.verify(asking, nullptr, /*AbortOnError=*/false);
 #endif
 }
+
+/// Whether it has `disjoint`, `nneg` or `samesign`.
+inline bool hasOperandPromise([[maybe_unused]] const llvm::Instruction& instruction) {
+    bool has = false;
+#if LLVM_VERSION_MAJOR >= 18
+    if (const auto* either = llvm::dyn_cast<llvm::PossiblyDisjointInst>(&instruction))
+        has = either->isDisjoint();
+    has |= llvm::isa<llvm::PossiblyNonNegInst>(instruction) && instruction.hasNonNeg();
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+    if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
+        has = comparison->hasSameSign();
+#endif
+    return has;
+}
+
+/// Whether it can have `nsw` and `nuw`.
+inline bool canPromiseNoWrap(const llvm::Instruction& instruction) {
+    return llvm::isa<llvm::OverflowingBinaryOperator>(instruction) ||
+           (LLVM_VERSION_MAJOR >= 19 && llvm::isa<llvm::TruncInst>(instruction));
+}
+
+/// What a call's `range` attribute or an instruction's `!range` says of its result.
+inline std::optional<llvm::ConstantRange> rangeOf(const llvm::Instruction& instruction) {
+#if LLVM_VERSION_MAJOR >= 19
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction); call != nullptr && call->getRange())
+        return call->getRange();
+#endif
+    const llvm::MDNode* range = instruction.getMetadata(llvm::LLVMContext::MD_range);
+    return range != nullptr ? std::optional(llvm::getConstantRangeFromMetadata(*range)) : std::nullopt;
+}
+
+/// Images and samplers may be of such a type.
+inline bool isOpaqueHandle([[maybe_unused]] const llvm::Type& type) {
+#if LLVM_VERSION_MAJOR >= 16
+    return type.isTargetExtTy();
+#else
+    return false;
+#endif
+}
+
+inline constexpr unsigned kDefaultCodeObjectVersion = LLVM_VERSION_MAJOR >= 18 ? 5 : 4;
 
 // The rest serves the LLVM engine alone.
 #if LLVM_VERSION_MAJOR >= 16

@@ -5,6 +5,7 @@ config := $(realpath llvm-config)
 llvm = $(shell '$(config)' $(1))
 
 folders := app/worker core/protocol core/worker core/worker/llvm core/worker/probes core/worker/record passes \
+           core/worker/interpreter core/worker/interpreter/operations core/worker/lowering core/worker/validation \
            $(patsubst src/%/,%,$(sort $(dir $(wildcard src/passes/*/*.cpp))))
 unwanted := %/IntelMain.cpp %/UnbundlerMain.cpp %/OptDriver.cpp %/Plugin.cpp
 objects := $(folders:%=%/all.o)

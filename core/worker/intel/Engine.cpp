@@ -8,6 +8,7 @@
 #include "core/worker/intel/Listings.h"
 #include "core/worker/intel/Ocloc.h"
 #include "core/worker/intel/WarmUp.h"
+#include "core/worker/lowering/Versions.h"
 
 #include <llvm/Support/Regex.h>
 
@@ -103,6 +104,9 @@ void rejectIfRequestIsWrong(Channel& channel) {
 } // namespace
 
 void serveWithIgc(Channel& channel) {
+    if (channel.request().task == protocol::Task::Execute ||
+        channel.request().task == protocol::Task::Validate)
+        lowering::runKernel(channel);
     protocol::Described description{.tools = loadIgc(channel)};
     if (channel.request().task == protocol::Task::Describe)
         description.backends = {{.architecture = "intel", .devices = listDevices()}};

@@ -50,6 +50,12 @@ constexpr bool isLocal(Bits address) {
     return address != 0 && address >> kNarrowShift < kFirstPrivate;
 }
 
+/// An `addrspacecast` between pointers of these widths. AMDGPU's null of 32 bits has all of them set.
+constexpr Bits castAddress(Bits address, unsigned fromBits, unsigned toBits) {
+    const auto nullOf = [](unsigned bits) { return bits == 32 ? lowBits(32) : 0; };
+    return address == nullOf(fromBits) ? nullOf(toBits) : address & lowBits(toBits);
+}
+
 /// The address at which the object of this address starts.
 constexpr Bits baseOf(Bits address) {
     return isWide(address) ? (address & ~lowBits(kWideShift)) + kWideMargin

@@ -26,7 +26,8 @@ Object zeroed(const char* name, std::uint64_t size) {
 
 void putArgument(Object& object, std::uint64_t at, const Parameter& parameter, const Values& values) {
     for (std::size_t index = 0; index < std::min(parameter.fields.size(), values.size()); ++index)
-        object.store(at + parameter.fields[index].offset, parameter.fields[index].type, {.bits = values[index]});
+        object.store(at + parameter.fields[index].offset, parameter.fields[index].type,
+                     {.bits = values[index]});
 }
 
 /// An implicit argument of IGC's that tells of one of the user's.
@@ -42,8 +43,9 @@ std::optional<Values> implicitArgumentAbout(Run& run, std::string_view name,
     }
     const std::array<std::string_view, 3> sizes{"imageWidth", "imageHeight", "imageDepth"};
     const auto* size = std::ranges::find(sizes, name);
-    const Object* image = size != sizes.end() ? run.objectAt(argument.values.front()) : nullptr;
-    return image != nullptr ? std::optional(Values{image->image.size.at(size - sizes.begin())}) : std::nullopt;
+    const Object* image = size != sizes.end() ? run.objectAt(wideAddress(argument.values.front())) : nullptr;
+    return image != nullptr ? std::optional(Values{image->image.size.at(size - sizes.begin())})
+                            : std::nullopt;
 }
 
 /// IGC names its implicit arguments, and numbers those that would have the same name.
@@ -70,7 +72,8 @@ std::optional<Values> implicitArgument(Wave& wave, int lane, std::size_t positio
     if (name == "bufferOffset" || name == "smpSnapWA")
         return Values{0};
     const std::vector<protocol::IgcRecords::Implicit>& records = wave.run.platform.igc.implicitArguments;
-    return position < records.size() ? implicitArgumentAbout(wave.run, name, records[position]) : std::nullopt;
+    return position < records.size() ? implicitArgumentAbout(wave.run, name, records[position])
+                                     : std::nullopt;
 }
 
 void bindImplicitArgument(Wave& wave, const Parameter& parameter, std::size_t position) {
@@ -93,7 +96,8 @@ void bindArgument(Wave& wave, const Parameter& parameter, const Values& values) 
             wave.out(parameter.registers, element)
                 .set(lane, {.bits = parameter.isInMemory ? address : values[element]});
         if (parameter.isInMemory && parameter.bytes > 0)
-            if (const Location copy = wave.locate(lane, {}, address, parameter.bytes, Use::Write); copy.object)
+            if (const Location copy = wave.locate(lane, {}, address, parameter.bytes, Use::Write);
+                copy.object)
                 putArgument(*copy.object, copy.at, parameter, values);
     }
 }
@@ -121,8 +125,9 @@ std::optional<Bits> valueOfBinding(const Run& run, std::uint32_t addressSpace) {
     const std::optional<std::uint32_t> argument = binding->argument;
     if (!argument)
         return binding->sampler;
-    return *argument < run.dispatch.arguments.size() ? std::optional(run.dispatch.arguments[*argument].values[0])
-                                                     : std::nullopt;
+    return *argument < run.dispatch.arguments.size()
+               ? std::optional(run.dispatch.arguments[*argument].values[0])
+               : std::nullopt;
 }
 
 Object kernargSegmentOf(const Run& run) {

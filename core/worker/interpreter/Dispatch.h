@@ -49,8 +49,9 @@ struct RunOptions {
     /// Otherwise the first fault ends the run, and not only its work-item.
     bool survivesFaults = false;
     bool findsRaces = false;
-    /// Whether it is a fault to store to a result what is wholly uninitialised.
-    bool refusesUninitializedResults = false;
+    /// The kernel is as the user wrote it. It is then a fault to store to a result what is wholly
+    /// uninitialised, and to load past an object's end even within the load's alignment.
+    bool isReference = false;
     /// Whether a branch or an address that depends on undef or on poison goes by its bits, and is only noted.
     bool toleratesUndef = false;
     bool toleratesPoison = false;

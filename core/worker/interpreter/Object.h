@@ -43,8 +43,8 @@ public:
     bool isResult = false;
     bool isWritten = false;
     ImageShape image;
-    std::uint64_t limit = 0; ///< the size up to which it grows when it is accessed past its end
-    Source source;           ///< without one, what it grows by is uninitialised
+    std::uint64_t limit = 0;            ///< the size up to which it grows when it is accessed past its end
+    Source source;                      ///< without one, what it grows by is uninitialised
     std::uint64_t extent = 0;           ///< the end of the last byte that was accessed
     std::optional<Scalar> accessedType; ///< of the first load or store
     std::vector<Accesses> accesses;     ///< of each byte, if races are looked for
@@ -69,7 +69,8 @@ public:
     }
 
     void store(std::uint64_t at, Scalar type, Value value) {
-        const Bits mark = kWrittenMark | static_cast<Bits>(type.element()) | (value.isPoison ? kPoisonMark : 0);
+        const Bits mark =
+            kWrittenMark | static_cast<Bits>(type.element()) | (value.isPoison ? kPoisonMark : 0);
         const Bits mask = lowBits(8 * type.bytes());
         prepareToWrite();
         setWord(bytes_, at, value.bits, mask);

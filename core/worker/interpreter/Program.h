@@ -4,9 +4,11 @@
 
 #include "core/worker/interpreter/Numbers.h"
 
+#include <algorithm>
 #include <cfenv>
 #include <map>
 #include <memory>
+#include <utility>
 
 namespace irscope::worker::interpreter {
 
@@ -62,8 +64,8 @@ struct Register {
     }
 };
 
-/// Registers that follow one another: the elements of a vector, the fields of a structure, or the equal pieces
-/// of an integer that is wider than 64 bits.
+/// Registers that follow one another: the elements of a vector, the fields of a structure, or the equal
+/// pieces of an integer that is wider than 64 bits.
 struct Operand {
     std::uint32_t slot = 0; ///< the first of them in the frame, or among `constants`
     std::uint32_t count = 0;
@@ -128,7 +130,8 @@ struct Instruction : Operation {
 
 struct Edge {
     std::uint32_t target = 0;
-    std::vector<std::pair<Operand, Operand>> copies; ///< to the registers that the target's phis read, and from
+    std::vector<std::pair<Operand, Operand>>
+        copies; ///< to the registers that the target's phis read, and from
 };
 
 struct Block {
@@ -154,7 +157,6 @@ struct Parameter {
     std::vector<Field> fields;
     std::uint64_t bytes = 0;
     std::uint64_t segmentOffset = 0; ///< in AMD's kernarg segment
-    std::optional<Scalar> pointee;   ///< as the source declares it
     unsigned imageDimensions = 0;
     bool isImageArray = false; ///< its last dimension counts layers
 };
@@ -168,6 +170,7 @@ struct Function {
     /// go through an empty block at its end, so lanes that have parted meet again as early as they can.
     std::vector<Block> blocks;
     std::uint32_t registerCount = 0;
+    bool usesFloats = false;
     bool hasFastMath = false; ///< beyond contraction
 
     /// The rest is about kernels.

@@ -42,8 +42,10 @@ Outcome execute(const Program& program, const Platform& platform, const Dispatch
     return Run(program, platform, dispatch, options).finish();
 }
 
-Run::Run(const Program& program, const Platform& platform, const Dispatch& dispatch, const RunOptions& options)
-    : program(program), platform(platform), dispatch(dispatch), options(options), waveSize(platform.waveSize) {
+Run::Run(const Program& program, const Platform& platform, const Dispatch& dispatch,
+         const RunOptions& options)
+    : program(program), platform(platform), dispatch(dispatch), options(options),
+      waveSize(platform.waveSize) {
     for (const auto& [address, object] : dispatch.objects)
         if (isWide(address))
             outcome.objects.emplace(address, object);
@@ -57,9 +59,9 @@ Object* Run::objectAt(Bits base) {
     if (const auto found = dispatch.objects.find(base); found != dispatch.objects.end())
         return add(found->second);
     if (const auto found = program.variables.find(base); found != program.variables.end())
-        return found->second->isUnknown
-                   ? nullptr
-                   : add(objectOf(*found->second, isWide(base) ? Object::Kind::Variable : Object::Kind::Local));
+        return found->second->isUnknown ? nullptr
+                                        : add(objectOf(*found->second, isWide(base) ? Object::Kind::Variable
+                                                                                    : Object::Kind::Local));
     switch (base) {
     case wideAddress(kKernargSegment): return add(kernargSegmentOf(*this));
     case wideAddress(kDispatchPacket): return add(dispatchPacketOf(dispatch));
@@ -80,7 +82,8 @@ Object& Run::flatLocalMemory() {
 void Run::report(Fault fault) {
     const bool endsRun = !options.survivesFaults || fault.kind >= Fault::Kind::Race;
     // A race is often the cause of what was met before it, such as a read of memory that is not yet written.
-    const bool isConsequence = fault.kind == Fault::Kind::Limit || fault.kind == Fault::Kind::DivergentBarrier;
+    const bool isConsequence =
+        fault.kind == Fault::Kind::Endless || fault.kind == Fault::Kind::DivergentBarrier;
     outcome.faultyWorkItems.push_back(fault.workItem);
     if (!isOver_ && (!outcome.fault || (endsRun && !isConsequence)))
         outcome.fault = std::move(fault);
@@ -119,6 +122,9 @@ Outcome Run::finish() && {
         if (!isOver_)
             runGroup(waves);
     }
+    for (const auto& [address, variable] : program.variables)
+        if (variable->isVisible && !variable->isConstant && isWide(address))
+            objectAt(address);
     return std::move(outcome);
 }
 
@@ -140,7 +146,8 @@ void Run::runGroup(std::vector<Wave>& waves) {
 
 /// False if no wave waits at one, or if not all wait at the same one.
 bool Run::passBarrier(std::vector<Wave>& waves) {
-    const auto waiting = std::ranges::find_if(waves, [](const Wave& wave) { return wave.barrier() != nullptr; });
+    const auto waiting =
+        std::ranges::find_if(waves, [](const Wave& wave) { return wave.barrier() != nullptr; });
     if (waiting == waves.end())
         return false;
     for (const Wave& wave : waves) {

@@ -8,7 +8,8 @@ namespace irscope::worker::interpreter {
 
 class Run {
 public:
-    Run(const Program& program, const Platform& platform, const Dispatch& dispatch, const RunOptions& options);
+    Run(const Program& program, const Platform& platform, const Dispatch& dispatch,
+        const RunOptions& options);
 
     /// Runs the groups one after the other.
     Outcome finish() &&;

@@ -85,8 +85,9 @@ void Wave::runBlock() {
     while (active_ != 0 && frames_.back().next < instructions.size()) {
         current_ = &instructions[frames_.back().next++];
         if (++run.outcome.instructions > run.options.instructionLimit)
-            return fault(std::countr_zero(active_), Fault::Kind::Limit,
-                         "has not ended after " + std::to_string(run.options.instructionLimit) + " instructions");
+            return fault(std::countr_zero(active_), Fault::Kind::Endless,
+                         "has not ended after " + std::to_string(run.options.instructionLimit) +
+                             " instructions");
         current_->run(*this, *current_);
         if (frames_.size() != depth || barrier_ != nullptr)
             return;
@@ -171,7 +172,8 @@ bool Wave::tolerate(Value value, int lane, const char* role) {
     if (isTolerated && run.outcome.tolerated)
         return true;
     const Fault::Kind kind = value.isPoison ? Fault::Kind::Poison : Fault::Kind::Uninitialized;
-    std::string message = std::string(value.isPoison ? "uses poison" : "uses an uninitialised value") + " for " + role;
+    std::string message =
+        std::string(value.isPoison ? "uses poison" : "uses an uninitialised value") + " for " + role;
     if (isTolerated)
         run.outcome.tolerated = faultOf(lane, kind, std::move(message));
     else
@@ -226,7 +228,8 @@ void Wave::call(const Function& callee, const Instruction& call, std::size_t fir
 void Wave::giveBack(const Operand& result) {
     if (const Instruction* call = frames_.back().call)
         for (std::uint32_t element = 0; element < std::min(result.count, call->result.count); ++element)
-            frames_[frames_.size() - 2].registers[call->result.slot + element].copy(in(result, element), active_);
+            frames_[frames_.size() - 2].registers[call->result.slot + element].copy(in(result, element),
+                                                                                    active_);
 }
 
 void Wave::waitAtBarrier() {

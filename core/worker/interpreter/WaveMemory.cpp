@@ -1,4 +1,5 @@
-// How a wave's accesses are checked: against the bounds of their objects, and against those of other work-items.
+// How a wave's accesses are checked: against the bounds of their objects, and against those of other
+// work-items.
 #include "core/worker/interpreter/Arguments.h"
 #include "core/worker/interpreter/Wave.h"
 
@@ -78,7 +79,7 @@ Location Wave::locate(int lane, const Operand& pointer, Bits address, std::uint6
             object->growTo(std::min(object->limit, std::max(std::bit_ceil(offset + bytes), kLeastGrowth)));
         // Compilers widen a load to its alignment, since that cannot reach another page.
         else if (offset < object->size() && use == Use::Read && bytes <= current_->alignment &&
-                 !run.options.refusesUninitializedResults)
+                 !run.options.isReference)
             bytes = object->size() - offset;
         else
             return refuseAccess(lane, object, address, bytes, use);
@@ -96,13 +97,16 @@ Location Wave::refuseAccess(int lane, const Object* object, Bits address, std::u
         unsupported("the variable " + variable->second->name + ", whose contents are not known");
     else if (object == nullptr)
         fault(lane, Fault::Kind::OutOfBuffer,
-              access + (address < kNarrowMargin ? " through a null pointer" : " at an address that is in no object"));
+              access + (address < kNarrowMargin ? " through a null pointer"
+                                                : " at an address that is in no object"));
     else if (use != Use::Read && object->isReadOnly)
         fault(lane, Fault::Kind::OutOfVariable, access + " of the constant '" + object->name + "'");
     else
-        fault(lane, object->kind == Object::Kind::Buffer ? Fault::Kind::OutOfBuffer : Fault::Kind::OutOfVariable,
+        fault(lane,
+              object->kind == Object::Kind::Buffer ? Fault::Kind::OutOfBuffer : Fault::Kind::OutOfVariable,
               access + " out of bounds, at offset " +
-                  std::to_string(static_cast<std::int64_t>(address - baseOf(address))) + " of '" + object->name +
+                  std::to_string(static_cast<std::int64_t>(address - baseOf(address))) + " of '" +
+                  object->name +
                   (object->limit > 0 ? "'" : "', which has " + std::to_string(object->size()) + " bytes"));
     return {};
 }
@@ -126,8 +130,8 @@ void Wave::checkForRace(int lane, const Location& location, Use use, bool change
         const bool meetsRead = changes && use != Use::Read && !isOrderedAfter(byte.read, lane);
         if (!current_->has(Instruction::Synchronizes) && use != Use::Update && (meetsWrite || meetsRead))
             return fault(lane, Fault::Kind::Race,
-                         "has a data race: it " + verbOf(use) + "offset " + std::to_string(location.at) + " of '" +
-                             object.name + "', which work-item " +
+                         "has a data race: it " + verbOf(use) + "offset " + std::to_string(location.at) +
+                             " of '" + object.name + "', which work-item " +
                              nameOfWorkItem((meetsWrite ? byte.write : byte.read).workItem, run.dispatch) +
                              (meetsWrite ? " writes" : " reads") + " with no barrier between them");
         const bool synchronizes = current_->has(Instruction::Synchronizes) || use == Use::Update;

@@ -9,6 +9,7 @@
 #include "core/worker/llvm/Optimizer.h"
 #include "core/worker/llvm/Retarget.h"
 #include "core/worker/llvm/Targets.h"
+#include "core/worker/lowering/Versions.h"
 #include "passes/Compat.h"
 #include "passes/Settings.h"
 
@@ -127,6 +128,8 @@ void serveWithLlvm(Channel& channel) {
 
     switch (channel.request().task) {
     case protocol::Task::Disassemble: disassemble(channel);
+    case protocol::Task::Execute:
+    case protocol::Task::Validate: lowering::runKernel(channel);
     case protocol::Task::ListPasses:
         channel.send(
             protocol::PassesListed{.names = channel.request().options.empty()

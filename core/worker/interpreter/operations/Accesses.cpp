@@ -34,17 +34,20 @@ void offsetPointer(Wave& wave, const Instruction& instruction) {
             const unsigned width = instruction.operands[index].type.bits;
             const auto stride = static_cast<Bits>(instruction.list[index - 1]);
             for (const int lane : EachLane{wave.active()})
-                result.bits[lane] = (result.bits[lane] + signExtended(steps.bits[lane], width) * stride) & mask;
+                result.bits[lane] =
+                    (result.bits[lane] + signExtended(steps.bits[lane], width) * stride) & mask;
             result.poisonLanes |= steps.poisonLanes & wave.active();
             for (const int lane : EachLane{steps.undefLanes & wave.active()})
                 if (steps.undef[lane] != 0)
-                    result.set(lane, {.bits = result.bits[lane], .undef = mask, .isPoison = result[lane].isPoison});
+                    result.set(lane,
+                               {.bits = result.bits[lane], .undef = mask, .isPoison = result[lane].isPoison});
         }
     }
 }
 
 /// The immediate is added to the address, for a field of a structure.
-std::optional<Bits> alignedAddress(Wave& wave, const Instruction& instruction, const Operand& pointer, int lane) {
+std::optional<Bits> alignedAddress(Wave& wave, const Instruction& instruction, const Operand& pointer,
+                                   int lane) {
     const std::optional<Bits> address = addressIn(wave, pointer, lane);
     if (!address || (*address & (instruction.alignment - 1)) == 0)
         return address ? std::optional(*address + instruction.immediate) : std::nullopt;
@@ -107,8 +110,9 @@ void readModifyWrite(Wave& wave, const Instruction& instruction) {
     wave.run.outcome.isInexact |= instruction.result.type.isFloat();
     const Operation step{.formula = instruction.formula};
     updateLanes(wave, instruction, instruction.result.count, [&](Value old, std::uint32_t element, int lane) {
-        const Value value = instruction.immediate != 0 ? Value{.bits = static_cast<Bits>(instruction.immediate)}
-                                                       : wave.in(instruction.operands[1], element)[lane];
+        const Value value = instruction.immediate != 0
+                                ? Value{.bits = static_cast<Bits>(instruction.immediate)}
+                                : wave.in(instruction.operands[1], element)[lane];
         return step.formula != nullptr ? combine(wave, step, instruction.result.type, old, value) : value;
     });
 }
@@ -131,14 +135,16 @@ void compareAndExchange(Wave& wave, const Instruction& instruction) {
 Location locateBytes(Wave& wave, const Instruction& instruction, std::size_t operand, int lane, Use use) {
     const std::optional<Bits> count = wave.decisive(wave.in(instruction.operands[2])[lane], lane, "a length");
     const Operand& pointer = instruction.operands[operand];
-    const std::optional<Bits> address = count.value_or(0) != 0 ? addressIn(wave, pointer, lane) : std::nullopt;
+    const std::optional<Bits> address =
+        count.value_or(0) != 0 ? addressIn(wave, pointer, lane) : std::nullopt;
     return address && count ? wave.locate(lane, pointer, *address, *count, use) : Location();
 }
 
 void copyBytes(Wave& wave, const Instruction& instruction) {
     for (const int lane : EachLane{wave.active()}) {
         const Location from = locateBytes(wave, instruction, 1, lane, Use::Read);
-        const Location to = from.object != nullptr ? locateBytes(wave, instruction, 0, lane, Use::Write) : Location();
+        const Location to =
+            from.object != nullptr ? locateBytes(wave, instruction, 0, lane, Use::Write) : Location();
         if (to.object == nullptr)
             continue;
         wave.noteAccess(lane, from, Use::Read);
@@ -171,19 +177,28 @@ void startLifetime(Wave& wave, const Instruction& instruction) {
 }
 
 void addAtomics(Table& table) {
-    for (const auto& [name, step] : std::initializer_list<std::pair<const char*, const char*>>{
-             {"add", "add"},          {"sub", "sub"},
-             {"and", "and"},          {"or", "or"},
-             {"xor", "xor"},          {"min", "llvm.smin"},
-             {"max", "llvm.smax"},    {"umin", "llvm.umin"},
-             {"umax", "llvm.umax"},   {"fadd", "fadd"},
-             {"fsub", "fsub"},        {"fmin", "llvm.minnum"},
-             {"fmax", "llvm.maxnum"}, {"fminimum", "llvm.minimum"},
-             {"fmaximum", "llvm.maximum"}, {"usub_sat", "llvm.usub.sat"}})
+    for (const auto& [name, step] :
+         std::initializer_list<std::pair<const char*, const char*>>{{"add", "add"},
+                                                                    {"sub", "sub"},
+                                                                    {"and", "and"},
+                                                                    {"or", "or"},
+                                                                    {"xor", "xor"},
+                                                                    {"min", "llvm.smin"},
+                                                                    {"max", "llvm.smax"},
+                                                                    {"umin", "llvm.umin"},
+                                                                    {"umax", "llvm.umax"},
+                                                                    {"fadd", "fadd"},
+                                                                    {"fsub", "fsub"},
+                                                                    {"fmin", "llvm.minnum"},
+                                                                    {"fmax", "llvm.maxnum"},
+                                                                    {"fminimum", "llvm.minimum"},
+                                                                    {"fmaximum", "llvm.maximum"},
+                                                                    {"usub_sat", "llvm.usub.sat"}})
         table[std::string("atomicrmw ") + name] = atomically(table.at(step));
     table["atomicrmw xchg"] = atomically({});
     table["atomicrmw nand"] = atomically(each([](Element& x) { return ~(x.u(0) & x.u(1)); }));
-    table["atomicrmw uinc_wrap"] = atomically(each([](Element& x) { return x.u(0) >= x.u(1) ? 0 : x.u(0) + 1; }));
+    table["atomicrmw uinc_wrap"] =
+        atomically(each([](Element& x) { return x.u(0) >= x.u(1) ? 0 : x.u(0) + 1; }));
     table["atomicrmw udec_wrap"] =
         atomically(each([](Element& x) { return x.u(0) == 0 || x.u(0) > x.u(1) ? x.u(1) : x.u(0) - 1; }));
     table["atomicrmw usub_cond"] =
@@ -197,7 +212,8 @@ std::optional<Bits> addressIn(Wave& wave, const Operand& pointer, int lane) {
     return wave.decisive(wave.in(pointer)[lane], lane, "an address");
 }
 
-bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type, std::span<Value> values) {
+bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type,
+                std::span<Value> values) {
     const unsigned stride = type.bytes();
     const Location location = wave.locate(lane, pointer, address, values.size() * stride, Use::Read);
     if (location.object == nullptr)
@@ -221,9 +237,10 @@ bool storeValues(Wave& wave, int lane, const Operand& pointer, Bits address, Sca
     Object* object = location.object;
     if (object == nullptr)
         return false;
-    if (object->isResult && wave.run.options.refusesUninitializedResults &&
+    if (object->isResult && wave.run.options.isReference &&
         std::ranges::all_of(values, [&](Value value) { return value.undef == type.mask(); })) {
-        wave.fault(lane, Fault::Kind::Uninitialized, "writes an uninitialised value to '" + object->name + "'");
+        wave.fault(lane, Fault::Kind::Uninitialized,
+                   "writes an uninitialised value to '" + object->name + "'");
         return false;
     }
     if (!object->accessedType)

@@ -11,7 +11,8 @@ namespace irscope::worker::interpreter {
 std::optional<Bits> addressIn(Wave& wave, const Operand& pointer, int lane);
 
 /// Each is false after a fault.
-bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type, std::span<Value> values);
+bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type,
+                std::span<Value> values);
 bool storeValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type,
                  std::span<const Value> values);
 

@@ -29,16 +29,22 @@ void addDispatchIntrinsics(Table& table) {
         table["__ockl_" + name] = table.at("cl " + name);
     table[kAmdgcn + "dispatch.ptr"] = each([](Element&) { return wideAddress(kDispatchPacket); });
     table[kAmdgcn + "kernarg.segment.ptr"] = each([](Element&) { return wideAddress(kKernargSegment); });
-    table[kAmdgcn + "implicitarg.ptr"] =
-        each([](Element& x) { return wideAddress(kKernargSegment) + x.wave.run.program.kernel->hiddenArgumentsOffset; });
+    table[kAmdgcn + "implicitarg.ptr"] = each([](Element& x) {
+        return wideAddress(kKernargSegment) + x.wave.run.program.kernel->hiddenArgumentsOffset;
+    });
     table[kAmdgcn + "lds.kernel.id"] = each([](Element& x) {
         x.poisonIf(!x.wave.run.program.kernel->ldsKernelId);
         return x.wave.run.program.kernel->ldsKernelId.value_or(0);
     });
     alias(table, kAmdgcn,
-          {{"wavefrontsize", "cl get_max_sub_group_size"}, {"wave.id", "cl get_sub_group_id"},
-           {"is.shared", "is local"}, {"is.private", "is private"}, {"addrspacecast.nonnull", "zext"},
-           {"s.barrier", "barrier"}, {"s.barrier.wait", "barrier"}, {"wave.barrier", "wave barrier"},
+          {{"wavefrontsize", "cl get_max_sub_group_size"},
+           {"wave.id", "cl get_sub_group_id"},
+           {"is.shared", "is local"},
+           {"is.private", "is private"},
+           {"addrspacecast.nonnull", "zext"},
+           {"s.barrier", "barrier"},
+           {"s.barrier.wait", "barrier"},
+           {"wave.barrier", "wave barrier"},
            {"unreachable", "unreachable"}});
     for (const char* name : {"s.barrier.signal", "end.cf", "s.waitcnt", "s.sleep", "s.setprio", "s.nop",
                              "sched.barrier", "sched.group.barrier", "iglp.opt"})
@@ -80,16 +86,29 @@ Bits dotOfBytes(const Element& x, bool isSigned) {
 
 void addAmdArithmetic(Table& table) {
     alias(table, kAmdgcn,
-          {{"rsq", "cl rsqrt"}, {"exp2", "llvm.exp2"}, {"log", "llvm.log2"}, {"tanh", "llvm.tanh"},
-           {"ldexp", "llvm.ldexp"}, {"frexp.mant", "mantissa"}, {"frexp.exp", "exponent"}, {"fract", "fraction"},
-           {"class", "llvm.is.fpclass"}, {"fmad.ftz", "llvm.fmuladd"}, {"mul.i24", "signed mul24"},
-           {"mul.u24", "unsigned mul24"}, {"alignbit", "llvm.fshr"}, {"atomic.inc", "atomicrmw uinc_wrap"},
-           {"atomic.dec", "atomicrmw udec_wrap"}, {"ds.fadd", "atomicrmw fadd"},
-           {"global.atomic.fadd", "atomicrmw fadd"}, {"flat.atomic.fadd", "atomicrmw fadd"}});
+          {{"rsq", "cl rsqrt"},
+           {"exp2", "llvm.exp2"},
+           {"log", "llvm.log2"},
+           {"tanh", "llvm.tanh"},
+           {"ldexp", "llvm.ldexp"},
+           {"frexp.mant", "mantissa"},
+           {"frexp.exp", "exponent"},
+           {"fract", "fraction"},
+           {"class", "llvm.is.fpclass"},
+           {"fmad.ftz", "llvm.fmuladd"},
+           {"mul.i24", "signed mul24"},
+           {"mul.u24", "unsigned mul24"},
+           {"alignbit", "llvm.fshr"},
+           {"atomic.inc", "atomicrmw uinc_wrap"},
+           {"atomic.dec", "atomicrmw udec_wrap"},
+           {"ds.fadd", "atomicrmw fadd"},
+           {"global.atomic.fadd", "atomicrmw fadd"},
+           {"flat.atomic.fadd", "atomicrmw fadd"}});
     table[kAmdgcn + "rcp"] = inexact(table.at("reciprocal"), 1);
     table[kAmdgcn + "sqrt"] = inexact(table.at("llvm.sqrt"), 1);
     table[kAmdgcn + "fdiv.fast"] = inexact(table.at("fdiv"), 2.5);
-    table[kAmdgcn + "fmul.legacy"] = each([](Element& x) { return x.f(0) == 0 || x.f(1) == 0 ? 0 : x.f(0) * x.f(1); });
+    table[kAmdgcn + "fmul.legacy"] =
+        each([](Element& x) { return x.f(0) == 0 || x.f(1) == 0 ? 0 : x.f(0) * x.f(1); });
     table[kAmdgcn + "fmed3"] = each([](Element& x) {
         const double low = std::fmin(x.f(0), x.f(1));
         return std::isnan(x.f(0)) || std::isnan(x.f(1)) || std::isnan(x.f(2))
@@ -98,11 +117,13 @@ void addAmdArithmetic(Table& table) {
     });
     table[kAmdgcn + "mulhi.i24"] =
         each([](Element& x) { return signExtended(x.u(0), 24) * signExtended(x.u(1), 24) >> 32; });
-    table[kAmdgcn + "mulhi.u24"] = each([](Element& x) { return (x.u(0) & lowBits(24)) * (x.u(1) & lowBits(24)) >> 32; });
+    table[kAmdgcn + "mulhi.u24"] =
+        each([](Element& x) { return (x.u(0) & lowBits(24)) * (x.u(1) & lowBits(24)) >> 32; });
     table[kAmdgcn + "ubfe"] = each([](Element& x) { return fieldOf(x, false); });
     table[kAmdgcn + "sbfe"] = each([](Element& x) { return fieldOf(x, true); });
     table[kAmdgcn + "perm"] = each([](Element& x) { return permutedBytes(x); });
-    table[kAmdgcn + "alignbyte"] = each([](Element& x) { return (x.u(0) << 32 | x.u(1)) >> 8 * (x.u(2) & 3); });
+    table[kAmdgcn + "alignbyte"] =
+        each([](Element& x) { return (x.u(0) << 32 | x.u(1)) >> 8 * (x.u(2) & 3); });
     table[kAmdgcn + "sdot4"] = each([](Element& x) { return dotOfBytes(x, true); });
     table[kAmdgcn + "udot4"] = each([](Element& x) { return dotOfBytes(x, false); });
 }
@@ -137,7 +158,9 @@ std::optional<int> dppSource(int control, int lane, int waveSize) {
 /// The operands are the old value, the source, the control, the masks of rows and banks, and `bound_ctrl`.
 void updateDpp(Wave& wave, const Instruction& instruction) {
     wave.synchronize();
-    const auto constant = [&](std::size_t index) { return static_cast<int>(wave.in(instruction.operands[index]).bits[0]); };
+    const auto constant = [&](std::size_t index) {
+        return static_cast<int>(wave.in(instruction.operands[index]).bits[0]);
+    };
     wave.copy(instruction.result, instruction.operands[0], wave.active());
     for (const int lane : EachLane{wave.active()}) {
         const std::optional<int> source = dppSource(constant(2), lane, static_cast<int>(wave.run.waveSize));
@@ -145,7 +168,8 @@ void updateDpp(Wave& wave, const Instruction& instruction) {
             return wave.unsupported("the DPP control " + std::to_string(constant(2)));
         const bool isValid = *source >= 0 && (wave.active() & only(*source)) != 0;
         const bool isEnabled = (constant(3) >> lane / 16 & 1) != 0 && (constant(4) >> lane / 4 % 4 & 1) != 0;
-        for (std::uint32_t element = 0; isEnabled && (isValid || constant(5) != 0) && element < instruction.result.count; ++element)
+        for (std::uint32_t element = 0;
+             isEnabled && (isValid || constant(5) != 0) && element < instruction.result.count; ++element)
             wave.out(instruction.result, element)
                 .set(lane, isValid ? wave.in(instruction.operands[1], element)[*source] : Value());
     }
@@ -173,12 +197,14 @@ void compareLanes(Wave& wave, const Instruction& instruction) {
                 ? with(operationNamed("fcmp"), static_cast<std::int64_t>(predicate))
                 : operationNamed(std::string("icmp ") + kPredicates.at(predicate - kFirstIntegerPredicate)),
             instruction.result, {instruction.operands[0], instruction.operands[1]});
-    runPart(wave, instruction, operationNamed("cl sub_group_ballot"), instruction.result, {instruction.result});
+    runPart(wave, instruction, operationNamed("cl sub_group_ballot"), instruction.result,
+            {instruction.result});
 }
 
 void addAmdLaneIntrinsics(Table& table) {
     alias(table, kAmdgcn,
-          {{"ballot", "cl sub_group_ballot"}, {"readfirstlane", "cl sub_group_broadcast_first"},
+          {{"ballot", "cl sub_group_ballot"},
+           {"readfirstlane", "cl sub_group_broadcast_first"},
            {"readlane", "cl sub_group_broadcast"}});
     table[kAmdgcn + "icmp"] = table[kAmdgcn + "fcmp"] = {compareLanes};
     table[kAmdgcn + "update.dpp"] = {updateDpp};
@@ -188,13 +214,16 @@ void addAmdLaneIntrinsics(Table& table) {
         x.wave.localId(x.lane, 0);
         return x.u(1) + std::popcount(x.u(0) & lowBits(x.lane));
     });
-    table[kAmdgcn + "mbcnt.hi"] = each([](Element& x) { return x.u(1) + std::popcount(x.u(0) << 32 & lowBits(x.lane)); });
+    table[kAmdgcn + "mbcnt.hi"] =
+        each([](Element& x) { return x.u(1) + std::popcount(x.u(0) << 32 & lowBits(x.lane)); });
     table[kAmdgcn + "ds.bpermute"] = {[](Wave& wave, const Instruction& instruction) {
-        shuffle(wave, instruction.result, instruction.operands[1],
-                [&](int lane) { return wave.in(instruction.operands[0]).bits[lane] / 4 % wave.run.waveSize; });
+        shuffle(wave, instruction.result, instruction.operands[1], [&](int lane) {
+            return wave.in(instruction.operands[0]).bits[lane] / 4 % wave.run.waveSize;
+        });
     }};
     table[kAmdgcn + "writelane"] = {[](Wave& wave, const Instruction& instruction) {
-        const Bits lane = wave.in(instruction.operands[1]).bits[std::countr_zero(wave.active())] % wave.run.waveSize;
+        const Bits lane =
+            wave.in(instruction.operands[1]).bits[std::countr_zero(wave.active())] % wave.run.waveSize;
         wave.copy(instruction.result, instruction.operands[2], wave.active());
         wave.copy(instruction.result, instruction.operands[0], wave.active() & only(static_cast<int>(lane)));
     }};

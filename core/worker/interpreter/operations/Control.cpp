@@ -23,9 +23,11 @@ void branch(Wave& wave, const Instruction& instruction) {
 void branchByCase(Wave& wave, const Instruction& instruction) {
     std::map<std::size_t, Lanes> lanesOfEdges;
     for (const int lane : EachLane{wave.active()}) {
-        if (const std::optional<Bits> value = wave.decisive(wave.in(instruction.operands[0])[lane], lane, "a switch")) {
+        if (const std::optional<Bits> value =
+                wave.decisive(wave.in(instruction.operands[0])[lane], lane, "a switch")) {
             const auto found = std::ranges::find(instruction.list, static_cast<std::int64_t>(*value));
-            lanesOfEdges[found != instruction.list.end() ? 1 + (found - instruction.list.begin()) : 0] |= only(lane);
+            lanesOfEdges[found != instruction.list.end() ? 1 + (found - instruction.list.begin()) : 0] |=
+                only(lane);
         }
     }
     for (const auto& [edge, lanes] : lanesOfEdges)
@@ -70,20 +72,23 @@ void addControl(Table& table) {
     table["switch"] = {branchByCase};
     table["ret"] = {giveResult};
     table["call"] = {callFunction};
-    table["unreachable"] = {[](Wave& wave, const Instruction&) { faultAllLanes(wave, "reaches `unreachable`"); }};
-    table["llvm.trap"] = table["llvm.debugtrap"] = table["llvm.ubsantrap"] = {
-        [](Wave& wave, const Instruction&) { faultAllLanes(wave, "traps"); }};
-    table["__assertfail"] = {[](Wave& wave, const Instruction&) { faultAllLanes(wave, "fails an assertion"); }};
-    table["unsupported"] = {[](Wave& wave, const Instruction& instruction) { wave.unsupported(instruction.name); }};
+    table["unreachable"] = {
+        [](Wave& wave, const Instruction&) { faultAllLanes(wave, "reaches `unreachable`"); }};
+    table["llvm.trap"] = table["llvm.debugtrap"] =
+        table["llvm.ubsantrap"] = {[](Wave& wave, const Instruction&) { faultAllLanes(wave, "traps"); }};
+    table["__assertfail"] = {
+        [](Wave& wave, const Instruction&) { faultAllLanes(wave, "fails an assertion"); }};
+    table["unsupported"] = {
+        [](Wave& wave, const Instruction& instruction) { wave.unsupported(instruction.name); }};
     table["llvm.assume"] = {assume};
     table["barrier"] = {[](Wave& wave, const Instruction&) { wave.waitAtBarrier(); }};
     table["wave barrier"] = {[](Wave& wave, const Instruction&) { wave.synchronize(); }};
     // Every store is seen by all at once, so a fence has nothing to do.
-    for (const char* name :
-         {"fence", "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl", "llvm.donothing", "llvm.sideeffect",
-          "llvm.prefetch", "llvm.invariant.start", "llvm.invariant.end", "llvm.var.annotation", "llvm.fake.use",
-          "llvm.stacksave", "llvm.stackrestore", "llvm.experimental.convergence.entry",
-          "llvm.experimental.convergence.anchor", "llvm.experimental.convergence.loop"})
+    for (const char* name : {"fence", "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl",
+                             "llvm.donothing", "llvm.sideeffect", "llvm.prefetch", "llvm.invariant.start",
+                             "llvm.invariant.end", "llvm.var.annotation", "llvm.fake.use", "llvm.stacksave",
+                             "llvm.stackrestore", "llvm.experimental.convergence.entry",
+                             "llvm.experimental.convergence.anchor", "llvm.experimental.convergence.loop"})
         table[name] = {doNothing};
 }
 

@@ -52,7 +52,8 @@ void applyFastMath(Element& x, std::size_t operandCount) {
 void blurSpecialNumbers(Element& x) {
     for (const int lane : EachLane{x.lanes}) {
         const double number = toDouble(x.results[lane], x.type());
-        if ((std::isnan(number) || (number == 0 && x.has(Instruction::NoSignedZeros))) && x.takesOtherChoice())
+        if ((std::isnan(number) || (number == 0 && x.has(Instruction::NoSignedZeros))) &&
+            x.takesOtherChoice())
             x.results[lane] ^= x.type().signBit();
         if (x.instruction.ulps > 0 && std::fabs(number) < smallestNormal(x.type()) && x.takesOtherChoice())
             x.results[lane] &= x.type().signBit();
@@ -97,7 +98,8 @@ void runElementwise(Wave& wave, const Instruction& instruction) {
     for (std::uint32_t element = 0; element < instruction.result.count; ++element) {
         for (std::size_t index = 0; index < count; ++index) {
             const Operand& operand = instruction.operands[index];
-            sources[index] = element < operand.count || operand.count == 1 ? &wave.in(operand, element) : &absent;
+            sources[index] =
+                element < operand.count || operand.count == 1 ? &wave.in(operand, element) : &absent;
             x.types[index] = operand.type;
         }
         x.lanes = wave.active();

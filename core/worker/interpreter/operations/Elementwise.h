@@ -1,5 +1,5 @@
-// Operations that work on each element of each lane by itself. Such a one is written as a formula for a single
-// element, and `runElementwise` sees to vectors, lanes, rounding, undef and poison.
+// Operations that work on each element of each lane by itself. Such a one is written as a formula for a
+// single element, and `runElementwise` sees to vectors, lanes, rounding, undef and poison.
 #pragma once
 
 #include "core/worker/interpreter/Wave.h"
@@ -35,7 +35,9 @@ struct Element {
     double blurred(double number, double scale) const;
     double blurred(double number) const { return blurred(number, number); }
     /// True half of the time in a noisy run, and otherwise never.
-    bool takesOtherChoice() const { return isNoisy && (wave.run.noise() & 1) != 0; }
+    bool takesOtherChoice() const {
+        return isNoisy && wave.run.options.noiseGain > 0 && (wave.run.noise() & 1) != 0;
+    }
 };
 
 void runElementwise(Wave& wave, const Instruction& instruction);
@@ -76,8 +78,10 @@ inline void doNothing(Wave& /*wave*/, const Instruction& /*instruction*/) {}
 inline double Element::blurred(double number, double scale) const {
     if (!isNoisy || instruction.ulps == 0 || !type().isFloat() || scale - scale != 0)
         return number;
-    const double error = (2 * fractionOf(wave.run.noise()) - 1) * instruction.ulps * wave.run.options.noiseGain;
-    return scale == 0 ? number : number + scale * error / static_cast<double>(Bits{1} << type().fractionBits());
+    const double error =
+        (2 * fractionOf(wave.run.noise()) - 1) * instruction.ulps * wave.run.options.noiseGain;
+    return scale == 0 ? number
+                      : number + scale * error / static_cast<double>(Bits{1} << type().fractionBits());
 }
 
 } // namespace irscope::worker::interpreter

@@ -1,5 +1,5 @@
-// Floating-point arithmetic, and the functions of mathematics. A formula works in `double` and is rounded once
-// more, which gives the correctly rounded sum, product, quotient and root in each narrower type too.
+// Floating-point arithmetic, and the functions of mathematics. A formula works in `double` and is rounded
+// once more, which gives the correctly rounded sum, product, quotient and root in each narrower type too.
 #include "core/worker/interpreter/operations/Integers.h"
 
 #include <numbers>
@@ -45,7 +45,10 @@ unsigned classOf(Bits bits, Scalar type) {
     const double number = toDouble(bits, type);
     if (std::isnan(number))
         return (bits >> (type.fractionBits() - 1) & 1) != 0 ? 2 : 1;
-    const int rank = std::isinf(number) ? 3 : number == 0 ? 0 : std::fabs(number) < smallestNormal(type) ? 1 : 2;
+    const int rank = std::isinf(number)                         ? 3
+                     : number == 0                              ? 0
+                     : std::fabs(number) < smallestNormal(type) ? 1
+                                                                : 2;
     return std::signbit(number) ? 32 >> rank : 64 << rank;
 }
 
@@ -76,13 +79,13 @@ void addFloatArithmetic(Table& table) {
         each([](Element& x) { return (x.u(0) & ~x.type().signBit()) | (x.u(1) & x.type().signBit()); });
     table["llvm.sqrt"] = each([](Element& x) { return std::sqrt(x.f(0)); });
     table["llvm.fma"] = each([](Element& x) { return x.blurred(fused(x), x.f(0) * x.f(1)); });
-    table["llvm.fmuladd"] = inexact(each([](Element& x) {
-                                        const double product = x.f(0) * x.f(1);
-                                        return x.takesOtherChoice()
-                                                   ? toDouble(toFloatBits(product, x.type()), x.type()) + x.f(2)
-                                                   : x.blurred(fused(x), product);
-                                    }),
-                                    0.5F);
+    table["llvm.fmuladd"] =
+        inexact(each([](Element& x) {
+                    const double product = x.f(0) * x.f(1);
+                    return x.takesOtherChoice() ? toDouble(toFloatBits(product, x.type()), x.type()) + x.f(2)
+                                                : x.blurred(fused(x), product);
+                }),
+                0.5F);
     table["llvm.canonicalize"] = each([](Element& x) { return x.f(0); });
     table["llvm.ldexp"] = each([](Element& x) {
         return std::ldexp(x.f(0), static_cast<int>(std::clamp<std::int64_t>(x.s(1), -5000, 5000)));
@@ -91,10 +94,11 @@ void addFloatArithmetic(Table& table) {
     table["llvm.maxnum"] = each([](Element& x) { return either(x, greatest(x.f(0), x.f(1))); });
     table["llvm.minimumnum"] = each([](Element& x) { return least(x.f(0), x.f(1)); });
     table["llvm.maximumnum"] = each([](Element& x) { return greatest(x.f(0), x.f(1)); });
-    table["llvm.minimum"] =
-        each([](Element& x) { return std::isunordered(x.f(0), x.f(1)) ? std::nan("") : least(x.f(0), x.f(1)); });
-    table["llvm.maximum"] = each(
-        [](Element& x) { return std::isunordered(x.f(0), x.f(1)) ? std::nan("") : greatest(x.f(0), x.f(1)); });
+    table["llvm.minimum"] = each(
+        [](Element& x) { return std::isunordered(x.f(0), x.f(1)) ? std::nan("") : least(x.f(0), x.f(1)); });
+    table["llvm.maximum"] = each([](Element& x) {
+        return std::isunordered(x.f(0), x.f(1)) ? std::nan("") : greatest(x.f(0), x.f(1));
+    });
     table["llvm.floor"] = each([](Element& x) { return std::floor(x.f(0)); });
     table["llvm.ceil"] = each([](Element& x) { return std::ceil(x.f(0)); });
     table["llvm.trunc"] = each([](Element& x) { return std::trunc(x.f(0)); });
@@ -127,8 +131,10 @@ void addFloatCastsAndComparisons(Table& table) {
     table["fptoui"] = each([](Element& x) { return toInteger(x, false); });
     table["llvm.fptosi.sat"] = each([](Element& x) { return saturated(truncated(x.f(0)), x.type(), true); });
     table["llvm.fptoui.sat"] = each([](Element& x) { return saturated(truncated(x.f(0)), x.type(), false); });
-    table["llvm.lround"] = table["llvm.llround"] = each([](Element& x) { return truncated(std::round(x.f(0))); });
-    table["llvm.lrint"] = table["llvm.llrint"] = each([](Element& x) { return truncated(std::nearbyint(x.f(0))); });
+    table["llvm.lround"] = table["llvm.llround"] =
+        each([](Element& x) { return truncated(std::round(x.f(0))); });
+    table["llvm.lrint"] = table["llvm.llrint"] =
+        each([](Element& x) { return truncated(std::nearbyint(x.f(0))); });
     table["llvm.convert.from.fp16"] = each([](Element& x) { return halfToDouble(x.u(0)); });
     table["llvm.convert.to.fp16"] = each([](Element& x) { return toFloatBits(x.f(0), kHalf); });
     // The immediate is LLVM's predicate, which has a bit for each of equal, greater, less and unordered.
@@ -147,7 +153,8 @@ Operation approximated(Function /*function*/) {
 /// Hardware's sine and logarithm have an absolute error near their zeros.
 template <typename Function>
 Operation approximatedNearZero(Function /*function*/) {
-    return inexact(each([](Element& x) { return x.blurred(Function()(x.blurred(x.f(0))), 0.25); }), kApproximate);
+    return inexact(each([](Element& x) { return x.blurred(Function()(x.blurred(x.f(0))), 0.25); }),
+                   kApproximate);
 }
 
 void addMathematics(Table& table) {
@@ -191,11 +198,13 @@ void addMathematics(Table& table) {
     table["cl degrees"] = approximated([](double x, double) { return x * 180 / pi; });
     table["llvm.amdgcn.sin"] = approximatedNearZero([](double x) { return std::sin(2 * pi * x); });
     table["llvm.amdgcn.cos"] = approximatedNearZero([](double x) { return std::cos(2 * pi * x); });
-    table["llvm.powi"] = table["cl pown"] = inexact(
-        each([](Element& x) { return std::pow(x.blurred(x.f(0)), static_cast<double>(x.s(1))); }), kApproximate);
+    table["llvm.powi"] = table["cl pown"] =
+        inexact(each([](Element& x) { return std::pow(x.blurred(x.f(0)), static_cast<double>(x.s(1))); }),
+                kApproximate);
     table["cl rootn"] = inexact(each([](Element& x) {
-                                    const double root = std::pow(std::fabs(x.f(0)), 1 / static_cast<double>(x.s(1)));
-                                    return x.s(1) % 2 != 0 ? std::copysign(root, x.f(0))
+                                    const double root =
+                                        std::pow(std::fabs(x.f(0)), 1 / static_cast<double>(x.s(1)));
+                                    return x.s(1) % 2 != 0             ? std::copysign(root, x.f(0))
                                            : x.s(1) == 0 || x.f(0) < 0 ? std::nan("")
                                                                        : root;
                                 }),

@@ -18,7 +18,7 @@ using Position = std::array<std::int64_t, 3>;
 using Texel = std::array<Value, ImageShape::kChannels>;
 
 const ImageShape* shapeOf(Wave& wave, Bits image) {
-    const Object* object = wave.run.objectAt(image);
+    const Object* object = wave.run.objectAt(wideAddress(image));
     if (object != nullptr && object->image.dimensions > 0)
         return &object->image;
     wave.unsupported("an image that is no argument of the kernel");
@@ -26,15 +26,19 @@ const ImageShape* shapeOf(Wave& wave, Bits image) {
 }
 
 bool isInside(const ImageShape& shape, const Position& position) {
-    return std::ranges::equal(position, shape.size, [](std::int64_t at, std::int64_t size) { return at >= 0 && at < size; });
+    return std::ranges::equal(position, shape.size,
+                              [](std::int64_t at, std::int64_t size) { return at >= 0 && at < size; });
 }
 
-std::optional<Bits> addressOfTexel(Wave& wave, int lane, Bits image, const ImageShape& shape, const Position& at) {
+std::optional<Bits> addressOfTexel(Wave& wave, int lane, Bits image, const ImageShape& shape,
+                                   const Position& at) {
     if (isInside(shape, at))
-        return image + ((at[2] * shape.size[1] + at[1]) * shape.size[0] + at[0]) * ImageShape::kChannels * 4;
+        return wideAddress(image) +
+               ((at[2] * shape.size[1] + at[1]) * shape.size[0] + at[0]) * ImageShape::kChannels * 4;
     wave.fault(lane, Fault::Kind::OutOfBuffer,
-               "goes outside the image '" + wave.run.objectAt(image)->name + "', to (" + std::to_string(at[0]) + ", " +
-                   std::to_string(at[1]) + (shape.dimensions > 2 ? ", " + std::to_string(at[2]) : "") + ")");
+               "goes outside the image '" + wave.run.objectAt(wideAddress(image))->name + "', to (" +
+                   std::to_string(at[0]) + ", " + std::to_string(at[1]) +
+                   (shape.dimensions > 2 ? ", " + std::to_string(at[2]) : "") + ")");
     return std::nullopt;
 }
 
@@ -67,8 +71,8 @@ std::array<double, 3> pointOf(Wave& wave, int lane, const ImageShape& shape, Bit
     for (std::size_t axis = 0; axis < std::min<std::size_t>(shape.dimensions, coordinates.size()); ++axis) {
         const Scalar type = coordinates[axis].type;
         const Value value = wave.in(coordinates[axis])[lane];
-        const double number =
-            type.isFloat() ? toDouble(value.bits, type) : static_cast<double>(signExtended(value.bits, type.bits));
+        const double number = type.isFloat() ? toDouble(value.bits, type)
+                                             : static_cast<double>(signExtended(value.bits, type.bits));
         taint(doubt, value);
         doubt.undef |= std::isfinite(number) ? 0 : ~Bits{0};
         point[axis] = std::isfinite(number) ? std::clamp(number, -0x1p40, 0x1p40) : 0;
@@ -82,7 +86,8 @@ std::array<double, 3> pointOf(Wave& wave, int lane, const ImageShape& shape, Bit
 
 Position floorOf(const std::array<double, 3>& point) {
     Position position{};
-    std::ranges::transform(point, position.begin(), [](double at) { return static_cast<std::int64_t>(std::floor(at)); });
+    std::ranges::transform(point, position.begin(),
+                           [](double at) { return static_cast<std::int64_t>(std::floor(at)); });
     return position;
 }
 
@@ -101,7 +106,8 @@ std::optional<Texel> interpolated(Wave& wave, int lane, Bits image, const ImageS
             weight *= (corner >> axis & 1) != 0 ? beyond : 1 - beyond;
             at[axis] += corner >> axis & 1;
         }
-        const std::optional<Texel> texel = weight != 0 ? texelAt(wave, lane, image, shape, at, mode, kFloat) : Texel();
+        const std::optional<Texel> texel =
+            weight != 0 ? texelAt(wave, lane, image, shape, at, mode, kFloat) : Texel();
         if (!texel)
             return std::nullopt;
         for (std::size_t channel = 0; channel < sums.size(); ++channel) {
@@ -119,8 +125,9 @@ void readForOpenCl(Wave& wave, const Instruction& instruction) {
     const bool hasSampler = instruction.name.find("sampler") != std::string::npos;
     const Coordinates coordinates = elementsOf(operands.at(hasSampler ? 2 : 1));
     for (const int lane : EachLane{wave.active()})
-        readImage(wave, lane, wave.in(operands[0]).bits[lane], hasSampler ? wave.in(operands[1]).bits[lane] : kPlainSampler,
-                  coordinates, instruction.result);
+        readImage(wave, lane, wave.in(operands[0]).bits[lane],
+                  hasSampler ? wave.in(operands[1]).bits[lane] : kPlainSampler, coordinates,
+                  instruction.result);
 }
 
 void writeForOpenCl(Wave& wave, const Instruction& instruction) {
@@ -136,7 +143,8 @@ void giveImageSize(Wave& wave, const Instruction& instruction) {
         if (const ImageShape* shape = shapeOf(wave, wave.in(instruction.operands[0]).bits[lane]))
             for (std::uint32_t element = 0; element < instruction.result.count; ++element) {
                 const std::size_t axis = instruction.immediate + element;
-                wave.out(instruction.result, element).set(lane, {.bits = axis < 3 ? shape->size.at(axis) : 0});
+                wave.out(instruction.result, element)
+                    .set(lane, {.bits = axis < 3 ? shape->size.at(axis) : 0});
             }
 }
 
@@ -149,7 +157,8 @@ Coordinates elementsOf(const Operand& vector) {
     return elements;
 }
 
-void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates& coordinates, const Operand& result) {
+void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates& coordinates,
+               const Operand& result) {
     const ImageShape* shape = shapeOf(wave, image);
     if (shape == nullptr)
         return;
@@ -169,7 +178,8 @@ void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates
     }
 }
 
-void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates, const std::vector<Operand>& channels) {
+void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates,
+                const std::vector<Operand>& channels) {
     const ImageShape* shape = shapeOf(wave, image);
     if (shape == nullptr)
         return;
@@ -178,7 +188,8 @@ void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates
     Value doubt;
     const Position at = floorOf(pointOf(wave, lane, *shape, kPlainSampler, coordinates, doubt));
     Texel texel;
-    std::ranges::transform(channels, texel.begin(), [&](const Operand& channel) { return wave.in(channel)[lane]; });
+    std::ranges::transform(channels, texel.begin(),
+                           [&](const Operand& channel) { return wave.in(channel)[lane]; });
     if (wave.decisive(doubt, lane, "a coordinate"))
         if (const std::optional<Bits> address = addressOfTexel(wave, lane, image, *shape, at))
             storeValues(wave, lane, {}, *address, channels[0].type, texel);

@@ -1,4 +1,4 @@
-// Reading and writing images, as OpenCL's specification lays down. An image's handle is its object's address.
+// Reading and writing images, as OpenCL's specification lays down. An image's handle is its object's number.
 #pragma once
 
 #include "core/worker/interpreter/operations/Elementwise.h"
@@ -13,7 +13,9 @@ using Coordinates = std::vector<Operand>;
 
 Coordinates elementsOf(const Operand& vector);
 
-void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates& coordinates, const Operand& result);
-void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates, const std::vector<Operand>& channels);
+void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates& coordinates,
+               const Operand& result);
+void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates,
+                const std::vector<Operand>& channels);
 
 } // namespace irscope::worker::interpreter

@@ -23,8 +23,9 @@ void withOverflow(Wave& wave, const Instruction& instruction) {
     runPart(wave, instruction, each([](Element& x) { return Arithmetic()(x.u(0), x.u(1)); }),
             instruction.result.slice(0, count), instruction.operands);
     runPart(wave, instruction, each([](Element& x) {
-                return IsSigned ? overflowsSigned(Arithmetic()(Int128{x.s(0)}, Int128{x.s(1)}), x.types[0].bits)
-                                : Arithmetic()(UInt128{x.u(0)}, UInt128{x.u(1)}) > x.types[0].mask();
+                return IsSigned
+                           ? overflowsSigned(Arithmetic()(Int128{x.s(0)}, Int128{x.s(1)}), x.types[0].bits)
+                           : Arithmetic()(UInt128{x.u(0)}, UInt128{x.u(1)}) > x.types[0].mask();
             }),
             flags, instruction.operands);
 }
@@ -101,10 +102,14 @@ void addArithmetic(Table& table) {
     table["llvm.usub.with.overflow"] = {withOverflow<std::minus<>, false>};
     table["llvm.smul.with.overflow"] = {withOverflow<std::multiplies<>, true>};
     table["llvm.umul.with.overflow"] = {withOverflow<std::multiplies<>, false>};
-    table["llvm.sadd.sat"] = each([](Element& x) { return saturated(Int128{x.s(0)} + x.s(1), x.type(), true); });
-    table["llvm.ssub.sat"] = each([](Element& x) { return saturated(Int128{x.s(0)} - x.s(1), x.type(), true); });
-    table["llvm.uadd.sat"] = each([](Element& x) { return saturated(Int128{x.u(0)} + x.u(1), x.type(), false); });
-    table["llvm.usub.sat"] = each([](Element& x) { return saturated(Int128{x.u(0)} - x.u(1), x.type(), false); });
+    table["llvm.sadd.sat"] =
+        each([](Element& x) { return saturated(Int128{x.s(0)} + x.s(1), x.type(), true); });
+    table["llvm.ssub.sat"] =
+        each([](Element& x) { return saturated(Int128{x.s(0)} - x.s(1), x.type(), true); });
+    table["llvm.uadd.sat"] =
+        each([](Element& x) { return saturated(Int128{x.u(0)} + x.u(1), x.type(), false); });
+    table["llvm.usub.sat"] =
+        each([](Element& x) { return saturated(Int128{x.u(0)} - x.u(1), x.type(), false); });
     table["llvm.smin"] = each([](Element& x) { return std::min(x.s(0), x.s(1)); });
     table["llvm.smax"] = each([](Element& x) { return std::max(x.s(0), x.s(1)); });
     table["llvm.umin"] = each([](Element& x) { return std::min(x.u(0), x.u(1)); });
@@ -121,8 +126,10 @@ void addArithmetic(Table& table) {
 void addSharedArithmetic(Table& table) {
     table["signed mulhi"] = each([](Element& x) { return Int128{x.s(0)} * x.s(1) >> x.width(); });
     table["unsigned mulhi"] = each([](Element& x) { return UInt128{x.u(0)} * x.u(1) >> x.width(); });
-    table["signed mul24"] = each([](Element& x) { return signExtended(x.u(0), 24) * signExtended(x.u(1), 24); });
-    table["unsigned mul24"] = each([](Element& x) { return (x.u(0) & lowBits(24)) * (x.u(1) & lowBits(24)); });
+    table["signed mul24"] =
+        each([](Element& x) { return signExtended(x.u(0), 24) * signExtended(x.u(1), 24); });
+    table["unsigned mul24"] =
+        each([](Element& x) { return (x.u(0) & lowBits(24)) * (x.u(1) & lowBits(24)); });
 }
 
 void addBitOperations(Table& table) {
@@ -139,14 +146,16 @@ void addBitOperations(Table& table) {
             const unsigned amount = shiftAmount(x);
             const Bits shifted = x.u(0) << amount & x.type().mask();
             x.poisonIf(x.has(Instruction::NoUnsignedWrap) && shifted >> amount != x.u(0));
-            x.poisonIf(x.has(Instruction::NoSignedWrap) && signExtended(shifted, x.width()) >> amount != x.s(0));
+            x.poisonIf(x.has(Instruction::NoSignedWrap) &&
+                       signExtended(shifted, x.width()) >> amount != x.s(0));
             return shifted;
         },
         UndefRule::MovedAlike);
     table["lshr"] = each([](Element& x) { return x.u(0) >> exactShiftAmount(x); }, UndefRule::MovedAlike);
     table["ashr"] = each([](Element& x) { return x.s(0) >> exactShiftAmount(x); }, UndefRule::MovedAlike);
-    table["llvm.fshl"] = each(
-        [](Element& x) { return (UInt128{x.u(0)} << x.width() | x.u(1)) << x.u(2) % x.width() >> x.width(); });
+    table["llvm.fshl"] = each([](Element& x) {
+        return (UInt128{x.u(0)} << x.width() | x.u(1)) << x.u(2) % x.width() >> x.width();
+    });
     table["llvm.fshr"] =
         each([](Element& x) { return (UInt128{x.u(0)} << x.width() | x.u(1)) >> x.u(2) % x.width(); });
     table["llvm.ctpop"] = each([](Element& x) { return std::popcount(x.u(0)); });
@@ -158,7 +167,8 @@ void addBitOperations(Table& table) {
         x.poisonIf(x.u(1) != 0 && x.u(0) == 0);
         return std::min<unsigned>(std::countr_zero(x.u(0)), x.width());
     });
-    table["llvm.bswap"] = each([](Element& x) { return reversed(x.u(0), x.width(), 8); }, UndefRule::MovedAlike);
+    table["llvm.bswap"] =
+        each([](Element& x) { return reversed(x.u(0), x.width(), 8); }, UndefRule::MovedAlike);
     table["llvm.bitreverse"] =
         each([](Element& x) { return reversed(x.u(0), x.width(), 1); }, UndefRule::MovedAlike);
     table["llvm.ptrmask"] = each([](Element& x) { return x.u(0) & static_cast<Bits>(x.s(1)); });
@@ -180,11 +190,7 @@ void addCastsAndComparisons(Table& table) {
         UndefRule::MovedAlike);
     table["sext"] = each([](Element& x) { return x.s(0); }, UndefRule::MovedAlike);
     alias(table, "", {{"ptrtoint", "zext"}, {"ptrtoaddr", "zext"}, {"inttoptr", "zext"}});
-    // On AMDGPU the null of a pointer of 32 bits has all of them set.
-    table["addrspacecast"] = each([](Element& x) {
-        const bool isNull = x.u(0) == (x.types[0].bits == 32 ? x.types[0].mask() : 0);
-        return isNull ? (x.width() == 32 ? ~Bits{0} : 0) : x.u(0);
-    });
+    table["addrspacecast"] = each([](Element& x) { return castAddress(x.u(0), x.types[0].bits, x.width()); });
     // A value with `!range` or the attribute `range`, and the two ends of that.
     table["range"] = each(
         [](Element& x) {

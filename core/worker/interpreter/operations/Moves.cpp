@@ -49,9 +49,11 @@ void selectElements(Wave& wave, const Instruction& instruction) {
             const Value choice = condition[lane];
             Value value = (choice.bits != 0 ? ifTrue : ifFalse)[lane];
             if (choice.undef != 0)
-                value.undef = (ifTrue.bits[lane] ^ ifFalse.bits[lane]) | ifTrue[lane].undef | ifFalse[lane].undef;
+                value.undef =
+                    (ifTrue.bits[lane] ^ ifFalse.bits[lane]) | ifTrue[lane].undef | ifFalse[lane].undef;
             const double number = excludes && type.isFloat() ? toDouble(value.bits, type) : 0;
-            value.isPoison |= choice.isPoison || (instruction.has(Instruction::NoNans) && std::isnan(number)) ||
+            value.isPoison |= choice.isPoison ||
+                              (instruction.has(Instruction::NoNans) && std::isnan(number)) ||
                               (instruction.has(Instruction::NoInfinities) && std::isinf(number));
             wave.out(instruction.result, element).set(lane, value);
         }

@@ -2,7 +2,6 @@
 #include "core/worker/interpreter/operations/Integers.h"
 #include "core/worker/interpreter/operations/SubGroups.h"
 
-
 #include <span>
 namespace irscope::worker::interpreter {
 namespace {
@@ -18,7 +17,8 @@ void addSpecialRegisters(Table& table) {
         table[prefix + "ctaid." + axis] = with(table.at("cl get_group_id"), dimension);
         table[prefix + "nctaid." + axis] = with(table.at("cl get_num_groups"), dimension++);
     }
-    alias(table, prefix, {{"laneid", "cl get_sub_group_local_id"}, {"warpsize", "cl get_max_sub_group_size"}});
+    alias(table, prefix,
+          {{"laneid", "cl get_sub_group_local_id"}, {"warpsize", "cl get_max_sub_group_size"}});
     table[prefix + "lanemask.eq"] = each([](Element& x) { return only(x.lane); });
     table[prefix + "lanemask.lt"] = each([](Element& x) { return lowBits(x.lane); });
     table[prefix + "lanemask.le"] = each([](Element& x) { return lowBits(x.lane + 1); });
@@ -38,8 +38,8 @@ void shuffleForPtx(Wave& wave, const Instruction& instruction) {
         const int packed = static_cast<int>(wave.in(operands[2]).bits[lane] & 0xffff);
         const int segments = packed >> 8 & 31;
         const int bound = (lane & segments) | (packed & 31 & ~segments);
-        const int source = mode == Shuffle::Up     ? lane - amount
-                           : mode == Shuffle::Down ? lane + amount
+        const int source = mode == Shuffle::Up          ? lane - amount
+                           : mode == Shuffle::Down      ? lane + amount
                            : mode == Shuffle::Butterfly ? lane ^ amount
                                                         : (lane & segments) | (amount & ~segments);
         const bool isInRange = mode == Shuffle::Up ? source >= bound : source <= bound;
@@ -55,13 +55,21 @@ void addWarpIntrinsics(Table& table) {
         ++mode;
     }
     for (const std::string name : {"any", "all", "ballot"})
-        table[kNvvm + "vote." + name] = table[kNvvm + "vote." + name + ".sync"] = table.at("cl sub_group_" + name);
+        table[kNvvm + "vote." + name] = table[kNvvm + "vote." + name + ".sync"] =
+            table.at("cl sub_group_" + name);
     table[kNvvm + "activemask"] = each([](Element& x) { return x.wave.active(); });
     alias(table, kNvvm,
-          {{"barrier0", "barrier"}, {"bar.sync", "barrier"}, {"barrier.sync", "barrier"}, {"barrier.n", "barrier"},
-           {"barrier.cta.sync.aligned.all", "barrier"}, {"barrier.cta.sync.all", "barrier"},
-           {"bar.warp.sync", "wave barrier"}, {"membar.cta", "fence"}, {"membar.gl", "fence"},
-           {"membar.sys", "fence"}, {"nanosleep", "fence"}});
+          {{"barrier0", "barrier"},
+           {"bar.sync", "barrier"},
+           {"barrier.sync", "barrier"},
+           {"barrier.n", "barrier"},
+           {"barrier.cta.sync.aligned.all", "barrier"},
+           {"barrier.cta.sync.all", "barrier"},
+           {"bar.warp.sync", "wave barrier"},
+           {"membar.cta", "fence"},
+           {"membar.gl", "fence"},
+           {"membar.sys", "fence"},
+           {"nanosleep", "fence"}});
 }
 
 Bits permutedForPtx(const Element& x) {
@@ -77,12 +85,24 @@ Bits permutedForPtx(const Element& x) {
 
 void addNvvmIntegers(Table& table) {
     alias(table, kNvvm,
-          {{"mulhi.i", "signed mulhi"}, {"mulhi.ll", "signed mulhi"}, {"mulhi.ui", "unsigned mulhi"},
-           {"mulhi.ull", "unsigned mulhi"}, {"mul24.i", "signed mul24"}, {"mul24.ui", "unsigned mul24"},
-           {"ldg.global.i", "load"}, {"ldg.global.f", "load"}, {"ldg.global.p", "load"}, {"ldu.global.i", "load"},
-           {"ldu.global.f", "load"}, {"isspacep.shared", "is local"}, {"isspacep.local", "is private"},
-           {"internal.addrspace.wrap", "zext"}, {"ptr.gen.to.param", "zext"}, {"d2i.lo", "zext"},
-           {"atomic.load.inc.32", "atomicrmw uinc_wrap"}, {"atomic.load.dec.32", "atomicrmw udec_wrap"}});
+          {{"mulhi.i", "signed mulhi"},
+           {"mulhi.ll", "signed mulhi"},
+           {"mulhi.ui", "unsigned mulhi"},
+           {"mulhi.ull", "unsigned mulhi"},
+           {"mul24.i", "signed mul24"},
+           {"mul24.ui", "unsigned mul24"},
+           {"ldg.global.i", "load"},
+           {"ldg.global.f", "load"},
+           {"ldg.global.p", "load"},
+           {"ldu.global.i", "load"},
+           {"ldu.global.f", "load"},
+           {"isspacep.shared", "is local"},
+           {"isspacep.local", "is private"},
+           {"internal.addrspace.wrap", "zext"},
+           {"ptr.gen.to.param", "zext"},
+           {"d2i.lo", "zext"},
+           {"atomic.load.inc.32", "atomicrmw uinc_wrap"},
+           {"atomic.load.dec.32", "atomicrmw udec_wrap"}});
     table[kNvvm + "isspacep.global"] = each([](Element& x) { return isWide(x.u(0)); });
     table[kNvvm + "d2i.hi"] = each([](Element& x) { return x.u(0) >> 32; });
     table[kNvvm + "lohi.i2d"] = each([](Element& x) { return x.u(1) << 32 | x.u(0); });
@@ -98,12 +118,21 @@ void addFloatForms(Table& table, const std::string& name, const Operation& opera
 
 void addNvvmFloats(Table& table) {
     using Names = std::initializer_list<std::pair<std::string, const char*>>;
-    for (const auto& [name, original] :
-         Names{{"fabs", "llvm.fabs"}, {"floor", "llvm.floor"}, {"ceil", "llvm.ceil"}, {"trunc", "llvm.trunc"},
-               {"round", "llvm.rint"}, {"fmin", "llvm.minnum"}, {"fmax", "llvm.maxnum"}, {"saturate", "saturate"},
-               {"ex2.approx", "llvm.exp2"}, {"lg2.approx", "llvm.log2"}, {"sin.approx", "llvm.sin"},
-               {"cos.approx", "llvm.cos"}, {"rsqrt.approx", "cl rsqrt"}, {"sqrt", "cl sqrt"},
-               {"sqrt.approx", "cl sqrt"}})
+    for (const auto& [name, original] : Names{{"fabs", "llvm.fabs"},
+                                              {"floor", "llvm.floor"},
+                                              {"ceil", "llvm.ceil"},
+                                              {"trunc", "llvm.trunc"},
+                                              {"round", "llvm.rint"},
+                                              {"fmin", "llvm.minnum"},
+                                              {"fmax", "llvm.maxnum"},
+                                              {"saturate", "saturate"},
+                                              {"ex2.approx", "llvm.exp2"},
+                                              {"lg2.approx", "llvm.log2"},
+                                              {"sin.approx", "llvm.sin"},
+                                              {"cos.approx", "llvm.cos"},
+                                              {"rsqrt.approx", "cl rsqrt"},
+                                              {"sqrt", "cl sqrt"},
+                                              {"sqrt.approx", "cl sqrt"}})
         addFloatForms(table, name, Operation(table.at(original)));
     addFloatForms(table, "rcp.approx", inexact(table.at("reciprocal"), 1));
     addFloatForms(table, "div.approx", inexact(table.at("fdiv"), 2));
@@ -111,14 +140,29 @@ void addNvvmFloats(Table& table) {
 
     for (const auto& [mode, rounding] : {std::pair(".rn", FE_TONEAREST), std::pair(".rz", FE_TOWARDZERO),
                                          std::pair(".rp", FE_UPWARD), std::pair(".rm", FE_DOWNWARD)}) {
-        for (const auto& [name, original] :
-             Names{{"add", "fadd"}, {"mul", "fmul"}, {"div", "fdiv"}, {"fma", "llvm.fma"}, {"sqrt", "llvm.sqrt"},
-                   {"rcp", "reciprocal"}, {"d2f", "fptrunc"}, {"i2f", "sitofp"}, {"i2d", "sitofp"},
-                   {"ll2f", "sitofp"}, {"ll2d", "sitofp"}, {"ui2f", "uitofp"}, {"ui2d", "uitofp"},
-                   {"ull2f", "uitofp"}, {"ull2d", "uitofp"}, {"f2i", "cl convert sat"}, {"d2i", "cl convert sat"},
-                   {"f2ui", "cl convert unsigned sat"}, {"d2ui", "cl convert unsigned sat"},
-                   {"f2ll", "cl convert sat"}, {"d2ll", "cl convert sat"}, {"f2ull", "cl convert unsigned sat"},
-                   {"d2ull", "cl convert unsigned sat"}})
+        for (const auto& [name, original] : Names{{"add", "fadd"},
+                                                  {"mul", "fmul"},
+                                                  {"div", "fdiv"},
+                                                  {"fma", "llvm.fma"},
+                                                  {"sqrt", "llvm.sqrt"},
+                                                  {"rcp", "reciprocal"},
+                                                  {"d2f", "fptrunc"},
+                                                  {"i2f", "sitofp"},
+                                                  {"i2d", "sitofp"},
+                                                  {"ll2f", "sitofp"},
+                                                  {"ll2d", "sitofp"},
+                                                  {"ui2f", "uitofp"},
+                                                  {"ui2d", "uitofp"},
+                                                  {"ull2f", "uitofp"},
+                                                  {"ull2d", "uitofp"},
+                                                  {"f2i", "cl convert sat"},
+                                                  {"d2i", "cl convert sat"},
+                                                  {"f2ui", "cl convert unsigned sat"},
+                                                  {"d2ui", "cl convert unsigned sat"},
+                                                  {"f2ll", "cl convert sat"},
+                                                  {"d2ll", "cl convert sat"},
+                                                  {"f2ull", "cl convert unsigned sat"},
+                                                  {"d2ull", "cl convert unsigned sat"}})
             addFloatForms(table, name + mode, rounded(table.at(original), rounding));
     }
 }
@@ -126,9 +170,10 @@ void addNvvmFloats(Table& table) {
 /// CUDA's libdevice and ROCm's OCML, where they are not linked, have C's names for these.
 void addDeviceLibraries(Table& table) {
     for (const std::string name :
-         {"sin",  "cos",   "tan",  "asin",  "acos",  "atan",  "atan2", "sinh", "cosh",     "tanh", "exp",  "exp2",
-          "exp10", "expm1", "log",  "log2",  "log10", "log1p", "pow",   "sqrt", "rsqrt",    "cbrt", "hypot", "erf",
-          "erfc", "fabs",  "floor", "ceil", "trunc", "round", "rint",  "fma",  "copysign", "fmin", "fmax", "fmod"}) {
+         {"sin",  "cos",   "tan",   "asin",  "acos",  "atan",     "atan2", "sinh",  "cosh",
+          "tanh", "exp",   "exp2",  "exp10", "expm1", "log",      "log2",  "log10", "log1p",
+          "pow",  "sqrt",  "rsqrt", "cbrt",  "hypot", "erf",      "erfc",  "fabs",  "floor",
+          "ceil", "trunc", "round", "rint",  "fma",   "copysign", "fmin",  "fmax",  "fmod"}) {
         const Operation operation = table.at("cl " + name);
         for (const std::string& symbol : {"__nv_" + name, "__nv_" + name + 'f', "__nv_fast_" + name + 'f',
                                           "__ocml_" + name + "_f32", "__ocml_" + name + "_f64"})

@@ -30,7 +30,8 @@ void addWorkItemFunctions(Table& table) {
     table["cl get_global_id"] = each([](Element& x) { return globalIdOf(x, dimensionOf(x)); });
     table["cl get_local_size"] = table["cl get_enqueued_local_size"] =
         each([](Element& x) { return sizeIn(x.wave.run.dispatch.groupSize, dimensionOf(x)); });
-    table["cl get_num_groups"] = each([](Element& x) { return sizeIn(x.wave.run.dispatch.groups, dimensionOf(x)); });
+    table["cl get_num_groups"] =
+        each([](Element& x) { return sizeIn(x.wave.run.dispatch.groups, dimensionOf(x)); });
     table["cl get_global_size"] = each([](Element& x) { return globalSizeOf(x, dimensionOf(x)); });
     table["cl get_global_offset"] = table["zero"] = each([](Element&) { return 0; });
     table["cl get_work_dim"] = each([](Element& x) { return x.wave.run.dispatch.dimensions(); });
@@ -39,12 +40,29 @@ void addWorkItemFunctions(Table& table) {
         return x.wave.workItem(x.lane) % x.wave.run.dispatch.itemsOfGroup();
     });
     table["cl get_global_linear_id"] = each([](Element& x) {
-        return (globalIdOf(x, 2) * globalSizeOf(x, 1) + globalIdOf(x, 1)) * globalSizeOf(x, 0) + globalIdOf(x, 0);
+        return (globalIdOf(x, 2) * globalSizeOf(x, 1) + globalIdOf(x, 1)) * globalSizeOf(x, 0) +
+               globalIdOf(x, 0);
     });
     alias(table, "cl ",
-          {{"barrier", "barrier"}, {"work_group_barrier", "barrier"}, {"mem_fence", "fence"},
-           {"read_mem_fence", "fence"}, {"write_mem_fence", "fence"}, {"atomic_work_item_fence", "fence"},
+          {{"barrier", "barrier"},
+           {"work_group_barrier", "barrier"},
+           {"mem_fence", "fence"},
+           {"read_mem_fence", "fence"},
+           {"write_mem_fence", "fence"},
+           {"atomic_work_item_fence", "fence"},
            {"prefetch", "fence"}});
+    alias(table, "cl __spirv_BuiltIn",
+          {{"GlobalInvocationId", "cl get_global_id"},
+           {"LocalInvocationId", "cl get_local_id"},
+           {"WorkgroupId", "cl get_group_id"},
+           {"WorkgroupSize", "cl get_local_size"},
+           {"EnqueuedWorkgroupSize", "cl get_local_size"},
+           {"NumWorkgroups", "cl get_num_groups"},
+           {"GlobalSize", "cl get_global_size"},
+           {"GlobalOffset", "zero"},
+           {"WorkDim", "cl get_work_dim"},
+           {"GlobalLinearId", "cl get_global_linear_id"},
+           {"LocalInvocationIndex", "cl get_local_linear_id"}});
 }
 
 /// An integer operand, as the built-in's overload reads it.
@@ -55,22 +73,33 @@ Int128 integerOf(const Element& x, std::size_t index) {
 Bits product24(Element& x) {
     const Scalar narrow{.bits = 24};
     for (const std::size_t index : {0, 1})
-        x.poisonIf(saturated(integerOf(x, index), narrow, !x.has(Instruction::Unsigned)) != integerOf(x, index));
+        x.poisonIf(saturated(integerOf(x, index), narrow, !x.has(Instruction::Unsigned)) !=
+                   integerOf(x, index));
     return x.u(0) * x.u(1);
 }
 
 Bits highProduct(const Element& x) {
-    return static_cast<Bits>(static_cast<UInt128>(integerOf(x, 0)) * static_cast<UInt128>(integerOf(x, 1)) >> x.width());
+    return static_cast<Bits>(static_cast<UInt128>(integerOf(x, 0)) * static_cast<UInt128>(integerOf(x, 1)) >>
+                             x.width());
 }
 
 void addIntegerFunctions(Table& table) {
     alias(table, "cl ",
-          {{"min", "llvm.smin"}, {"max", "llvm.smax"}, {"unsigned min", "llvm.umin"}, {"unsigned max", "llvm.umax"},
-           {"add_sat", "llvm.sadd.sat"}, {"sub_sat", "llvm.ssub.sat"}, {"unsigned add_sat", "llvm.uadd.sat"},
-           {"unsigned sub_sat", "llvm.usub.sat"}, {"abs", "llvm.abs"}, {"unsigned abs", "concatenate"},
-           {"clz", "llvm.ctlz"}, {"ctz", "llvm.cttz"}, {"popcount", "llvm.ctpop"}});
-    table["cl clamp"] =
-        each([](Element& x) { return std::min(std::max(integerOf(x, 0), integerOf(x, 1)), integerOf(x, 2)); });
+          {{"min", "llvm.smin"},
+           {"max", "llvm.smax"},
+           {"unsigned min", "llvm.umin"},
+           {"unsigned max", "llvm.umax"},
+           {"add_sat", "llvm.sadd.sat"},
+           {"sub_sat", "llvm.ssub.sat"},
+           {"unsigned add_sat", "llvm.uadd.sat"},
+           {"unsigned sub_sat", "llvm.usub.sat"},
+           {"abs", "llvm.abs"},
+           {"unsigned abs", "concatenate"},
+           {"clz", "llvm.ctlz"},
+           {"ctz", "llvm.cttz"},
+           {"popcount", "llvm.ctpop"}});
+    table["cl clamp"] = each(
+        [](Element& x) { return std::min(std::max(integerOf(x, 0), integerOf(x, 1)), integerOf(x, 2)); });
     table["cl abs_diff"] = each([](Element& x) {
         return std::max(integerOf(x, 0), integerOf(x, 1)) - std::min(integerOf(x, 0), integerOf(x, 1));
     });
@@ -80,12 +109,13 @@ void addIntegerFunctions(Table& table) {
     table["cl mad24"] = each([](Element& x) { return product24(x) + x.u(2); });
     table["cl mul_hi"] = each([](Element& x) { return highProduct(x); });
     table["cl mad_hi"] = each([](Element& x) { return highProduct(x) + x.u(2); });
-    table["cl rotate"] = each(
-        [](Element& x) { return (UInt128{x.u(0)} << x.width() | x.u(0)) << x.u(1) % x.width() >> x.width(); });
+    table["cl rotate"] = each([](Element& x) {
+        return (UInt128{x.u(0)} << x.width() | x.u(0)) << x.u(1) % x.width() >> x.width();
+    });
     table["cl upsample"] = each([](Element& x) { return x.u(0) << x.types[1].bits | x.u(1); });
     table["cl bitselect"] = each([](Element& x) { return (x.u(0) & ~x.u(2)) | (x.u(1) & x.u(2)); });
-    table["cl select"] =
-        each([](Element& x) { return x.u((x.instruction.result.count > 1 ? x.s(2) < 0 : x.s(2) != 0) ? 1 : 0); });
+    table["cl select"] = each(
+        [](Element& x) { return x.u((x.instruction.result.count > 1 ? x.s(2) < 0 : x.s(2) != 0) ? 1 : 0); });
 }
 
 /// Returns the first of these, and stores the second through the last operand.
@@ -102,11 +132,17 @@ void withStoredResult(Wave& wave, const Instruction& instruction) {
 }
 
 void addFloatFunctions(Table& table) {
-    for (const std::string name : {"fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "ldexp"})
+    for (const std::string name :
+         {"fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "ldexp"})
         table["cl " + name] = table.at("llvm." + name);
     alias(table, "cl ",
-          {{"fmin", "llvm.minnum"}, {"fmax", "llvm.maxnum"}, {"float min", "llvm.minnum"},
-           {"float max", "llvm.maxnum"}, {"fmod", "frem"}, {"mad", "llvm.fmuladd"}, {"divide", "fdiv"},
+          {{"fmin", "llvm.minnum"},
+           {"fmax", "llvm.maxnum"},
+           {"float min", "llvm.minnum"},
+           {"float max", "llvm.maxnum"},
+           {"fmod", "frem"},
+           {"mad", "llvm.fmuladd"},
+           {"divide", "fdiv"},
            {"recip", "reciprocal"}});
     table["cl sqrt"] = inexact(table.at("llvm.sqrt"), 3);
     table["cl float clamp"] = each([](Element& x) { return std::fmin(std::fmax(x.f(0), x.f(1)), x.f(2)); });
@@ -114,15 +150,17 @@ void addFloatFunctions(Table& table) {
     table["cl remainder"] = each([](Element& x) { return std::remainder(x.f(0), x.f(1)); });
     table["cl logb"] = each([](Element& x) { return std::logb(x.f(0)); });
     table["cl step"] = each([](Element& x) { return x.f(1) < x.f(0) ? 0.0 : 1.0; });
-    table["cl sign"] =
-        each([](Element& x) { return x.f(0) > 0 ? 1 : x.f(0) < 0 ? -1 : x.f(0) == 0 ? x.f(0) : 0; });
-    table["cl mix"] = inexact(each([](Element& x) { return x.f(0) + x.blurred(x.f(1) - x.f(0)) * x.f(2); }), 1);
-    table["cl smoothstep"] = inexact(each([](Element& x) {
-                                         const double t =
-                                             std::fmin(std::fmax((x.f(2) - x.f(0)) / (x.f(1) - x.f(0)), 0), 1);
-                                         return t * t * (3 - 2 * t);
-                                     }),
-                                     kApproximate);
+    table["cl sign"] = each([](Element& x) {
+        return x.f(0) > 0 ? 1 : x.f(0) < 0 ? -1 : x.f(0) == 0 ? x.f(0) : 0;
+    });
+    table["cl mix"] =
+        inexact(each([](Element& x) { return x.f(0) + x.blurred(x.f(1) - x.f(0)) * x.f(2); }), 1);
+    table["cl smoothstep"] =
+        inexact(each([](Element& x) {
+                    const double t = std::fmin(std::fmax((x.f(2) - x.f(0)) / (x.f(1) - x.f(0)), 0), 1);
+                    return t * t * (3 - 2 * t);
+                }),
+                kApproximate);
 
     const auto floor = [](Element& x) { return std::floor(x.f(0)); };
     const auto aboveFloor = [](Element& x) {
@@ -189,8 +227,10 @@ Operation geometric(Function /*function*/) {
         for (const int lane : EachLane{wave.active()}) {
             Value result;
             std::array<std::array<double, 4>, 2> vectors{};
-            for (std::size_t index = 0; index < std::min(instruction.operands.size(), vectors.size()); ++index)
-                for (std::uint32_t element = 0; element < std::min(instruction.operands[index].count, 4U); ++element) {
+            for (std::size_t index = 0; index < std::min(instruction.operands.size(), vectors.size());
+                 ++index)
+                for (std::uint32_t element = 0; element < std::min(instruction.operands[index].count, 4U);
+                     ++element) {
                     const Value value = wave.in(instruction.operands[index], element)[lane];
                     vectors[index][element] = x.blurred(toDouble(value.bits, x.type()));
                     taint(result, value);
@@ -211,8 +251,9 @@ void addGeometry(Table& table) {
         return std::hypot(std::hypot(p[0] - q[0], p[1] - q[1]), std::hypot(p[2] - q[2], p[3] - q[3]));
     };
     table["cl length"] = table["cl distance"] = geometric(distance);
-    table["cl dot"] = geometric(
-        [](Vector p, Vector q, std::uint32_t) { return p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3]; });
+    table["cl dot"] = geometric([](Vector p, Vector q, std::uint32_t) {
+        return p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3];
+    });
     table["cl normalize"] = geometric(
         [](Vector p, Vector q, std::uint32_t at) { return p[at] == 0 ? p[at] : p[at] / distance(p, q, at); });
     table["cl cross"] = geometric([](Vector p, Vector q, std::uint32_t at) {
@@ -236,10 +277,12 @@ Bits converted(Element& x) {
 }
 
 /// The last two operands are an index and a pointer. With an immediate, memory holds halves.
-std::optional<Bits> addressOfVector(Wave& wave, const Instruction& instruction, const Operand& vector, int lane) {
+std::optional<Bits> addressOfVector(Wave& wave, const Instruction& instruction, const Operand& vector,
+                                    int lane) {
     const Operand& index = instruction.operands[instruction.operands.size() - 2];
     const std::optional<Bits> position = wave.decisive(wave.in(index)[lane], lane, "an address");
-    const std::optional<Bits> base = position ? addressIn(wave, instruction.operands.back(), lane) : std::nullopt;
+    const std::optional<Bits> base =
+        position ? addressIn(wave, instruction.operands.back(), lane) : std::nullopt;
     if (!position || !base)
         return std::nullopt;
     const unsigned bytes = instruction.immediate != 0 ? kHalf.bytes() : vector.type.bytes();
@@ -264,7 +307,8 @@ void storeVector(Wave& wave, const Instruction& instruction) {
         std::fesetround(instruction.rounding);
         for (std::uint32_t element = 0; element < vector.count; ++element) {
             Value& value = values[element] = wave.in(vector, element)[lane];
-            value.bits = type != vector.type ? toFloatBits(toDouble(value.bits, vector.type), type) : value.bits;
+            value.bits =
+                type != vector.type ? toFloatBits(toDouble(value.bits, vector.type), type) : value.bits;
         }
         std::fesetround(FE_TONEAREST);
         if (const std::optional<Bits> address = addressOfVector(wave, instruction, vector, lane))
@@ -285,8 +329,10 @@ void addConversionsAndAccesses(Table& table) {
     for (const std::string name : {"add", "sub", "and", "or", "xor", "min", "max", "xchg"})
         table["cl atomic_" + name] = table.at("atomicrmw " + name);
     alias(table, "cl ",
-          {{"unsigned atomic_min", "atomicrmw umin"}, {"unsigned atomic_max", "atomicrmw umax"},
-           {"atomic_exchange", "atomicrmw xchg"}, {"atomic_cmpxchg", "cmpxchg"}});
+          {{"unsigned atomic_min", "atomicrmw umin"},
+           {"unsigned atomic_max", "atomicrmw umax"},
+           {"atomic_exchange", "atomicrmw xchg"},
+           {"atomic_cmpxchg", "cmpxchg"}});
     table["cl atomic_inc"] = with(table.at("atomicrmw add"), 1);
     table["cl atomic_dec"] = with(table.at("atomicrmw sub"), 1);
 }

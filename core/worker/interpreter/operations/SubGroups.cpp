@@ -8,7 +8,11 @@ namespace {
 
 Bits identityOf(const std::string& step, Scalar type) {
     if (type.isFloat())
-        return toFloatBits(step == "fadd" ? 0 : step == "fmul" ? 1 : step == "llvm.minnum" ? HUGE_VAL : -HUGE_VAL, type);
+        return toFloatBits(step == "fadd"          ? 0
+                           : step == "fmul"        ? 1
+                           : step == "llvm.minnum" ? HUGE_VAL
+                                                   : -HUGE_VAL,
+                           type);
     if (step == "llvm.smin" || step == "llvm.smax")
         return step == "llvm.smin" ? type.signBit() - 1 : type.signBit();
     return step == "and" || step == "llvm.umin" ? type.mask() : step == "mul" ? 1 : 0;
@@ -16,11 +20,14 @@ Bits identityOf(const std::string& step, Scalar type) {
 
 /// The immediate is the `Scan`, plus 4 for a minimum and 8 for a maximum.
 void scanForOpenCl(Wave& wave, const Instruction& instruction) {
-    constexpr std::array kSteps{std::array{"add", "add", "fadd"}, std::array{"llvm.smin", "llvm.umin", "llvm.minnum"},
+    constexpr std::array kSteps{std::array{"add", "add", "fadd"},
+                                std::array{"llvm.smin", "llvm.umin", "llvm.minnum"},
                                 std::array{"llvm.smax", "llvm.umax", "llvm.maxnum"}};
-    const std::size_t kind = instruction.result.type.isFloat() ? 2 : instruction.has(Instruction::Unsigned) ? 1 : 0;
-    scanLanes(wave, instruction.result, instruction.operands[0], kSteps.at(instruction.immediate / 4).at(kind),
-              static_cast<Scan>(instruction.immediate % 4));
+    const std::size_t kind = instruction.result.type.isFloat()        ? 2
+                             : instruction.has(Instruction::Unsigned) ? 1
+                                                                      : 0;
+    scanLanes(wave, instruction.result, instruction.operands[0],
+              kSteps.at(instruction.immediate / 4).at(kind), static_cast<Scan>(instruction.immediate % 4));
 }
 
 /// The second operand is the lane, or with an immediate of 1 what to `xor` the own one with.
@@ -51,7 +58,8 @@ void giveBallot(Wave& wave, const Instruction& instruction) {
 
 } // namespace
 
-void shuffle(Wave& wave, const Operand& result, const Operand& value, const std::function<Bits(int)>& sourceOf) {
+void shuffle(Wave& wave, const Operand& result, const Operand& value,
+             const std::function<Bits(int)>& sourceOf) {
     wave.synchronize();
     for (const int lane : EachLane{wave.active()}) {
         const Bits source = sourceOf(lane);
@@ -102,11 +110,11 @@ void addSubGroups(Table& table) {
     table["cl get_sub_group_id"] = each([](Element& x) { return x.wave.index(); });
     table["cl get_max_sub_group_size"] = each([](Element& x) { return x.wave.run.waveSize; });
     table["cl get_sub_group_size"] = each([](Element& x) { return std::popcount(x.wave.present()); });
-    table["cl get_num_sub_groups"] = table["cl get_enqueued_num_sub_groups"] = each(
-        [](Element& x) { return (x.wave.run.dispatch.itemsOfGroup() - 1) / x.wave.run.waveSize + 1; });
+    table["cl get_num_sub_groups"] = table["cl get_enqueued_num_sub_groups"] =
+        each([](Element& x) { return (x.wave.run.dispatch.itemsOfGroup() - 1) / x.wave.run.waveSize + 1; });
     table["cl sub_group_barrier"] = table.at("wave barrier");
-    table["cl sub_group_broadcast"] = table["cl sub_group_non_uniform_broadcast"] = table["cl sub_group_shuffle"] =
-        table["cl intel_sub_group_shuffle"] = {shuffleByOperand};
+    table["cl sub_group_broadcast"] = table["cl sub_group_non_uniform_broadcast"] =
+        table["cl sub_group_shuffle"] = table["cl intel_sub_group_shuffle"] = {shuffleByOperand};
     table["cl sub_group_shuffle_xor"] = table["cl intel_sub_group_shuffle_xor"] = with({shuffleByOperand}, 1);
     table["cl sub_group_broadcast_first"] = {[](Wave& wave, const Instruction& instruction) {
         shuffle(wave, instruction.result, instruction.operands[0],

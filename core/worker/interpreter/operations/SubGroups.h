@@ -6,7 +6,8 @@
 namespace irscope::worker::interpreter {
 
 /// Gives each active lane the value of the lane that `sourceOf` names for it. An inactive one's is undef.
-void shuffle(Wave& wave, const Operand& result, const Operand& value, const std::function<Bits(int)>& sourceOf);
+void shuffle(Wave& wave, const Operand& result, const Operand& value,
+             const std::function<Bits(int)>& sourceOf);
 
 /// The active lanes in which the operand is not 0. `doubt` gets what is undefined in any of them.
 Lanes ballotOf(Wave& wave, const Operand& predicate, Value& doubt);

@@ -19,10 +19,10 @@ const Table& allOperations() {
 }
 
 bool adopt(const std::string& name, Instruction& call) {
-    const auto found = allOperations().find(name);
-    if (found != allOperations().end())
-        static_cast<Operation&>(call) = found->second;
-    return found != allOperations().end();
+    const Operation* operation = findOperation(name);
+    if (operation != nullptr)
+        static_cast<Operation&>(call) = *operation;
+    return operation != nullptr;
 }
 
 bool isDigit(char character) {
@@ -75,6 +75,11 @@ bool resolveConversion(const std::string& type, std::optional<int> rounding, Ins
 
 } // namespace
 
+const Operation* findOperation(const std::string& name) {
+    const auto found = allOperations().find(name);
+    return found != allOperations().end() ? &found->second : nullptr;
+}
+
 const Operation& operationNamed(const std::string& name) {
     return allOperations().at(name);
 }
@@ -91,6 +96,7 @@ bool resolveOpenClBuiltIn(std::string name, Instruction& call) {
     const std::optional<int> rounding = takeRounding(name);
     if (removePrefix(name, "convert_"))
         return resolveConversion(name, rounding, call);
+    removePrefix(name, "__spirv_ocl_");
     if (name.starts_with("vload") || name.starts_with("vstore"))
         std::erase_if(name, isDigit);
     if (name.ends_with("_explicit"))
@@ -101,7 +107,8 @@ bool resolveOpenClBuiltIn(std::string name, Instruction& call) {
         removePrefix(name, "native_") || removePrefix(name, "half_") || removePrefix(name, "fast_");
     const bool isOfFloats = !call.operands.empty() && call.operands.front().type.isFloat();
     if (!(isOfFloats && adopt("cl float " + name, call)) &&
-        !(call.has(Instruction::Unsigned) && adopt("cl unsigned " + name, call)) && !adopt("cl " + name, call))
+        !(call.has(Instruction::Unsigned) && adopt("cl unsigned " + name, call)) &&
+        !adopt("cl " + name, call))
         return false;
     call.ulps = isApproximate ? kApproximate : call.ulps;
     call.rounding = rounding.value_or(call.rounding);

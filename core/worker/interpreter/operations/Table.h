@@ -11,7 +11,9 @@ namespace irscope::worker::interpreter {
 /// OpenCL built-in's is "cl " and its name in the source.
 using Table = std::unordered_map<std::string, Operation>;
 
-/// Throws if there is none, which is a mistake in irscope.
+/// Null if there is none.
+const Operation* findOperation(const std::string& name);
+/// For one that there must be.
 const Operation& operationNamed(const std::string& name);
 
 /// Gives a call the operation of the function that it calls, if that is one that the interpreter knows.
