@@ -26,6 +26,8 @@ public:
     virtual void number(const char* name, int& value, const char* help) = 0;
     virtual void flag(const char* name, bool& value, const char* help) = 0;
     virtual void several(const char* name, QStringList& values, const char* help) = 0;
+    /// An option that takes one value, and may be given any number of times.
+    virtual void repeated(const char* name, QStringList& values, const char* help) = 0;
     /// For an option that has been declared, and whose default can be given too.
     virtual void noteGiven(const char* name, bool& isGiven) = 0;
     virtual void job(JobOptions& options) = 0;
@@ -81,6 +83,8 @@ std::unique_ptr<Command> profileCommand();
 std::unique_ptr<Command> pressureCommand();
 std::unique_ptr<Command> divergenceCommand();
 std::unique_ptr<Command> remarksCommand();
+std::unique_ptr<Command> executeCommand();
+std::unique_ptr<Command> validateCommand();
 std::unique_ptr<Command> passesCommand();
 std::unique_ptr<Command> debugCommand();
 std::unique_ptr<Command> bisectCommand();

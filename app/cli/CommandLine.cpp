@@ -48,10 +48,11 @@ public:
     }
 
     void several(const char* name, QStringList& values, const char* help) override {
-        const auto assign = [&values](const std::vector<std::string>& texts) {
-            std::ranges::transform(texts, std::back_inserter(values), toQString);
-        };
-        app_.add_option_function<std::vector<std::string>>(name, assign, help)->required();
+        addList(name, values, help)->required();
+    }
+
+    void repeated(const char* name, QStringList& values, const char* help) override {
+        addList(name, values, help)->allow_extra_args(false);
     }
 
     void test(JobOptions& options) override {
@@ -70,6 +71,13 @@ public:
     }
 
 private:
+    CLI::Option* addList(const char* name, QStringList& values, const char* help) {
+        const auto assign = [&values](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(values), toQString);
+        };
+        return app_.add_option_function<std::vector<std::string>>(name, assign, help);
+    }
+
     void declare(const JobOption& option, JobOptions& options) {
         CLI::Option* added =
             std::visit([&](auto member) { return this->add(option, options.*member); }, option.member);
@@ -199,10 +207,11 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     Reference reference(1);
     std::vector<JobOptions*> jobs;
     for (const auto create :
-         {runCommand,      stepsCommand,      showCommand,    diffCommand,   asmCommand,     metadataCommand,
-          entriesCommand,  historyCommand,    findCommand,    marksCommand,  compareCommand, profileCommand,
-          pressureCommand, divergenceCommand, remarksCommand, passesCommand, debugCommand,   bisectCommand,
-          reproCommand,    testCommand,       enginesCommand, doctorCommand}) {
+         {runCommand,      stepsCommand,    showCommand,     diffCommand,       asmCommand,
+          metadataCommand, entriesCommand,  historyCommand,  findCommand,       marksCommand,
+          compareCommand,  profileCommand,  pressureCommand, divergenceCommand, remarksCommand,
+          executeCommand,  validateCommand, passesCommand,   debugCommand,      bisectCommand,
+          reproCommand,    testCommand,     enginesCommand,  doctorCommand}) {
         std::unique_ptr<Command> command = create();
         const Command::Summary summary = command->summary();
         CLI::App* subcommand = app.add_subcommand(summary.name, summary.purpose)->group("Commands");

@@ -152,6 +152,13 @@ public:
                                                            const Limits& /*limits*/) const {
         return std::nullopt;
     }
+    /// Whether it has an interpreter that reads IR with that kind of pointers.
+    virtual bool runsKernels(bool /*typedPointers*/) const { return false; }
+    /// If so, it answers `Task::Execute` and `Task::Validate`.
+    virtual Result<Ending> runKernel(protocol::Request&& /*request*/, const Limits& /*limits*/,
+                                     const Listener& /*listener*/) const {
+        return fail(name() + " cannot run kernels");
+    }
     virtual const OptStandIn* optStandIn() const { return nullptr; }
 };
 

@@ -14,6 +14,13 @@ public:
     Result<QStringList> passNames() const override;
     std::optional<Result<std::string>> disassemble(const Input& bitcode, bool typedPointers,
                                                    const Limits& limits) const override;
+    bool runsKernels(bool typedPointers) const override {
+        return !path_.isEmpty() && readsBitcode(typedPointers);
+    }
+    Result<Ending> runKernel(protocol::Request&& request, const Limits& limits,
+                             const Listener& listener) const override {
+        return runWorker(path_, std::move(request), {.limits = limits}, listener);
+    }
 
     /// The worker's path.
     Result<QString> worker() const;

@@ -1,0 +1,25 @@
+// Puts a validation into sentences. The window, the command line and a reproducer's report all use these.
+#pragma once
+
+#include "core/validate/Validation.h"
+
+namespace irscope::validate {
+
+/// The words of `validate --json`.
+QString toString(Verdict verdict);
+
+struct Explanation {
+    QString headline; ///< the answer
+    QString finding;  ///< the element or the fault, with its work-item; empty if there is none
+    QString extent;   ///< how far the check went, and what that does not prove
+
+    QString toString() const;
+};
+
+Explanation explain(const Trace& trace, const Validation& validation);
+
+/// A sentence on what ended a run at that step. `location` may be empty.
+QString describeFault(const Trace& trace, int step, const protocol::Fault& fault, const Launch& launch,
+                      const QString& location);
+
+} // namespace irscope::validate

@@ -1,0 +1,153 @@
+#include "core/validate/KernelRequest.h"
+
+#include "core/analysis/metadata/Nodes.h"
+#include "core/engines/Registry.h"
+
+namespace irscope::validate {
+namespace {
+
+using metadata::Node;
+using protocol::IgcRecords;
+
+/// IGC has an address space for each resource: one of these, plus the resource's index.
+constexpr std::array<std::uint32_t, 4> kFirstAddressSpaces{0, 2 << 16, 3 << 16, 9 << 16};
+constexpr std::size_t kSamplerResource = 3;
+constexpr std::uint32_t kUsualIntelWave = 16;
+
+/// The number in the entry `!{!"key", i32 N}` of a list.
+std::optional<qlonglong> numberIn(const metadata::Nodes& nodes, const Node& list, const char* key) {
+    return nodes[nodes.find(list, key)].at(1).integer();
+}
+
+/// The entries of a list that are nodes, which leaves its name out.
+std::vector<const Node*> entriesOf(const metadata::Nodes& nodes, const Node& list) {
+    std::vector<const Node*> entries;
+    for (const metadata::Operand& operand : list.operands)
+        if (operand.node)
+            entries.push_back(&nodes[operand]);
+    return entries;
+}
+
+std::vector<IgcRecords::Implicit> implicitArgumentsOf(const metadata::Module& module, const QString& kernel) {
+    std::vector<IgcRecords::Implicit> arguments;
+    const metadata::Module::Root* root = module.root("igc.functions");
+    if (root == nullptr)
+        return arguments;
+    const metadata::Nodes& nodes = *root->nodes;
+    for (const Node* record : entriesOf(nodes, root->list))
+        if (record->at(0).global() == kernel)
+            for (const Node* argument :
+                 entriesOf(nodes, nodes[nodes.find(nodes[record->at(1)], "implicit_arg_desc")]))
+                arguments.push_back({.argument = static_cast<std::uint32_t>(
+                                         numberIn(nodes, *argument, "explicit_arg_num").value_or(-1)),
+                                     .offset = static_cast<std::uint32_t>(
+                                         numberIn(nodes, *argument, "struct_arg_offset").value_or(0))});
+    return arguments;
+}
+
+std::vector<IgcRecords::Binding> bindingsOf(const metadata::Module& module, const QString& kernel) {
+    std::vector<IgcRecords::Binding> bindings;
+    const metadata::Module::Root* root = module.root("IGCMetadata");
+    if (root == nullptr)
+        return bindings;
+    const metadata::Nodes& nodes = *root->nodes;
+    // Keys and values take turns.
+    const std::vector<const Node*> map =
+        entriesOf(nodes, nodes[nodes.find(nodes[root->list.at(0)], "FuncMD")]);
+    const auto key =
+        std::ranges::find_if(map, [&](const Node* entry) { return entry->at(1).global() == kernel; });
+    if (key == map.end() || key + 1 == map.end())
+        return bindings;
+    const Node& resources = nodes[nodes.find(**(key + 1), "resAllocMD")];
+    for (std::uint32_t position = 0;
+         const Node* argument : entriesOf(nodes, nodes[nodes.find(resources, "argAllocMDList")])) {
+        const auto kind = static_cast<std::size_t>(numberIn(nodes, *argument, "type").value_or(0));
+        const qlonglong index = numberIn(nodes, *argument, "indexType").value_or(-1);
+        if (kind > 0 && kind < kFirstAddressSpaces.size() && index >= 0)
+            bindings.push_back(
+                {.addressSpace = kFirstAddressSpaces.at(kind) + static_cast<std::uint32_t>(index),
+                 .argument = position});
+        ++position;
+    }
+    for (const Node* sampler : entriesOf(nodes, nodes[nodes.find(resources, "inlineSamplersMD")]))
+        bindings.push_back(
+            {.addressSpace = kFirstAddressSpaces[kSamplerResource] +
+                             static_cast<std::uint32_t>(numberIn(nodes, *sampler, "index").value_or(0)),
+             .sampler = static_cast<std::uint32_t>(numberIn(nodes, *sampler, "m_Value").value_or(0))});
+    return bindings;
+}
+
+/// Before LLVM 21, NVPTX has its launch bounds in `!nvvm.annotations`.
+std::uint32_t annotatedBoundOf(const metadata::Module& module, const QString& kernel) {
+    std::uint32_t bound = 0;
+    if (const metadata::Module::Root* root = module.root("nvvm.annotations"))
+        for (const Node* note : entriesOf(*root->nodes, root->list))
+            for (std::size_t index = 1; note->at(0).global() == kernel && index < note->operands.size();
+                 index += 2)
+                if (note->at(index).plain().startsWith("maxntid"))
+                    bound = std::max(bound, 1U) *
+                            static_cast<std::uint32_t>(note->at(index + 1).integer().value_or(1));
+    return bound;
+}
+
+std::uint32_t usualWaveSizeOf(const Job& job) {
+    if (job.plan.target.isOf("amdgpu")) // RDNA's names are gfx1010 and up
+        return job.plan.target.processor().startsWith("gfx1") ? 32 : 64;
+    return job.plan.target.isOf("nvptx") ? 32 : kUsualIntelWave;
+}
+
+} // namespace
+
+Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& kernel,
+                                           const StepRange& range) {
+    const Timeline& timeline = trace.timeline();
+    const metadata::Module first = TRY(metadata::moduleAfter(trace, range.first));
+    protocol::KernelRequest request{
+        .launch = {.kernel = toBytes(kernel)},
+        .waveSize = usualWaveSizeOf(trace.job()),
+        .largestGroup = annotatedBoundOf(first, kernel),
+        .isOpenCl = std::ranges::any_of(
+                        QStringList{"_Z13get_global_idj", "_Z17get_global_offsetj", "_Z12get_work_dimv"},
+                        [&](const QString& name) { return first.function(name) != nullptr; }) ||
+                    trace.job().plan.needsLibclc,
+        .isIgc = trace.job().plan.target.vendor == &intel() ||
+                 timeline.findPart(PartKind::NamedMetadata, "igc.functions")};
+    if (const metadata::FunctionHeader* header = first.function(kernel); header != nullptr && request.isIgc) {
+        // IGC writes its metadata back between its stages, and gives resources their places only once.
+        const metadata::Module last = TRY(metadata::moduleAfter(trace, range.last));
+        request.igc = {.explicitArguments =
+                           header->arguments.size() - implicitArgumentsOf(first, kernel).size(),
+                       .implicitArguments = implicitArgumentsOf(last, kernel),
+                       .bindings = bindingsOf(last, kernel)};
+    }
+    return request;
+}
+
+Result<> askWorker(const Job& job, protocol::Task task, protocol::KernelRequest request,
+                   const std::stop_token& stop, const std::function<void(protocol::Event&&)>& onEvent) {
+    // The LLVM that wrote the text reads it best. Failing that, the newest does.
+    std::vector<const Engine*> engines{&engineOf(job), &compilerOf(job)};
+    std::ranges::copy(installedEngines(), std::back_inserter(engines));
+    std::reverse(engines.begin() + 2, engines.end());
+    const auto engine = std::ranges::find_if(
+        engines, [&](const Engine* each) { return each->runsKernels(job.plan.typedPointers); });
+    if (engine == engines.end())
+        return fail("no engine is installed that can read this trace's IR",
+                    "`irscope doctor` says what to install.");
+
+    const Ending ending = TRY((*engine)->runKernel(
+        {.task = task, .typedPointers = job.plan.typedPointers, .kernel = std::move(request)},
+        limitsOf(job.options, stop), {.onEvent = [&](protocol::Event&& event) -> Result<> {
+            if (const auto* rejection = std::get_if<protocol::Rejected>(&event))
+                return fail(toError(*rejection, job.input));
+            onEvent(std::move(event));
+            return {};
+        }}));
+    if (ending.kind == Ending::Kind::Cancelled)
+        return fail("cancelled");
+    if (ending.kind == Ending::Kind::Died)
+        return fail("the interpreter ended early: " + toQString(ending.log.failure), "Try a smaller launch.");
+    return {};
+}
+
+} // namespace irscope::validate
