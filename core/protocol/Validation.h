@@ -33,12 +33,21 @@ struct IgcRecords {
         static auto fields(auto& self) { return std::tie(self.argument, self.offset); }
     };
 
+    /// Where a constant lies in the one buffer that IGC puts them all in.
+    struct Constant {
+        std::string name;
+        std::uint32_t offset = 0;
+
+        static auto fields(auto& self) { return std::tie(self.name, self.offset); }
+    };
+
     std::optional<std::uint32_t> explicitArguments; ///< their number; the implicit ones follow them
     std::vector<Implicit> implicitArguments;
     std::vector<Binding> bindings;
+    std::vector<Constant> constants;
 
     static auto fields(auto& self) {
-        return std::tie(self.explicitArguments, self.implicitArguments, self.bindings);
+        return std::tie(self.explicitArguments, self.implicitArguments, self.bindings, self.constants);
     }
 };
 
@@ -94,6 +103,7 @@ struct Fault {
     enum class Kind : std::uint8_t {
         OutOfBuffer,
         OutOfVariable,
+        OutOfPrivate,
         Misaligned,
         Uninitialized,
         Poison,

@@ -2,6 +2,8 @@
 
 #include "core/analysis/metadata/Nodes.h"
 #include "core/engines/Registry.h"
+#include "core/replay/ExactModule.h"
+#include "core/replay/TrueMetadata.h"
 
 namespace irscope::validate {
 namespace {
@@ -77,6 +79,35 @@ std::vector<IgcRecords::Binding> bindingsOf(const metadata::Module& module, cons
     return bindings;
 }
 
+std::vector<IgcRecords::Constant> constantsOf(const metadata::Module& module) {
+    std::vector<IgcRecords::Constant> constants;
+    if (const metadata::Module::Root* root = module.root("IGCMetadata")) {
+        const metadata::Nodes& nodes = *root->nodes;
+        const std::vector<const Node*> map =
+            entriesOf(nodes, nodes[nodes.find(nodes[root->list.at(0)], "inlineProgramScopeOffsets")]);
+        for (std::size_t key = 0; key + 1 < map.size(); key += 2)
+            constants.push_back(
+                {.name = toBytes(map[key]->at(1).global().value_or("")),
+                 .offset = static_cast<std::uint32_t>(map[key + 1]->at(1).integer().value_or(0))});
+    }
+    return constants;
+}
+
+/// IGC's first stage gives all resources and constants their places.
+Result<metadata::Module> moduleAfterUnification(const Trace& trace, const StepRange& range,
+                                                const ReplayOptions& options) {
+    const Timeline& timeline = trace.timeline();
+    int step = range.first;
+    while (step < range.last && timeline.passOf(step + 1).stage == timeline.passOf(range.first).stage)
+        ++step;
+    TRY(TrueMetadata({step}).fetch(trace, options));
+    metadata::Module module = TRY(metadata::moduleAfter(trace, step));
+    if (std::optional<Artifact> fetched =
+            TRY(trace.artifact(kMetadataArtifact, QString::number(stepWithModule(timeline, step)))))
+        module.useTrueMetadata(std::move(fetched->text));
+    return module;
+}
+
 /// Before LLVM 21, NVPTX has its launch bounds in `!nvvm.annotations`.
 std::uint32_t annotatedBoundOf(const metadata::Module& module, const QString& kernel) {
     std::uint32_t bound = 0;
@@ -98,8 +129,8 @@ std::uint32_t usualWaveSizeOf(const Job& job) {
 
 } // namespace
 
-Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& kernel,
-                                           const StepRange& range) {
+Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& kernel, const StepRange& range,
+                                           const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
     const metadata::Module first = TRY(metadata::moduleAfter(trace, range.first));
     protocol::KernelRequest request{
@@ -113,12 +144,12 @@ Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& ke
         .isIgc = trace.job().plan.target.vendor == &intel() ||
                  timeline.findPart(PartKind::NamedMetadata, "igc.functions")};
     if (const metadata::FunctionHeader* header = first.function(kernel); header != nullptr && request.isIgc) {
-        // IGC writes its metadata back between its stages, and gives resources their places only once.
-        const metadata::Module last = TRY(metadata::moduleAfter(trace, range.last));
-        request.igc = {.explicitArguments =
-                           header->arguments.size() - implicitArgumentsOf(first, kernel).size(),
-                       .implicitArguments = implicitArgumentsOf(last, kernel),
-                       .bindings = bindingsOf(last, kernel)};
+        const metadata::Module unified = TRY(moduleAfterUnification(trace, range, options));
+        request.igc = {
+            .explicitArguments = header->arguments.size() - implicitArgumentsOf(first, kernel).size(),
+            .implicitArguments = implicitArgumentsOf(TRY(metadata::moduleAfter(trace, range.last)), kernel),
+            .bindings = bindingsOf(unified, kernel),
+            .constants = constantsOf(unified)};
     }
     return request;
 }

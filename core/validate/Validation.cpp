@@ -16,7 +16,8 @@ constexpr const char* kValidationArtifact = "validation";
 Result<protocol::KernelRequest> requestOf(const Trace& trace, const StepRange& range,
                                           const Options& options) {
     TRY(check(options.launch));
-    protocol::KernelRequest request = TRY(requestFor(trace, toQString(options.launch.kernel), range));
+    protocol::KernelRequest request =
+        TRY(requestFor(trace, toQString(options.launch.kernel), range, options.replay));
     request.launch = options.launch;
     request.strictness = options.strictness;
     request.instructionLimit = options.instructionLimit;

@@ -14,7 +14,7 @@ struct Options {
     Launch launch; ///< it must name the kernel's symbol
     protocol::Strictness strictness;
     std::uint64_t instructionLimit = protocol::kUsualInstructionLimit;
-    /// Only the source line of a fault may need the compiler. Without a permit, the fault is told without it.
+    /// Only IGC's metadata and the source line of a fault need the compiler.
     ReplayOptions replay;
     std::function<void(int percent)> onProgress;
 };

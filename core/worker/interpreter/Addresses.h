@@ -19,6 +19,7 @@ inline constexpr std::uint64_t kMostBytesOfNarrowObject = (Bits{1} << kNarrowShi
 inline constexpr std::uint32_t kKernargSegment = 1;
 inline constexpr std::uint32_t kDispatchPacket = 2;
 inline constexpr std::uint32_t kIgcPrivateMemory = 3;
+inline constexpr std::uint32_t kIgcConstants = 4;
 inline constexpr std::uint32_t kFirstBuffer = 16;
 inline constexpr std::uint32_t kFirstSymbol = 1 << 12;
 

@@ -69,6 +69,8 @@ std::optional<Values> implicitArgument(Wave& wave, int lane, std::size_t positio
         return Values{dispatch.dimensions()};
     if (name == "privateBase")
         return Values{wideAddress(kIgcPrivateMemory)};
+    if (name == "constBase" && !wave.run.platform.igc.constants.empty())
+        return Values{wideAddress(kIgcConstants)};
     if (name == "bufferOffset" || name == "smpSnapWA")
         return Values{0};
     const std::vector<protocol::IgcRecords::Implicit>& records = wave.run.platform.igc.implicitArguments;
@@ -125,9 +127,28 @@ std::optional<Bits> valueOfBinding(const Run& run, std::uint32_t addressSpace) {
     const std::optional<std::uint32_t> argument = binding->argument;
     if (!argument)
         return binding->sampler;
+    const std::vector<Parameter>& parameters = run.program.kernel->parameters;
+    if (*argument < parameters.size() && parameters[*argument].name == "constBase")
+        return wideAddress(kIgcConstants);
     return *argument < run.dispatch.arguments.size()
                ? std::optional(run.dispatch.arguments[*argument].values[0])
                : std::nullopt;
+}
+
+Object igcConstantsOf(const Run& run) {
+    std::vector<std::uint8_t> bytes;
+    for (const auto& [address, variable] : run.program.variables) {
+        using Constant = protocol::IgcRecords::Constant;
+        const auto placed = std::ranges::find(run.platform.igc.constants, variable->name, &Constant::name);
+        if (placed == run.platform.igc.constants.end() || !variable->isConstant ||
+            placed->offset > protocol::kMostBytesOfBuffer)
+            continue;
+        bytes.resize(std::max(bytes.size(), placed->offset + variable->initializer.size()));
+        std::ranges::copy(variable->initializer, bytes.begin() + placed->offset);
+    }
+    Object constants = zeroed("constBase", 0);
+    constants.assign(bytes);
+    return constants;
 }
 
 Object kernargSegmentOf(const Run& run) {

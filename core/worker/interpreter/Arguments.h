@@ -14,6 +14,9 @@ void bindArguments(Wave& wave);
 /// The value of the argument or the sampler that one of IGC's address spaces stands for.
 std::optional<Bits> valueOfBinding(const Run& run, std::uint32_t addressSpace);
 
+/// What `constBase` points at. It has only the constants that some version of the kernel has used by name.
+Object igcConstantsOf(const Run& run);
+
 /// What HSA gives an AMD kernel.
 Object kernargSegmentOf(const Run& run);
 Object dispatchPacketOf(const Dispatch& dispatch);

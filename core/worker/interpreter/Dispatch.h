@@ -60,6 +60,8 @@ struct RunOptions {
     std::uint64_t noiseSeed = 0;
     double noiseGain = 1;
     std::optional<std::uint32_t> watchedWorkItem;
+    /// The ids in dimensions from this one on are given as 0, to see whether the kernel goes by them.
+    unsigned dimensions = 3;
 };
 
 struct Outcome {

@@ -65,6 +65,7 @@ Object* Run::objectAt(Bits base) {
     switch (base) {
     case wideAddress(kKernargSegment): return add(kernargSegmentOf(*this));
     case wideAddress(kDispatchPacket): return add(dispatchPacketOf(dispatch));
+    case wideAddress(kIgcConstants): return add(igcConstantsOf(*this));
     case wideAddress(kIgcPrivateMemory):
         return add(growing("private memory", Object::Kind::Internal, protocol::kMostBytesOfBuffer));
     case narrowAddress(kDynamicLocalMemory):

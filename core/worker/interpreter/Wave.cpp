@@ -112,9 +112,10 @@ std::string Wave::describe(const Operand& operand, int lane) {
         const bool isPointer = operand.type.kind == Scalar::Kind::Pointer && value.isDefined();
         const Object* object = isPointer ? objectAt(baseOf(value.bits)) : nullptr;
         const auto offset = static_cast<std::int64_t>(value.bits - baseOf(value.bits));
-        text += (element == 0 ? "" : ", ") +
-                (object != nullptr ? object->name + (offset < 0 ? "" : "+") + std::to_string(offset)
-                                   : toText(value, operand.type));
+        text += (element == 0 ? "" : ", ") + (object != nullptr
+                                                  ? (object->name.empty() ? "private" : object->name) +
+                                                        (offset < 0 ? "" : "+") + std::to_string(offset)
+                                                  : toText(value, operand.type));
     }
     return operand.count == 1 ? text : '<' + text + (operand.count > kMostElementsShown ? ", …>" : ">");
 }
@@ -128,14 +129,14 @@ std::vector<int> Wave::turns() {
 }
 
 std::uint32_t Wave::localId(int lane, Bits dimension) {
-    if (dimension > 2)
+    if (dimension >= run.options.dimensions)
         return 0;
     run.outcome.localIdsRead |= 1U << dimension;
     return coordinatesOf(firstItem_ + lane, run.dispatch.groupSize).at(dimension);
 }
 
 std::uint32_t Wave::groupId(Bits dimension) {
-    if (dimension > 2)
+    if (dimension >= run.options.dimensions)
         return 0;
     run.outcome.groupIdsRead |= 1U << dimension;
     return coordinatesOf(run.group, run.dispatch.groups).at(dimension);

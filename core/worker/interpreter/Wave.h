@@ -9,7 +9,7 @@ namespace irscope::worker::interpreter {
 struct Location {
     Object* object = nullptr; ///< null after a fault
     std::uint64_t at = 0;
-    std::uint64_t bytes = 0; ///< fewer than were asked for, if an aligned load runs over the object's end
+    std::uint64_t bytes = 0; ///< fewer than were asked for, if a load may run over the object's end
 };
 
 enum class Use : std::uint8_t { Read, Write, Update };

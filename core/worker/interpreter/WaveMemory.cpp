@@ -56,7 +56,7 @@ Location Wave::locate(int lane, const Operand& pointer, Bits address, std::uint6
         if (pointer.addressSpace >= kFirstIgcBinding) {
             const std::optional<Bits> bound = valueOfBinding(run, pointer.addressSpace);
             if (!bound) {
-                unsupported("a buffer that IGC adds, such as constBase");
+                unsupported("a buffer that IGC's metadata does not name");
                 return {};
             }
             address = *bound + static_cast<std::uint32_t>(address);
@@ -81,6 +81,11 @@ Location Wave::locate(int lane, const Operand& pointer, Bits address, std::uint6
         else if (offset < object->size() && use == Use::Read && bytes <= current_->alignment &&
                  !run.options.isReference)
             bytes = object->size() - offset;
+        // IGC reads ahead through a binding, whose bounds the hardware checks.
+        else if (use == Use::Read && pointer.addressSpace >= kFirstIgcBinding && run.platform.isIgc)
+            return {.object = object,
+                    .at = std::min(offset, object->size()),
+                    .bytes = object->size() - std::min(offset, object->size())};
         else
             return refuseAccess(lane, object, address, bytes, use);
     }
@@ -103,11 +108,13 @@ Location Wave::refuseAccess(int lane, const Object* object, Bits address, std::u
         fault(lane, Fault::Kind::OutOfVariable, access + " of the constant '" + object->name + "'");
     else
         fault(lane,
-              object->kind == Object::Kind::Buffer ? Fault::Kind::OutOfBuffer : Fault::Kind::OutOfVariable,
+              object->kind == Object::Kind::Buffer    ? Fault::Kind::OutOfBuffer
+              : object->kind == Object::Kind::Private ? Fault::Kind::OutOfPrivate
+                                                      : Fault::Kind::OutOfVariable,
               access + " out of bounds, at offset " +
-                  std::to_string(static_cast<std::int64_t>(address - baseOf(address))) + " of '" +
-                  object->name +
-                  (object->limit > 0 ? "'" : "', which has " + std::to_string(object->size()) + " bytes"));
+                  std::to_string(static_cast<std::int64_t>(address - baseOf(address))) + " of " +
+                  (object->name.empty() ? "a private variable" : "'" + object->name + "'") +
+                  (object->limit > 0 ? "" : ", which has " + std::to_string(object->size()) + " bytes"));
     return {};
 }
 

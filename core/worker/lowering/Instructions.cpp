@@ -33,10 +33,6 @@ std::string operationOf(const llvm::Instruction& instruction) {
     return instruction.getOpcodeName();
 }
 
-std::string nameOfLocal(const llvm::Value& value) {
-    return value.hasName() ? value.getName().str() : "a private variable";
-}
-
 } // namespace
 
 void FunctionLowering::lowerInstruction(const llvm::Instruction& instruction) {
@@ -56,7 +52,7 @@ void FunctionLowering::lowerInstruction(const llvm::Instruction& instruction) {
     } else if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
         lowerAddress(*element);
     } else if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-        current_.name = nameOfLocal(*variable);
+        current_.name = variable->getName().str();
         emit(operation, operandsOf(instruction.operands())).immediate =
             static_cast<std::int64_t>(bytesOf(*variable->getAllocatedType(), layout_));
     } else if (involvesWideIntegers(instruction)) {
@@ -227,7 +223,6 @@ void FunctionLowering::lowerCall(const llvm::CallBase& call) {
         Instruction& allocation = emit("alloca", {bytes});
         allocation.result = copy;
         allocation.immediate = 1;
-        allocation.name = "a copied argument";
         emit("llvm.memcpy", {copy, std::exchange(operands[index], copy), bytes});
     }
     operands.insert(operands.begin(), operandOf(*call.getCalledOperand()));

@@ -11,6 +11,9 @@ namespace {
 using protocol::Verdict;
 
 constexpr double kSpreadsAllowed = 16;
+/// An element that the noise moves by more than this part of itself is not compared. It hangs on a
+/// comparison, an index or an order, and so might be anything.
+constexpr double kSpreadOfChaos = 0.05;
 /// It is allowed on top, wherever the reference has an inexact operation.
 constexpr double kRelativeErrorAllowed = 1e-5;
 /// The noise is four times as loud in each further series, to reach the comparisons that it nearly turns.
@@ -112,6 +115,8 @@ bool Judge::isWithinTolerance(Place place, Value expected, Value actual, Scalar 
     const double distance = distanceOf(expected, actual, type);
     double allowed = spread != spreads_.end() ? kSpreadsAllowed * spread->second : 0;
     const double size = std::fabs(numberOf(expected.bits, type));
+    if (spread != spreads_.end() && spread->second > (type.isFloat() ? kSpreadOfChaos * size : 1))
+        return true;
     if (type.isFloat() && std::isfinite(size) && !isExact_) {
         if (tolerance_)
             allowed += *tolerance_ * size;

@@ -100,14 +100,18 @@ std::vector<Launches::Geometry> Launches::geometries() const {
          {{1, 1, 1}, {16, 16, 1}},
          {{1, 1, 1}, {8, 8, 1}},
          {{1, 2, 1}, {32, 8, 1}},
+         {{2, 2, 1}, {32, 1, 1}},
+         {{2, 2, 1}, {1, 32, 1}},
          {{1, 1, 1}, {32, 32, 1}},
          {{2, 2, 1}, {4, 4, 1}}},
         {{{2, 2, 2}, {4, 4, 2}}, {{1, 1, 1}, {8, 8, 4}}, {{1, 1, 1}, {4, 4, 4}}}};
     std::vector<Geometry> all;
     const auto add = [&](Geometry geometry) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            const bool hasLocalId = (localIds_ >> axis & 1) != 0;
-            geometry.groups[axis] = (groupIds_ >> axis & 1) == 0 ? 1 : hasLocalId ? geometry.groups[axis] : 4;
+            const bool hasLocalId = axis < dimensions_ && (localIds_ >> axis & 1) != 0;
+            geometry.groups[axis] = axis >= dimensions_ || (groupIds_ >> axis & 1) == 0 ? 1
+                                    : hasLocalId ? geometry.groups[axis]
+                                                 : 4;
             geometry.groupSize[axis] = hasLocalId ? geometry.groupSize[axis] : 1;
         }
         geometry.groupSize = signature_.requiredGroup().value_or(geometry.groupSize);
@@ -120,7 +124,7 @@ std::vector<Launches::Geometry> Launches::geometries() const {
             all.push_back(geometry);
     };
     // With one dimension fewer, in case the kernel only asks for an id and does not go by it.
-    const int dimensions = std::max<int>(std::bit_width(localIds_ | groupIds_), 1);
+    const unsigned dimensions = std::clamp<unsigned>(std::bit_width(localIds_ | groupIds_), 1, dimensions_);
     std::ranges::for_each(usual.at(dimensions - 1), add);
     if (dimensions == 3)
         std::ranges::for_each(usual[1], add);
@@ -189,13 +193,13 @@ Launch Launches::launchOf(const Geometry& geometry, std::uint32_t round) const {
     return launch;
 }
 
-Case Launches::run(Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes) {
+Case Launches::run(Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes, bool findsRaces) {
     Case result{.launch = std::move(launch)};
     result.dispatch = signature_.dispatchOf(result.launch, mostBytes);
     result.expected = execute(reference_, signature_.platform(), result.dispatch,
                               {.instructionLimit = std::min(instructionLimit, instructionLimit_),
                                .survivesFaults = true,
-                               .findsRaces = true,
+                               .findsRaces = findsRaces,
                                .isReference = true});
     effort_ += 2 * effortOf(result.expected);
     for (const auto& [address, object] : result.expected.objects)
@@ -206,9 +210,10 @@ Case Launches::run(Launch launch, std::uint64_t instructionLimit, std::uint64_t 
     return result;
 }
 
-Case Launches::probe(Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes) {
+Case Launches::probe(Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes,
+                     bool findsRaces) {
     for (int pass = 0;; ++pass) {
-        Case probed = run(launch, instructionLimit, mostBytes);
+        Case probed = run(launch, instructionLimit, mostBytes, findsRaces);
         localIds_ |= probed.expected.localIdsRead;
         groupIds_ |= probed.expected.groupIdsRead;
         bool agrees = true;
@@ -241,11 +246,33 @@ Case Launches::settle(const Case& probed) {
     return run(std::move(launch), instructionLimit_, 0);
 }
 
+/// IGC's library asks for all three ids, whichever is wanted. True if the kernel goes by fewer than was
+/// thought.
+bool Launches::dropIdleDimensions(const Case& usable) {
+    const auto resultsWith = [&](unsigned dimensions) {
+        return execute(reference_, signature_.platform(), usable.dispatch,
+                       {.instructionLimit = kInstructionsOfQuickLaunch,
+                        .survivesFaults = true,
+                        .dimensions = dimensions})
+            .objects;
+    };
+    const auto isSame = [](const auto& one, const auto& other) { return one.second.equals(other.second); };
+    const unsigned tried = usable.dispatch.dimensions();
+    unsigned needed = tried;
+    while (needed > 1 && std::ranges::equal(usable.expected.objects, resultsWith(needed - 1), isSame))
+        --needed;
+    return needed < tried && std::exchange(dimensions_, needed) > needed;
+}
+
 Case Launches::first() {
-    // It takes a run to learn which ids the kernel goes by, and how it accesses its buffers.
+    // It takes a run to learn which ids the kernel asks for.
+    Case scout;
     for (unsigned known = ~0U;
          std::exchange(known, localIds_ << 3 | groupIds_) != (localIds_ << 3 | groupIds_);)
-        probe(launchOf(geometries().front(), 0), kInstructionsOfQuickLaunch / 4, kMostBytesOfFirstLaunch);
+        scout = probe(launchOf(geometries().front(), 0), kInstructionsOfQuickLaunch / 4,
+                      kMostBytesOfFirstLaunch, /*findsRaces=*/false);
+    if (scout.written > 0)
+        dropIdleDimensions(scout);
 
     Failures failures;
     std::optional<Launch> slow;
@@ -265,19 +292,23 @@ Case Launches::first() {
             if (fault && fault->kind == Fault::Kind::Unsupported)
                 return probed;
             if (probed.isUsable() && (!failures.hasRace || hasSeveralWriters(probed.expected)))
-                return remember(settle(probed));
-            if (fault && fault->kind == Fault::Kind::Endless) {
+                return given_.groupSize.empty() && dropIdleDimensions(probed) ? first()
+                                                                              : remember(settle(probed));
+            // Other sizes do not help with these.
+            const bool isOfArguments =
+                fault && (fault->kind == Fault::Kind::Endless || fault->kind == Fault::Kind::OutOfPrivate);
+            if (fault && fault->kind == Fault::Kind::Endless)
                 slow = probed.launch;
-                break;
-            }
-            if (!probed.isUsable())
+            else if (!probed.isUsable())
                 failures.add(std::move(probed));
+            if (isOfArguments)
+                break;
         }
     }
     if (!slow)
         return std::move(failures).best();
     Case probed = probe(*slow, instructionLimit_, kMostBytesOfFirstLaunch);
-    return probed.isUsable() ? remember(settle(probed)) : probed;
+    return probed.isUsable() ? remember(settle(probed)) : std::move(probed);
 }
 
 Case Launches::remember(Case first) {

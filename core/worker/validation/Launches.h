@@ -50,17 +50,20 @@ private:
     };
 
     std::vector<Geometry> geometries() const;
+    bool dropIdleDimensions(const Case& usable);
     static Guess guessOf(std::uint32_t round);
     protocol::Launch launchOf(const Geometry& geometry, std::uint32_t round) const;
     std::vector<std::string> numbersOf(std::size_t input, const Draw& draw) const;
     protocol::Launch varied(std::uint32_t number, std::uint32_t attempt) const;
 
     /// Runs the reference, until the types of the buffers agree with its accesses.
-    Case probe(protocol::Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes);
+    Case probe(protocol::Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes,
+               bool findsRaces = true);
     /// Gives each buffer the size that was used, and runs the reference on that.
     Case settle(const Case& probed);
     Case remember(Case first);
-    Case run(protocol::Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes);
+    Case run(protocol::Launch launch, std::uint64_t instructionLimit, std::uint64_t mostBytes,
+             bool findsRaces = true);
     bool leaveOutFaultyWorkItems(Case& probed, std::uint64_t instructionLimit, std::uint64_t mostBytes);
 
     const Program& reference_;
@@ -70,6 +73,7 @@ private:
     std::vector<protocol::ElementType> types_; ///< of each input's elements
     unsigned localIds_ = 0;                    ///< a bit for each dimension that the kernel has asked for
     unsigned groupIds_ = 0;
+    unsigned dimensions_ = 3; ///< it goes by no more than these
     protocol::Launch first_;
     std::uint64_t firstInstructions_ = 0;
     std::uint64_t firstBytes_ = 0;

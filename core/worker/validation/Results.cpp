@@ -37,7 +37,7 @@ std::string nameOfElement(const Object& object, std::uint64_t at, Scalar type, s
 
 std::uint64_t effortOf(const Outcome& outcome) {
     constexpr std::uint64_t kEffortOfStart = 100;
-    constexpr std::uint64_t kBytesPerInstruction = 256;
+    constexpr std::uint64_t kBytesPerInstruction = 32;
     std::uint64_t effort = kEffortOfStart + outcome.instructions;
     for (const auto& [address, object] : outcome.objects)
         effort += object.size() / kBytesPerInstruction;

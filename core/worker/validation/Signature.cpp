@@ -121,7 +121,7 @@ void Signature::addInputs(const Parameter& parameter, std::uint32_t index) {
                                  : first.addressSpace == kLocalAddressSpace   ? Input::Kind::LocalBuffer
                                                                               : Input::Kind::Buffer;
         inputs_.push_back(
-            {.name = (parameter.name.empty() ? std::to_string(index) : parameter.name) + suffix,
+            {.name = (parameter.name.empty() ? "arg" + std::to_string(index) : parameter.name) + suffix,
              .position = std::to_string(index) + suffix,
              .kind = kind,
              .parameter = index,

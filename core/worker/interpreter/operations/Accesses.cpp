@@ -45,16 +45,17 @@ void offsetPointer(Wave& wave, const Instruction& instruction) {
     }
 }
 
-/// The immediate is added to the address, for a field of a structure.
-std::optional<Bits> alignedAddress(Wave& wave, const Instruction& instruction, const Operand& pointer,
-                                   int lane) {
-    const std::optional<Bits> address = addressIn(wave, pointer, lane);
-    if (!address || (*address & (instruction.alignment - 1)) == 0)
-        return address ? std::optional(*address + instruction.immediate) : std::nullopt;
+/// Whether the lane's pointer is defined, and as aligned as the instruction says.
+bool isUsable(Wave& wave, const Instruction& instruction, const Operand& pointer, int lane) {
+    const Register& addresses = wave.in(pointer);
+    if (((addresses.undefLanes | addresses.poisonLanes) & only(lane)) != 0 && !addressIn(wave, pointer, lane))
+        return false;
+    if ((addresses.bits[lane] & (instruction.alignment - 1)) == 0)
+        return true;
     wave.fault(lane, Fault::Kind::Misaligned,
                "accesses " + wave.describe(pointer, lane) + ", which is not aligned to " +
                    std::to_string(instruction.alignment) + " bytes as the instruction says");
-    return std::nullopt;
+    return false;
 }
 
 void noteSynchronization(Wave& wave, const Instruction& instruction) {
@@ -62,19 +63,22 @@ void noteSynchronization(Wave& wave, const Instruction& instruction) {
         wave.run.lastAtomic = ++wave.run.time;
 }
 
+/// In this and in a store, the immediate is added to the address, for a field of a structure.
 void loadLanes(Wave& wave, const Instruction& instruction) {
     const Operand& pointer = instruction.operands[0];
     noteSynchronization(wave, instruction);
     for (const int lane : EachLane{wave.active()})
-        if (const std::optional<Bits> address = alignedAddress(wave, instruction, pointer, lane))
-            loadOperand(wave, lane, pointer, *address, instruction.result);
+        if (isUsable(wave, instruction, pointer, lane))
+            loadOperand(wave, lane, pointer, wave.in(pointer).bits[lane] + instruction.immediate,
+                        instruction.result);
 }
 
 void storeLanes(Wave& wave, const Instruction& instruction) {
     const Operand& pointer = instruction.operands[1];
     const auto store = [&](int lane) {
-        if (const std::optional<Bits> address = alignedAddress(wave, instruction, pointer, lane))
-            storeOperand(wave, lane, pointer, *address, instruction.operands[0]);
+        if (isUsable(wave, instruction, pointer, lane))
+            storeOperand(wave, lane, pointer, wave.in(pointer).bits[lane] + instruction.immediate,
+                         instruction.operands[0]);
     };
     if (instruction.has(Instruction::Synchronizes))
         std::ranges::for_each(wave.turns(), store);
@@ -207,10 +211,6 @@ void addAtomics(Table& table) {
 }
 
 } // namespace
-
-std::optional<Bits> addressIn(Wave& wave, const Operand& pointer, int lane) {
-    return wave.decisive(wave.in(pointer)[lane], lane, "an address");
-}
 
 bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type,
                 std::span<Value> values) {

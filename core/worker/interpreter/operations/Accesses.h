@@ -8,7 +8,9 @@
 namespace irscope::worker::interpreter {
 
 /// Nothing after a fault.
-std::optional<Bits> addressIn(Wave& wave, const Operand& pointer, int lane);
+inline std::optional<Bits> addressIn(Wave& wave, const Operand& pointer, int lane) {
+    return wave.decisive(wave.in(pointer)[lane], lane, "an address");
+}
 
 /// Each is false after a fault.
 bool loadValues(Wave& wave, int lane, const Operand& pointer, Bits address, Scalar type,

@@ -74,7 +74,7 @@ void addIgcArithmetic(Table& table) {
            {"frnd_pi", "llvm.ceil"},
            {"frnd_zi", "llvm.trunc"},
            {"frnd_ne", "llvm.rint"},
-           {"native_powrf", "cl powr"},
+           {"native_powrf", "llvm.pow"},
            {"fma", "llvm.fma"},
            {"fmah", "llvm.fma"},
            {"ieee_sqrt", "llvm.sqrt"},

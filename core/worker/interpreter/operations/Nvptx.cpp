@@ -179,6 +179,23 @@ void addDeviceLibraries(Table& table) {
                                           "__ocml_" + name + "_f32", "__ocml_" + name + "_f64"})
             table[symbol] = operation;
     }
+    alias(table, "__nv_",
+          {{"isinff", "cl isinf"},
+           {"isinfd", "cl isinf"},
+           {"isnanf", "cl isnan"},
+           {"isnand", "cl isnan"},
+           {"finitef", "cl isfinite"},
+           {"isfinited", "cl isfinite"},
+           {"sinpif", "cl sinpi"},
+           {"sinpi", "cl sinpi"},
+           {"cospif", "cl cospi"},
+           {"cospi", "cl cospi"},
+           {"min", "llvm.smin"},
+           {"max", "llvm.smax"},
+           {"umin", "llvm.umin"},
+           {"umax", "llvm.umax"},
+           {"popc", "llvm.ctpop"},
+           {"clz", "llvm.ctlz"}});
 }
 
 } // namespace
