@@ -36,13 +36,7 @@ public:
         const protocol::KernelExecuted executed = TRY(validate::executeKernel(trace, step, options));
         TRY(launch_.save(executed.launch));
 
-        QString fault;
-        if (executed.fault)
-            fault = validate::describeFault(
-                trace, step, *executed.fault, executed.launch,
-                executed.fault->isUndefinedBehaviour()
-                    ? validate::sourceOf(trace, step, executed.fault->place, options.replay)
-                    : "");
+        const QString fault = validate::describeFault(trace, step, executed, options.replay);
         if (json_)
             print(QJsonDocument(QJsonObject{{"kernel", kernel},
                                             {"step", step},
@@ -50,29 +44,16 @@ public:
                                             {"buffers", toJson(executed.buffers)},
                                             {"fault", executed.fault ? QJsonValue(fault) : QJsonValue()}}));
         else
-            printWritten(executed);
+            print(toBytes(validate::listWritten(executed)));
+        if (!json_ && !executed.launch.groups.empty())
+            printNote("the launch was " + validate::describeSizes(executed.launch) +
+                      "; --save-launch writes it down");
         if (executed.fault && !json_)
             printError({.cause = fault});
         return executed.fault ? CompilerFailed : Success;
     }
 
 private:
-    static void printWritten(const protocol::KernelExecuted& executed) {
-        constexpr std::size_t kValuesOfLine = 8;
-        if (!executed.launch.groups.empty())
-            printNote("the launch is " + validate::describeSizes(executed.launch) +
-                      "; --save-launch writes it down");
-        for (const protocol::BufferContents& buffer : executed.buffers)
-            for (const protocol::BufferContents::Range& range : buffer.written)
-                for (std::size_t first = 0; first < range.values.size(); first += kValuesOfLine) {
-                    std::string line = buffer.name + '[' + std::to_string(range.first + first) + "]:";
-                    for (std::size_t index = first;
-                         index < std::min(first + kValuesOfLine, range.values.size()); ++index)
-                        line += ' ' + range.values[index];
-                    print(line + '\n');
-                }
-    }
-
     /// What JSON has no number for stays a string, such as "nan" or "poison".
     static QJsonValue toJson(const std::string& value) {
         bool isNumber = false;

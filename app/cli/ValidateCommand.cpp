@@ -70,7 +70,7 @@ public:
 private:
     Result<QStringList> kernelsIn(const Trace& trace) const {
         const QString named = TRY(launch_.namedKernel());
-        const QStringList kernels = named.isEmpty() ? validate::kernelsOf(trace) : QStringList();
+        const QStringList kernels = named.isEmpty() ? validate::kernelsOf(Functions(trace)) : QStringList();
         if (kernels.size() > 1 && launch_.isForOneKernel())
             return fail("--arg and --save-launch are for one kernel, and the trace has several",
                         "Name one with --kernel, such as " + kernels.front() + '.');
@@ -83,25 +83,8 @@ private:
         for (const QString& paragraph : {explanation.headline, explanation.finding, explanation.extent})
             if (!paragraph.isEmpty())
                 printLine("  " + paragraph);
-        if (!showsValues_)
-            return {};
-        const validate::WorkItemValues values = TRY(validate::WorkItemValues::of(trace, validation));
-        TRY(printValues(trace, validation.steps[validation.checked.lastGood], values.before));
-        return printValues(trace, validation.stepOfFinding(), values.after);
-    }
-
-    static Result<> printValues(const Trace& trace, int step,
-                                const std::vector<validate::FunctionValues>& functions) {
-        constexpr int kWidthOfValues = 24;
-        for (const validate::FunctionValues& function : functions) {
-            printLine(QString("\n  %1 after step %2:").arg(function.function).arg(step));
-            const std::string text =
-                TRY(trace.text(*trace.timeline().versionAt(function.function, llvmIr(), step)));
-            const std::vector<std::string_view> lines = splitLines(text);
-            for (const auto& [line, value] : function.lines)
-                printLine((value.isFirstDifference ? "> " : "  ") +
-                          value.value.rightJustified(kWidthOfValues) + toQString(lines[line]));
-        }
+        if (showsValues_)
+            print(toBytes(TRY(validate::listValues(trace, validation))));
         return {};
     }
 

@@ -37,7 +37,7 @@ Result<> inspectSpirv(Job& job) {
     const SpirvModule module = TRY(readSpirv(job.input));
     job.plan.vectorCompiler = contains(module.text, "OpCapability VectorComputeINTEL");
     job.plan.isShader = isShader(module);
-    if (const QString finding = validate(module); !finding.isEmpty())
+    if (const QString finding = complaintOfValidator(module); !finding.isEmpty())
         job.input.notes << "spirv-val warns: " + finding;
     return {};
 }

@@ -77,7 +77,7 @@ Result<SpirvModule> readSpirv(const Input& input) {
     return input.format == Format::SpirvText ? assemble(input) : disassemble(input);
 }
 
-QString validate(const SpirvModule& module) {
+QString complaintOfValidator(const SpirvModule& module) {
     spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
     QString finding;
     tools.SetMessageConsumer(

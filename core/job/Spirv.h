@@ -14,7 +14,7 @@ struct SpirvModule {
 Result<SpirvModule> readSpirv(const Input& input);
 
 /// What `spirv-val` says; empty for a valid module.
-QString validate(const SpirvModule& module);
+QString complaintOfValidator(const SpirvModule& module);
 
 /// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
 std::string withoutNullScalars(const std::string& binary);

@@ -66,7 +66,7 @@ struct KernelRequest {
     Launch launch;
     Strictness strictness;
     std::uint64_t instructionLimit = kUsualInstructionLimit; ///< of one run; each counts once for a wave
-    std::uint32_t waveSize = 32;                             ///< unless the kernel asks for another
+    std::uint32_t waveSize = 0;                              ///< the device's, where the IR need not tell it
     std::uint32_t largestGroup = 0;                          ///< a launch bound that is not in `versions`
     bool isOpenCl = false;
     bool isIgc = false;

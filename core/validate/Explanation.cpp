@@ -15,6 +15,24 @@ QString counted(std::uint64_t count, const char* one, const char* many) {
     return QString("%L1 %2").arg(count).arg(count == 1 ? one : many);
 }
 
+QString sentenceOn(const Trace& trace, int step, const protocol::Fault& fault, const Launch& launch,
+                   const QString& location) {
+    if (fault.kind == protocol::Fault::Kind::Unsupported || launch.groups.empty())
+        return "The interpreter does not know " + toQString(fault.message) + '.';
+    QString sentence = "Work-item " +
+                       toQString(protocol::nameOfWorkItem(fault.workItem, launch.groups, launch.groupSize)) +
+                       ' ' + toQString(fault.message);
+    const std::optional<CodeLine> line = lineOf(trace, step, fault.place).value_or(std::nullopt);
+    if (!location.isEmpty())
+        sentence += ", at " + location;
+    else if (line)
+        sentence +=
+            QString(", at `%1` in %2")
+                .arg(line->text.section(", !", 0, 0), (*shortNamesOf(trace.timeline()))(line->function));
+    return sentence +
+           (fault.kind == protocol::Fault::Kind::Endless ? ". It may be in an endless loop." : ".");
+}
+
 QString headlineOf(const Trace& trace, const Validation& validation) {
     const Timeline& timeline = trace.timeline();
     const protocol::KernelChecked& checked = validation.checked;
@@ -51,8 +69,8 @@ QString findingOf(const Trace& trace, const Validation& validation) {
     const protocol::KernelChecked& checked = validation.checked;
     QStringList sentences;
     if (checked.fault)
-        sentences << describeFault(trace, validation.stepOfFinding(), *checked.fault, checked.launch,
-                                   toQString(validation.location));
+        sentences << sentenceOn(trace, validation.stepOfFinding(), *checked.fault, checked.launch,
+                                toQString(validation.location));
     else if (validation.verdict() == Verdict::UndefinedInput)
         sentences << "All that it writes is poison or uninitialised.";
     if (const std::optional<protocol::Difference>& difference = checked.difference) {
@@ -129,22 +147,28 @@ Explanation explain(const Trace& trace, const Validation& validation) {
             .extent = extentOf(trace, validation)};
 }
 
-QString describeFault(const Trace& trace, int step, const protocol::Fault& fault, const Launch& launch,
-                      const QString& location) {
-    if (fault.kind == protocol::Fault::Kind::Unsupported || launch.groups.empty())
-        return "The interpreter does not know " + toQString(fault.message) + '.';
-    QString sentence = "Work-item " +
-                       toQString(protocol::nameOfWorkItem(fault.workItem, launch.groups, launch.groupSize)) +
-                       ' ' + toQString(fault.message);
-    const std::optional<CodeLine> line = lineOf(trace, step, fault.place).value_or(std::nullopt);
-    if (!location.isEmpty())
-        sentence += ", at " + location;
-    else if (line)
-        sentence +=
-            QString(", at `%1` in %2")
-                .arg(line->text.section(", !", 0, 0), (*shortNamesOf(trace.timeline()))(line->function));
-    return sentence +
-           (fault.kind == protocol::Fault::Kind::Endless ? ". It may be in an endless loop." : ".");
+QString describeFault(const Trace& trace, int step, const protocol::KernelExecuted& executed,
+                      const ReplayOptions& options) {
+    const std::optional<protocol::Fault>& fault = executed.fault;
+    return fault ? sentenceOn(trace, step, *fault, executed.launch,
+                              fault->isUndefinedBehaviour() ? sourceOf(trace, step, fault->place, options)
+                                                            : QString())
+                 : QString();
+}
+
+QString listWritten(const protocol::KernelExecuted& executed) {
+    constexpr std::size_t kValuesOfLine = 8;
+    std::string text;
+    for (const protocol::BufferContents& buffer : executed.buffers)
+        for (const protocol::BufferContents::Range& range : buffer.written)
+            for (std::size_t index = 0; index < range.values.size(); ++index) {
+                if (index % kValuesOfLine == 0)
+                    text += buffer.name + '[' + std::to_string(range.first + index) + "]:";
+                text += ' ' + range.values[index];
+                if ((index + 1) % kValuesOfLine == 0 || index + 1 == range.values.size())
+                    text += '\n';
+            }
+    return toQString(text);
 }
 
 } // namespace irscope::validate

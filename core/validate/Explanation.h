@@ -18,8 +18,11 @@ struct Explanation {
 
 Explanation explain(const Trace& trace, const Validation& validation);
 
-/// A sentence on what ended a run at that step. `location` may be empty.
-QString describeFault(const Trace& trace, int step, const protocol::Fault& fault, const Launch& launch,
-                      const QString& location);
+/// A sentence on what ended a run at that step early; empty if nothing did.
+QString describeFault(const Trace& trace, int step, const protocol::KernelExecuted& executed,
+                      const ReplayOptions& options);
+
+/// Lines such as "out[8]: 1 2 3".
+QString listWritten(const protocol::KernelExecuted& executed);
 
 } // namespace irscope::validate

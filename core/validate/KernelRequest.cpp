@@ -14,7 +14,6 @@ using protocol::IgcRecords;
 /// IGC has an address space for each resource: one of these, plus the resource's index.
 constexpr std::array<std::uint32_t, 4> kFirstAddressSpaces{0, 2 << 16, 3 << 16, 9 << 16};
 constexpr std::size_t kSamplerResource = 3;
-constexpr std::uint32_t kUsualIntelWave = 16;
 
 /// The number in the entry `!{!"key", i32 N}` of a list.
 std::optional<qlonglong> numberIn(const metadata::Nodes& nodes, const Node& list, const char* key) {
@@ -121,10 +120,9 @@ std::uint32_t annotatedBoundOf(const metadata::Module& module, const QString& ke
     return bound;
 }
 
-std::uint32_t usualWaveSizeOf(const Job& job) {
-    if (job.plan.target.isOf("amdgpu")) // RDNA's names are gfx1010 and up
-        return job.plan.target.processor().startsWith("gfx1") ? 32 : 64;
-    return job.plan.target.isOf("nvptx") ? 32 : kUsualIntelWave;
+/// RDNA's names are gfx1010 and up.
+std::uint32_t waveSizeOf(const Target& target) {
+    return !target.isOf("amdgpu") ? 0 : target.processor().startsWith("gfx1") ? 32 : 64;
 }
 
 } // namespace
@@ -135,7 +133,7 @@ Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& ke
     const metadata::Module first = TRY(metadata::moduleAfter(trace, range.first));
     protocol::KernelRequest request{
         .launch = {.kernel = toBytes(kernel)},
-        .waveSize = usualWaveSizeOf(trace.job()),
+        .waveSize = waveSizeOf(trace.job().plan.target),
         .largestGroup = annotatedBoundOf(first, kernel),
         .isOpenCl = std::ranges::any_of(
                         QStringList{"_Z13get_global_idj", "_Z17get_global_offsetj", "_Z12get_work_dimv"},

@@ -1,6 +1,5 @@
 #include "core/validate/Validation.h"
 
-#include "core/analysis/Functions.h"
 #include "core/protocol/Wire.h"
 #include "core/source/SourceMap.h"
 #include "core/trace/StepNames.h"
@@ -106,8 +105,7 @@ QString Validation::workItem() const {
                                  checked.launch.groups, checked.launch.groupSize));
 }
 
-QStringList kernelsOf(const Trace& trace) {
-    const Functions functions(trace);
+QStringList kernelsOf(const Functions& functions) {
     QStringList kernels = functions.all();
     kernels.removeIf([&](const QString& symbol) {
         return functions.roleOf(symbol) != Functions::Role::Kernel ||
@@ -119,7 +117,7 @@ QStringList kernelsOf(const Trace& trace) {
 Result<QString> findKernel(const Trace& trace, const QString& name) {
     if (!name.isEmpty())
         return findFunction(trace.timeline(), name);
-    const QStringList kernels = kernelsOf(trace);
+    const QStringList kernels = kernelsOf(Functions(trace));
     if (kernels.empty())
         return fail("the trace has no kernel",
                     "To run another function as if it were one, name it with --kernel.");
@@ -156,10 +154,13 @@ Result<Validation> validateKernel(const Trace& trace, const Options& options) {
     return validation;
 }
 
-Result<std::optional<Validation>> keptValidation(const Trace& trace, const QString& kernel) {
-    const std::optional<Artifact> kept = TRY(trace.artifact(kValidationArtifact, kernel));
-    std::optional<Validation> validation = kept ? protocol::decode<Validation>(kept->text) : std::nullopt;
-    return validation && fits(*validation, trace.timeline()) ? std::move(validation) : std::nullopt;
+Result<std::vector<Validation>> keptValidations(const Trace& trace) {
+    std::vector<Validation> validations;
+    for (const Artifact& kept : TRY(trace.artifacts(kValidationArtifact)))
+        if (std::optional<Validation> each = protocol::decode<Validation>(kept.text);
+            each && fits(*each, trace.timeline()))
+            validations.push_back(*std::move(each));
+    return validations;
 }
 
 Result<protocol::KernelExecuted> executeKernel(const Trace& trace, int step, const Options& options) {

@@ -1,6 +1,7 @@
 // Finds the first step after which a kernel computes something else, by running it on the CPU after each.
 #pragma once
 
+#include "core/analysis/Functions.h"
 #include "core/replay/Consent.h"
 #include "core/validate/KernelVersions.h"
 #include "core/validate/Launch.h"
@@ -62,7 +63,7 @@ struct Validation {
 };
 
 /// The symbols of the run's kernels.
-QStringList kernelsOf(const Trace& trace);
+QStringList kernelsOf(const Functions& functions);
 /// Takes any unambiguous part of a kernel's name. An empty one means the first kernel.
 Result<QString> findKernel(const Trace& trace, const QString& name);
 
@@ -71,7 +72,7 @@ Result<std::string> parseTolerance(const QString& text);
 
 /// The trace keeps the answer.
 Result<Validation> validateKernel(const Trace& trace, const Options& options);
-Result<std::optional<Validation>> keptValidation(const Trace& trace, const QString& kernel);
+Result<std::vector<Validation>> keptValidations(const Trace& trace);
 
 /// Runs the kernel once, as it is after the step. What the options leave open is as in the first launch of a
 /// validation.

@@ -164,4 +164,25 @@ std::optional<std::pair<QString, int>> WorkItemValues::firstDifference() const {
     return std::nullopt;
 }
 
+Result<QString> listValues(const Trace& trace, const Validation& validation) {
+    constexpr int kWidthOfValues = 24;
+    const WorkItemValues values = TRY(WorkItemValues::of(trace, validation));
+    QString listing;
+    for (const auto& [step, functions] :
+         {std::pair(validation.steps[validation.checked.lastGood], &values.before),
+          std::pair(validation.stepOfFinding(), &values.after)}) {
+        for (const FunctionValues& function : *functions) {
+            listing += QString("\nWork-item %1 in %2, after step %3:\n")
+                           .arg(validation.workItem(), function.function, QString::number(step));
+            const SharedBytes text =
+                TRY(trace.sharedText(*trace.timeline().versionAt(function.function, llvmIr(), step)));
+            const std::vector<std::string_view> lines = splitLines(*text);
+            for (const auto& [line, value] : function.lines)
+                listing += (value.isFirstDifference ? "> " : "  ") +
+                           value.value.rightJustified(kWidthOfValues) + toQString(lines[line]) + u'\n';
+        }
+    }
+    return listing;
+}
+
 } // namespace irscope::validate

@@ -30,4 +30,7 @@ struct WorkItemValues {
     std::optional<std::pair<QString, int>> firstDifference() const;
 };
 
+/// The lines that the work-item has run on either side, each after its value. Empty without a finding.
+Result<QString> listValues(const Trace& trace, const Validation& validation);
+
 } // namespace irscope::validate

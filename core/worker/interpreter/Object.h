@@ -55,10 +55,14 @@ public:
     void growTo(std::uint64_t size);
 
     std::uint64_t size() const { return size_; }
-    std::string_view bytes() const { return {reinterpret_cast<const char*>(bytes_.data()), size_}; }
+    std::string_view bytes() const { return bytesAt(0, size_); }
     bool equals(const Object& other) const;
 
     /// In these, `at` counts through all copies.
+    std::string_view bytesAt(std::uint64_t at, std::uint64_t count) const {
+        return {reinterpret_cast<const char*>(bytes_.data()) + at, count};
+    }
+
     Value load(std::uint64_t at, Scalar type) const {
         const Bits mask = type.mask();
         if (marks_.empty())

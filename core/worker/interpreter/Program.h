@@ -177,7 +177,8 @@ struct Function {
     std::optional<Size3> requiredGroupSize;
     std::uint32_t smallestGroup = 1;
     std::uint32_t largestGroup = protocol::kMostWorkItemsOfGroup;
-    std::uint32_t waveSize = 0;
+    std::uint32_t waveSize = 0;              ///< 0 if that is left to the device
+    std::uint32_t usualWaveSize = 0;         ///< for when the device is not known either
     std::uint64_t hiddenArgumentsOffset = 0; ///< in AMD's kernarg segment
     unsigned codeObjectVersion = 5;
     std::optional<std::uint32_t> ldsKernelId;

@@ -24,6 +24,18 @@ bool involvesWideIntegers(const llvm::Instruction& instruction) {
                         [](const llvm::Value* operand) { return isWideInteger(*operand->getType()); });
 }
 
+/// Of an `extractelement` or an `insertelement`, if it is a constant within the vector.
+std::optional<std::uint32_t> constantIndexOf(const llvm::Instruction& instruction) {
+    if (!llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction))
+        return std::nullopt;
+    const auto* index =
+        llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getOperand(0)->getType());
+    return index != nullptr && vector != nullptr && index->getValue().ult(vector->getNumElements())
+               ? std::optional<std::uint32_t>(index->getZExtValue())
+               : std::nullopt;
+}
+
 /// The name in the table of operations.
 std::string operationOf(const llvm::Instruction& instruction) {
     if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
@@ -110,6 +122,13 @@ bool FunctionLowering::lowerMove(const llvm::Instruction& instruction) {
                                : std::cmp_less(index, left.count) ? left.slice(index, 1)
                                                                   : right.slice(index - left.count, 1));
         emit("concatenate", std::move(elements));
+    } else if (const std::optional<std::uint32_t> index = constantIndexOf(instruction)) {
+        const bool inserts = llvm::isa<llvm::InsertElementInst>(instruction);
+        const std::uint32_t count = inserts ? operand(1).count : current_.result.count;
+        const std::uint32_t end = (*index + 1) * count;
+        emit("concatenate", inserts ? std::vector{operand(0).slice(0, end - count), operand(1),
+                                                  operand(0).slice(end, operand(0).count - end)}
+                                    : std::vector{operand(0).slice(end - count, count)});
     } else if (llvm::isa<llvm::BitCastInst>(instruction)) {
         emit("repack", {operand(0)});
     } else {
@@ -226,7 +245,12 @@ void FunctionLowering::lowerCall(const llvm::CallBase& call) {
         emit("llvm.memcpy", {copy, std::exchange(operands[index], copy), bytes});
     }
     operands.insert(operands.begin(), operandOf(*call.getCalledOperand()));
-    emit("call", std::move(operands));
+    emit("call", operands);
+    if (call.getType()->isFPOrFPVectorTy() && (call.hasNoNaNs() || call.hasNoInfs())) {
+        operands.front() = current_.result;
+        std::erase_if(operands, [](const Operand& operand) { return !operand.type.isFloat(); });
+        applyFloatingPointFlags(call, emit("first operand", std::move(operands)));
+    }
 }
 
 /// LLVM's SPIR-V back end wraps instructions in intrinsics, to carry their types through instruction

@@ -75,6 +75,9 @@ void describeLaunchBounds(const llvm::Function& source, Function& function) {
     function.waveSize = features.contains("+wavefrontsize64")   ? 64
                         : features.contains("+wavefrontsize32") ? 32
                                                                 : 0;
+    const llvm::Triple triple(compat::tripleOf(*source.getParent()));
+    const bool isRdna = source.getFnAttribute("target-cpu").getValueAsString().take_front(4) == "gfx1";
+    function.usualWaveSize = triple.isNVPTX() || isRdna ? 32 : triple.isAMDGCN() ? 64 : 16;
     for (const std::uint32_t size : numbersInMetadata(source, "intel_reqd_sub_group_size"))
         function.waveSize = size;
 }

@@ -124,7 +124,9 @@ bool Judge::isWithinTolerance(Place place, Value expected, Value actual, Scalar 
             allowed += kRelativeErrorAllowed * size + smallestNormal(type);
     }
     // Zeros of different signs are no distance apart.
-    return distance == 0 ? allowed > 0 || tolerance_ || spread != spreads_.end() : distance <= allowed;
+    return distance == 0 ? allowed > 0 || tolerance_ || (signature_.hasFastMath() && !isExact_) ||
+                               spread != spreads_.end()
+                         : distance <= allowed;
 }
 
 protocol::Difference Judge::describe(Place place, Scalar type, const Object& actual) const {

@@ -100,8 +100,8 @@ std::vector<Launches::Geometry> Launches::geometries() const {
          {{1, 1, 1}, {16, 16, 1}},
          {{1, 1, 1}, {8, 8, 1}},
          {{1, 2, 1}, {32, 8, 1}},
-         {{2, 2, 1}, {32, 1, 1}},
-         {{2, 2, 1}, {1, 32, 1}},
+         {{2, 2, 1}, {64, 1, 1}},
+         {{2, 2, 1}, {1, 64, 1}},
          {{1, 1, 1}, {32, 32, 1}},
          {{2, 2, 1}, {4, 4, 1}}},
         {{{2, 2, 2}, {4, 4, 2}}, {{1, 1, 1}, {8, 8, 4}}, {{1, 1, 1}, {4, 4, 4}}}};
@@ -128,6 +128,8 @@ std::vector<Launches::Geometry> Launches::geometries() const {
     std::ranges::for_each(usual.at(dimensions - 1), add);
     if (dimensions == 3)
         std::ranges::for_each(usual[1], add);
+    else if (dimensions == 2 && signature_.platform().isIgc)
+        add(usual[0].front());
     if (all.empty())
         all.push_back({.groups = {1, 1, 1}, .groupSize = {signature_.largestGroup(), 1, 1}});
     return all;
@@ -189,6 +191,8 @@ Launch Launches::launchOf(const Geometry& geometry, std::uint32_t round) const {
                                                                  : std::min<Bits>(integer, 1))};
             argument.fill = Fill::Numbers;
         }
+        if (input.kind == Input::Kind::Number)
+            argument.type = type.element();
     }
     return launch;
 }
@@ -271,8 +275,10 @@ Case Launches::first() {
          std::exchange(known, localIds_ << 3 | groupIds_) != (localIds_ << 3 | groupIds_);)
         scout = probe(launchOf(geometries().front(), 0), kInstructionsOfQuickLaunch / 4,
                       kMostBytesOfFirstLaunch, /*findsRaces=*/false);
-    if (scout.written > 0)
+    if (scout.written > 0 && !scout.expected.fault)
         dropIdleDimensions(scout);
+    else if (signature_.platform().isIgc)
+        dimensions_ = std::min(dimensions_, 2U);
 
     Failures failures;
     std::optional<Launch> slow;

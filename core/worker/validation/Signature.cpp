@@ -99,8 +99,10 @@ Signature::Signature(const Program& program, const protocol::KernelRequest& requ
     : kernel_(program.kernel), parameterCount_(std::min<std::size_t>(
                                    kernel_->parameters.size(), request.igc.explicitArguments.value_or(~0U))),
       largestGroup_(std::min(kernel_->largestGroup, request.largestGroup != 0 ? request.largestGroup : ~0U)),
-      platform_{.waveSize = std::clamp<std::uint32_t>(
-                    kernel_->waveSize != 0 ? kernel_->waveSize : request.waveSize, 1, kMostLanes),
+      platform_{.waveSize = std::clamp<std::uint32_t>(kernel_->waveSize != 0  ? kernel_->waveSize
+                                                      : request.waveSize != 0 ? request.waveSize
+                                                                              : kernel_->usualWaveSize,
+                                                      1, kMostLanes),
                 .isIgc = request.isIgc,
                 .igc = request.igc,
                 .hasLibclcArguments = request.isOpenCl} {

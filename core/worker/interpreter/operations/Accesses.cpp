@@ -1,6 +1,8 @@
 // Addresses, loads, stores and atomics.
 #include "core/worker/interpreter/operations/Accesses.h"
 
+#include "core/worker/interpreter/Arguments.h"
+
 namespace irscope::worker::interpreter {
 namespace {
 
@@ -50,7 +52,9 @@ bool isUsable(Wave& wave, const Instruction& instruction, const Operand& pointer
     const Register& addresses = wave.in(pointer);
     if (((addresses.undefLanes | addresses.poisonLanes) & only(lane)) != 0 && !addressIn(wave, pointer, lane))
         return false;
-    if ((addresses.bits[lane] & (instruction.alignment - 1)) == 0)
+    // What IGC says of the alignment of an offset into a binding, it does not rely on.
+    if ((addresses.bits[lane] & (instruction.alignment - 1)) == 0 ||
+        (wave.run.platform.isIgc && pointer.addressSpace >= kFirstIgcBinding))
         return true;
     wave.fault(lane, Fault::Kind::Misaligned,
                "accesses " + wave.describe(pointer, lane) + ", which is not aligned to " +
@@ -152,11 +156,8 @@ void copyBytes(Wave& wave, const Instruction& instruction) {
         if (to.object == nullptr)
             continue;
         wave.noteAccess(lane, from, Use::Read);
-        if (wave.run.options.findsRaces && to.object->kind < Object::Kind::Private)
-            wave.noteAccess(lane, to, Use::Write,
-                            from.object->kind == Object::Kind::Private ||
-                                to.object->bytes().substr(to.at, to.bytes) !=
-                                    from.object->bytes().substr(from.at, from.bytes));
+        wave.noteAccess(lane, to, Use::Write,
+                        to.object->bytesAt(to.at, to.bytes) != from.object->bytesAt(from.at, from.bytes));
         to.object->copy(to.at, *from.object, from.at, from.bytes);
     }
 }

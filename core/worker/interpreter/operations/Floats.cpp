@@ -86,6 +86,8 @@ void addFloatArithmetic(Table& table) {
                                                 : x.blurred(fused(x), product);
                 }),
                 0.5F);
+    // The result of a call and then its arguments, for the fast-math flags of the call to act on.
+    table["first operand"] = each([](Element& x) { return x.u(0); });
     table["llvm.canonicalize"] = each([](Element& x) { return x.f(0); });
     table["llvm.ldexp"] = each([](Element& x) {
         return std::ldexp(x.f(0), static_cast<int>(std::clamp<std::int64_t>(x.s(1), -5000, 5000)));

@@ -126,6 +126,9 @@ bool resolveBuiltIn(std::string_view symbol, Instruction& call) {
         call.name = symbol;
         return resolveOpenClBuiltIn(std::string(symbol.substr(0, length)), call);
     }
+    // The name of a structure in a suffix has dots of its own.
+    for (const std::string_view kind : {"struct.", "class.", "union."})
+        symbol = symbol.substr(0, symbol.find(kind));
     for (std::string name(symbol); !adopt(name, call); name.resize(name.rfind('.')))
         if (name.find('.') == std::string::npos || !isTypeSuffix(name.substr(name.rfind('.') + 1)))
             return false;
