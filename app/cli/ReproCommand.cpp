@@ -1,6 +1,7 @@
 // irscope repro
 #include "app/cli/Output.h"
 #include "core/repro/Export.h"
+#include "core/repro/WrongCode.h"
 #include "core/support/Interruption.h"
 #include "core/trace/StepNames.h"
 
@@ -17,12 +18,16 @@ public:
 
     void declare(Syntax& syntax) override {
         syntax.required("TRACE", path_, kTraceHelp);
-        syntax.optional("STEP", step_, "a number, `last`, or PASS[#N]; default: the step that failed");
+        syntax.optional(
+            "STEP", step_,
+            "a number, `last`, or PASS[#N]; default: the step that failed, or that `validate` has blamed");
         syntax.required("-o,--output", options_.destination,
                         "a folder, or an archive: .zip, .tar.gz, .tar.xz, ...");
         syntax.flag("--reduce", options_.reduces, "make it as small as can be; Ctrl-C keeps the best so far");
         syntax.optional("--test", options_.testCommand,
                         "what to reproduce is that this command fails; {} stands for the output");
+        syntax.optional("--kernel", options_.kernel,
+                        "whose wrong code to export, if `validate` has found several");
         syntax.flag("-f,--force", options_.overwrites, "overwrite without asking");
         trust_.declare(syntax);
     }
@@ -30,7 +35,12 @@ public:
     Result<ExitStatus> execute() override {
         const Trace trace = TRY(Trace::open(path_));
         options_.permit = trust_.permitFor(trace);
-        const std::optional<int> failed = trace.timeline().failedStep();
+        options_.kernel = TRY(findFunction(trace.timeline(), options_.kernel));
+        std::optional<int> failed = trace.timeline().failedStep();
+        for (const validate::Validation& alarm : TRY(repro::alarmsOf(trace)))
+            if (!failed && options_.testCommand.isEmpty() &&
+                (options_.kernel.isEmpty() || options_.kernel == alarm.kernel()))
+                failed = alarm.stepOfFinding();
         if (step_.isEmpty() && !failed && options_.testCommand.isEmpty())
             return fail("no step of this run failed",
                         "Name the step to reproduce. `irscope steps --changed` lists them.");

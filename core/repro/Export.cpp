@@ -8,6 +8,7 @@
 #include "core/repro/Reduction.h"
 #include "core/repro/Report.h"
 #include "core/repro/Sameness.h"
+#include "core/repro/WrongCode.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
@@ -20,6 +21,7 @@ namespace {
 using Scope = Recipe::Scope;
 
 constexpr const char* kTraceFile = "trace.irscope";
+constexpr const char* kAfterFile = "after.ll";
 constexpr const char* kDumpFolder = "dumps";
 
 bool isNarrow(const Recipe& recipe) {
@@ -33,10 +35,21 @@ bool readsIr(const Recipe& recipe) {
 /// Only what an earlier export wrote. The trace may be the very one that is open, and is replaced in one
 /// move.
 void removeEarlierExport(const QDir& folder) {
-    for (const QString& name : folder.entryList(
-             {"input.*", "before.*", "prepared.ll", "optimized.ll", "reduced.*", kExpectedFile}, QDir::Files))
+    for (const QString& name :
+         folder.entryList({"input.*", "before.*", "prepared.ll", "optimized.ll", "reduced.*", kExpectedFile,
+                           kAfterFile, kComparisonFile, kLaunchFile, kHarnessFile, kValuesFile},
+                          QDir::Files))
         if (folder.exists(kScriptFile) && folder.exists(kReportFile))
             QFile::remove(folder.filePath(name));
+}
+
+Result<std::optional<validate::Validation>> alarmAt(const Trace& trace, int step,
+                                                    const ExportOptions& options) {
+    for (validate::Validation& alarm : TRY(alarmsOf(trace)))
+        if (alarm.stepOfFinding() == step && options.testCommand.isEmpty() &&
+            (options.kernel.isEmpty() || alarm.kernel() == options.kernel))
+            return std::move(alarm);
+    return std::nullopt;
 }
 
 class Exporter {
@@ -49,6 +62,8 @@ public:
         options_.onActivity("Fetching the module before the step");
         materials_ = TRY(gatherMaterials(trace_, step_, replay_));
         options_.onActivity("Looking for the narrowest command");
+        if (std::optional<validate::Validation> alarm = TRY(alarmAt(trace_, step_, options_)))
+            return findWrongCode(*std::move(alarm));
         const std::optional<Reproduction> found =
             TRY(laboratory_.firstOf(materials_.recipes, [&](const Recipe& recipe) {
                 // A test is about the final output, and there is no reducer for machine code.
@@ -86,9 +101,14 @@ public:
             notes_ << "It was not reduced: only clang on the source repeats it, and irscope reduces only IR.";
         else if (options_.reduces && isFound_)
             TRY(reduceIt());
+        if (wrongCode_)
+            TRY(finishWrongCode());
 
         options_.onActivity("Writing the test");
-        ReportFacts facts{.step = step_, .recipe = best_.recipe, .expectation = best_.expectation};
+        ReportFacts facts{.step = step_,
+                          .recipe = best_.recipe,
+                          .expectation = best_.expectation,
+                          .wrongCode = wrongCode_ ? wrongCode_->expectedAndActual() : QString()};
         TRY(tryIgcOpt(facts));
         const LitTest test = TRY(makeTest(facts));
         TRY(saveFile(folder_.filePath(kTestFile), test.text));
@@ -103,7 +123,7 @@ public:
         facts.files =
             folder_.entryList(QDir::AllEntries | QDir::NoDotAndDotDot)
                 .filter(QRegularExpression(
-                    R"(\A(input|before|prepared|optimized|reduced|expected|run|test|trace|include|dumps)\b)"));
+                    R"(\A(input|before|after|compare|launch|harness|values|prepared|optimized|reduced|expected|run|test|trace|include|dumps)\b)"));
         TRY(saveFile(folder_.filePath(kReportFile), TRY(reportFor(trace_, facts)).toStdString()));
         return Exported{.reproduced = check.verdict == 0, .verdict = facts.verdict, .notes = notes_};
     }
@@ -111,22 +131,41 @@ public:
 private:
     bool hasFailed() const { return trace_.timeline().steps()[step_].failed(); }
     bool usesOcloc() const { return best_.recipe.job.runsFixedPipeline(); }
-    QString title() const { return headlineOf(trace_, step_) + ", with " + trace_.run().compiler() + u'.'; }
+    QString title() const {
+        return headlineOf(trace_, step_, wrongCode_.has_value()) + ", with " + trace_.run().compiler() + u'.';
+    }
+
+    Result<> findWrongCode(validate::Validation alarm) {
+        std::vector<Recipe> recipes = materials_.recipes;
+        for (Recipe& recipe : recipes)
+            if (recipe.scope == Scope::OnePass && materials_.before)
+                recipe.job = withInput(recipe.job, *materials_.before);
+        const std::optional<Reproduction> found =
+            TRY(wrongCode_.emplace(trace_, std::move(alarm), laboratory_, options_.stop).find(recipes));
+        if (!found)
+            return fail("no tool that runs this pass by itself gives the wrong code again",
+                        "Send the trace, which holds the validation, or export the step before it.");
+        best_ = *found;
+        isFound_ = true;
+        return {};
+    }
+
+    Result<> finishWrongCode() {
+        options_.onActivity("Trying the kernel under lli");
+        TRY(wrongCode_->finish(best_));
+        notes_ << wrongCode_->note();
+        TRY(saveFile(folder_.filePath(kAfterFile), wrongCode_->after()));
+        return writeScript();
+    }
 
     Result<> writeScript() {
-        TRY(writeInput(best_.recipe.job.input, folder_.path()));
         if (best_.expectation.kind == Expectation::Kind::SameOutput) {
             static const QRegularExpression comment("//.*");
             const std::string& output = best_.observation.output;
             TRY(saveFile(folder_.filePath(kExpectedFile),
                          usesOcloc() ? toQString(output).remove(comment).toStdString() : output));
         }
-        const QString script = folder_.filePath(kScriptFile);
-        TRY(saveFile(script,
-                     scriptFor(best_.recipe, best_.expectation, trace_.run(), title()).toStdString()));
-        QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner | QFile::ExeGroup |
-                                          QFile::ExeOther);
-        return {};
+        return repro::writeScript(best_.recipe, best_.expectation, trace_.run(), title(), folder_.path());
     }
 
     /// LLVM's maintainers ask for this, whatever narrower command there is.
@@ -187,6 +226,8 @@ private:
     }
 
     Result<LitTest> makeTest(const ReportFacts& facts) {
+        if (wrongCode_)
+            return testOfWrongCode(best_.recipe, title() + " It fails until that is fixed.");
         if (hasFailed() || !options_.testCommand.isEmpty()) {
             const bool prefersPass = facts.igcOptRepeatsIt == true && !options_.reduces;
             Recipe recipe = prefersPass && facts.igcOpt ? *facts.igcOpt : best_.recipe;
@@ -247,6 +288,7 @@ private:
     Materials materials_;
     Reproduction best_;
     std::optional<Reproduction> alone_; ///< of IGC's pass through igc_opt
+    std::optional<WrongCode> wrongCode_;
     bool isFound_ = false;
     QStringList notes_;
 };
@@ -259,9 +301,11 @@ Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options
     if (trace.timeline().passOf(step).isLate())
         return fail("a pass of the finalizer cannot be run by itself",
                     "Export the step that holds it, EmitPass.");
-    if (options.reduces && options.testCommand.isEmpty() && !trace.timeline().steps()[step].failed())
-        return fail("there is nothing to reduce: this step did not fail",
-                    "Say with --test COMMAND what is wrong with the output.");
+    if (options.reduces && options.testCommand.isEmpty() && !trace.timeline().steps()[step].failed() &&
+        !TRY(alarmAt(trace, step, options)))
+        return fail(
+            "there is nothing to reduce: this step did not fail",
+            "Say with --test COMMAND what is wrong with the output, or let `irscope validate` find that.");
     if (const std::optional<TestChoice>& test = trace.job().test;
         test && trace.timeline().passOf(0).unitKind == UnitKind::None)
         return fail("there is nothing to reproduce: the test's RUN line has no steps",

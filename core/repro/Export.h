@@ -10,6 +10,7 @@ struct ExportOptions {
     bool overwrites = false; ///< the user has agreed to that
     bool reduces = false;
     QString testCommand; ///< if set, "the same" means that it fails; `{}` stands for the output
+    QString kernel;      ///< which one, if validations have blamed the step for several; empty for the first
     Permit permit;
 
     std::stop_token stop;          ///< abandons the export
@@ -28,6 +29,7 @@ struct Exported {
 /// Whether an export would replace something. An empty folder is free.
 bool isTaken(const QString& destination);
 
+/// If a kept validation blames the step, and there is no test, it is a reproducer of that wrong code.
 Result<Exported> exportReproducer(const Trace& trace, int step, const ExportOptions& options);
 
 } // namespace irscope::repro

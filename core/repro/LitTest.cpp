@@ -79,6 +79,12 @@ LitTest testOfFailure(const Recipe& recipe, const QString& title) {
     return {.text = assemble(recipe.job, title, runLine(recipe.job), {})};
 }
 
+LitTest testOfWrongCode(const Recipe& recipe, const QString& title) {
+    return {.text = assemble(recipe.job, title,
+                             runLine(recipe.job) + " > %t.ll\n; RUN: sh %S/" + kComparisonFile + " %s %t.ll",
+                             {})};
+}
+
 Result<LitTest> testOfOutput(const Reproduction& reproduction, const std::string& before,
                              const QStringList& functions, const QString& title,
                              const std::stop_token& stop) {
@@ -101,14 +107,16 @@ Result<LitTest> testOfOutput(const Reproduction& reproduction, const std::string
 
 std::string litConfiguration(const Job& job, const RunInfo& run) {
     return QString(R"py(# Lets `lit test.ll` run in this folder.
+import os
 import shutil
 
 import lit.formats
 
 config.name = "reproducer"
 config.test_format = lit.formats.ShTest()
+config.environment["PATH"] = os.environ["PATH"]
 config.suffixes = [".ll"]
-config.excludes = ["input.ll", "before.ll", "prepared.ll", "optimized.ll", "reduced.ll", "dumps"]
+config.excludes = ["input.ll", "before.ll", "prepared.ll", "optimized.ll", "reduced.ll", "after.ll", "harness.ll", "dumps"]
 
 alternatives: dict[str, list[str]] = {tool: [tool + "-%1", tool] for tool in ("clang", "opt", "llc", "llvm-as", "FileCheck")}
 alternatives["igc_opt"] = ["igc_opt", "%2"]

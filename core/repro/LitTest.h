@@ -16,6 +16,9 @@ struct LitTest {
 /// It fails, as a regression test does until its bug is fixed.
 LitTest testOfFailure(const Recipe& recipe, const QString& title);
 
+/// It fails as long as the kernel computes something else after the pass.
+LitTest testOfWrongCode(const Recipe& recipe, const QString& title);
+
 /// It checks what the recipe's pass did to the functions. It is run, with and without that pass.
 Result<LitTest> testOfOutput(const Reproduction& reproduction, const std::string& before,
                              const QStringList& functions, const QString& title, const std::stop_token& stop);

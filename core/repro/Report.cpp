@@ -4,6 +4,7 @@
 #include "core/engines/clang/Build.h"
 #include "core/job/IrFacts.h"
 #include "core/protocol/BuildId.h"
+#include "core/repro/Markdown.h"
 #include "core/repro/ModuleText.h"
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
@@ -15,26 +16,7 @@
 namespace irscope::repro {
 namespace {
 
-constexpr int kMaxQuotedLines = 60;
-
-/// More backticks than the text has in a row.
-QString fenceFor(const QString& text, int atLeast) {
-    QString fence(atLeast, u'`');
-    while (text.contains(fence))
-        fence += u'`';
-    return fence;
-}
-
-QString code(const QString& text) {
-    const QString padding = text.contains(u'`') ? " " : "";
-    return fenceFor(text, 1) + padding + text.simplified() + padding + fenceFor(text, 1);
-}
-
-QString block(const QString& text, const QString& language = {}) {
-    const QStringList lines = text.trimmed().split(u'\n');
-    return fenceFor(text, 3) + language + u'\n' + lines.mid(0, kMaxQuotedLines).join(u'\n') +
-           (lines.size() > kMaxQuotedLines ? "\n...\n" : "\n") + fenceFor(text, 3);
-}
+constexpr const char* kWrongCodeAfter = "Wrong code after";
 
 QString kindOf(Status status) {
     switch (status) {
@@ -102,6 +84,8 @@ QString commandFor(const Recipe& recipe, const RunInfo& run) {
 
 QString expectedAndActual(const Trace& trace, const ReportFacts& facts, const protocol::StepLog& log) {
     const Step& step = trace.timeline().steps()[facts.step];
+    if (!facts.wrongCode.isEmpty())
+        return facts.wrongCode;
     if (facts.expectation.kind == Expectation::Kind::TestFails)
         return "## Expected\n\nThis test of the output passes:\n\n" +
                block(facts.expectation.testCommand, "sh") + "\n\n## Actual\n\nIt fails.";
@@ -129,8 +113,9 @@ QString expectedAndActual(const Trace& trace, const ReportFacts& facts, const pr
 
 } // namespace
 
-QString headlineOf(const Trace& trace, int step) {
-    return kindOf(trace.timeline().steps()[step].status) + u' ' + describeStep(trace.timeline(), step);
+QString headlineOf(const Trace& trace, int step, bool isWrongCode) {
+    return (isWrongCode ? kWrongCodeAfter : kindOf(trace.timeline().steps()[step].status)) + u' ' +
+           describeStep(trace.timeline(), step);
 }
 
 QString withoutPrivatePaths(QString text, const Job& job) {
@@ -155,8 +140,10 @@ QString withoutPrivatePaths(QString text, const Job& job) {
 
 Result<QString> reportFor(const Trace& trace, const ReportFacts& facts) {
     const protocol::StepLog log = TRY(trace.log(facts.step));
-    QStringList parts{"# " + kindOf(trace.timeline().steps()[facts.step].status) + u' ' +
-                          code(describeStep(trace.timeline(), facts.step)),
+    QStringList parts{"# " +
+                          (facts.wrongCode.isEmpty() ? kindOf(trace.timeline().steps()[facts.step].status)
+                                                     : kWrongCodeAfter) +
+                          u' ' + code(describeStep(trace.timeline(), facts.step)),
                       "- " + factsOf(trace, facts.step).join("\n- "),
                       "## To reproduce",
                       "Run `./run.sh`, or by hand, " + describe(facts.recipe.scope) + u':',

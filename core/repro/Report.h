@@ -13,13 +13,14 @@ struct ReportFacts {
     Expectation expectation;
     std::optional<Recipe> igcOpt;        ///< the one pass, where `recipe` is all of IGC
     std::optional<bool> igcOptRepeatsIt; ///< unset if that was not tried
+    QString wrongCode; ///< for such a reproducer, the sections on what was expected and what happened
     QString verdict;
     QStringList notes;
     QStringList files;
 };
 
 /// "Crash in sroa on blur"
-QString headlineOf(const Trace& trace, int step);
+QString headlineOf(const Trace& trace, int step, bool isWrongCode = false);
 
 Result<QString> reportFor(const Trace& trace, const ReportFacts& facts);
 

@@ -10,9 +10,7 @@ using Expected = Expectation::Kind;
 Result<Observation> Laboratory::run(const Recipe& recipe, const Expectation& expectation,
                                     const QStringList& environment) {
     TRY(folder_.check());
-    TRY(writeInput(recipe.job.input, folder_.path()));
-    TRY(saveFile(folder_.filePath(kScriptFile),
-                 scriptFor(recipe, expectation, trace_.run(), "A trial.").toStdString()));
+    TRY(writeScript(recipe, expectation, trace_.run(), "A trial.", folder_.path()));
     return runScript(folder_.path(), options_.stop, environment);
 }
 

@@ -116,7 +116,7 @@ QString samePlaceInIgc(const Expectation& expectation) {
            sameDump + "\n        fi";
 }
 
-QString conditionOf(const Expectation& expectation, bool usesOcloc) {
+QString conditionOf(const Expectation& expectation, const QString& input, bool usesOcloc) {
     QStringList conditions;
     switch (expectation.kind) {
     case Expected::Anything: conditions << "true"; break;
@@ -133,6 +133,14 @@ QString conditionOf(const Expectation& expectation, bool usesOcloc) {
         conditions << R"([ "$status" -eq 0 ])"
                    << "! sh -c " + shellQuoted(withPlaceholderAsArgument(expectation.testCommand)) +
                           " sh \"$work/output\" >>log 2>&1";
+        break;
+    case Expected::WrongCode:
+        conditions << R"([ "$status" -eq 0 ])"
+                   << QString(R"({ sh "$here/%1" %2 output >>log 2>&1; compared=$?; })")
+                          .arg(kComparisonFile, shellQuoted(input))
+                   << R"({ [ "$compared" -ne 2 ] || { tail -n 1 log >&2; exit 2; }; })"
+                   << R"([ "$compared" -eq 1 ])"
+                   << "cat log";
         break;
     }
     if (expectation.status)
@@ -171,7 +179,7 @@ QString scriptFor(const Recipe& recipe, const Expectation& expectation, const Ru
     text += kRun + compileFunction(calls, job, expectation);
     if (usesOcloc && (observes || expectation.lastDump || !expectation.frames.isEmpty()))
         text += kPlacesInIgc;
-    text += "\nis_the_same() {\n    " + conditionOf(expectation, usesOcloc) +
+    text += "\nis_the_same() {\n    " + conditionOf(expectation, job.input.path, usesOcloc) +
             "\n}\n\ncompile 2>>log\nstatus=$?\necho \"$status\" >status\n";
     if (usesOcloc && observes)
         text += "frames >frames\nlast_dump >last-dump\n";
@@ -183,6 +191,21 @@ else
     exit 1
 fi
 )sh";
+}
+
+Result<> writeScript(const Recipe& recipe, const Expectation& expectation, const RunInfo& run,
+                     const QString& title, const QString& folder) {
+    TRY(writeInput(recipe.job.input, folder));
+    std::vector<protocol::File> files = expectation.files;
+    files.push_back({.name = kScriptFile, .bytes = scriptFor(recipe, expectation, run, title).toStdString()});
+    for (const protocol::File& file : files) {
+        const QString path = QDir(folder).filePath(toQString(file.name));
+        TRY(saveFile(path, file.bytes));
+        if (path.endsWith(".sh"))
+            QFile::setPermissions(path, QFile::permissions(path) | QFile::ExeOwner | QFile::ExeGroup |
+                                            QFile::ExeOther);
+    }
+    return {};
 }
 
 QString pathForScripts() {
@@ -214,7 +237,7 @@ Result<Observation> runScript(const QString& folder, const std::stop_token& stop
                        .status = read("status").toInt(),
                        .seconds = static_cast<double>(clock.elapsed()) / 1000,
                        .log = read("log"),
-                       .messages = read("said").trimmed(),
+                       .messages = read("messages").trimmed(),
                        .output = contentOf(work.filePath("output")),
                        .frames = read("frames"),
                        .lastDump = read("last-dump").trimmed()};

@@ -7,7 +7,7 @@ namespace irscope::repro {
 
 /// What "the same" means.
 struct Expectation {
-    enum class Kind : std::uint8_t { Anything, Crash, Hang, Error, SameOutput, TestFails };
+    enum class Kind : std::uint8_t { Anything, Crash, Hang, Error, SameOutput, TestFails, WrongCode };
 
     Kind kind = Kind::Anything;
     int timeLimitSeconds = 60;
@@ -21,15 +21,21 @@ struct Expectation {
     qint64 librarySize = 0;
     std::optional<QString> lastDump;
 
-    QString testCommand; ///< with `{}` for the output
+    QString testCommand;               ///< with `{}` for the output
+    std::vector<protocol::File> files; ///< that the script needs beside it, `kComparisonFile` first
 };
 
 inline constexpr const char* kScriptFile = "run.sh";
+inline constexpr const char* kComparisonFile = "compare.sh";
 inline constexpr const char* kExpectedFile = "expected.txt";
 
 /// `title` says what it repeats.
 QString scriptFor(const Recipe& recipe, const Expectation& expectation, const RunInfo& run,
                   const QString& title);
+
+/// Writes the recipe's input, the script and the files that it needs into a folder.
+Result<> writeScript(const Recipe& recipe, const Expectation& expectation, const RunInfo& run,
+                     const QString& title, const QString& folder);
 
 /// With the user's `{}` standing for the script's first argument.
 QString withPlaceholderAsArgument(QString command);
