@@ -9,15 +9,39 @@ namespace {
 
 constexpr int kBlameWidth = 21;
 
+/// With room for the mark of the first difference, and for the gap after the column.
+int widthOf(const validate::WorkItemValues& values) {
+    constexpr qsizetype kWidestValue = 28;
+    qsizetype width = 0;
+    for (const std::vector<validate::FunctionValues>* side : {&values.before, &values.after})
+        for (const validate::FunctionValues& function : *side)
+            for (const auto& [line, value] : function.lines)
+                width = std::max(width, value.value.size());
+    return static_cast<int>(std::min(width, kWidestValue)) + 3;
+}
+
+const validate::FunctionValues* valuesOf(const std::vector<validate::FunctionValues>& side,
+                                         const Change& version) {
+    const auto found = std::ranges::find(side, version.text, &validate::FunctionValues::text);
+    return found != side.end() ? &*found : nullptr;
+}
+
+QString valueMarginAt(const validate::FunctionValues* function, int line) {
+    if (function == nullptr || !function->lines.contains(line))
+        return {};
+    const validate::LineValue& value = function->lines.at(line);
+    return (value.isFirstDifference ? "▶ " : "  ") + value.value;
+}
+
 } // namespace
 
 int DiffMargins::Wanted::width() const {
     return (blame ? kBlameWidth : 0) + (pressure ? kPressureWidth + 1 : 0) +
-           (divergence ? kDivergenceWidth + 1 : 0);
+           (divergence ? kDivergenceWidth + 1 : 0) + (values ? widthOf(*values) : 0);
 }
 
-Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section> sections, Wanted wanted,
-                                    const std::stop_token& stop) {
+Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section> sections,
+                                    const Wanted& wanted, const std::stop_token& stop) {
     const Timeline& timeline = trace.timeline();
     DiffMargins margins;
     margins.wanted_ = wanted;
@@ -31,6 +55,9 @@ Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section>
             version = version != nullptr ? version : timeline.codeAt(part.name, step);
             if (!part.isCode() || version == nullptr || stop.stop_requested())
                 continue;
+            if (wanted.values)
+                own.values[side] =
+                    valuesOf(side == Before ? wanted.values->before : wanted.values->after, *version);
             if (wanted.blame)
                 own.blame[side] = TRY(history::blame(trace, part.name, step, stop));
             own.pressure[side] = wanted.pressure ? Pressure::of(trace, *version).value_or(nullptr) : nullptr;
@@ -65,6 +92,10 @@ DiffEditor::Notes DiffMargins::notes(const Trace& trace) const {
     if (wanted_.divergence)
         add(kDivergenceWidth + 1, [](const OfSection& own, Side side, int line) {
             return own.divergence[side] ? divergenceMarginAt(*own.divergence[side], line) : QString();
+        });
+    if (wanted_.values)
+        add(widthOf(*wanted_.values), [owner = wanted_.values](const OfSection& own, Side side, int line) {
+            return valueMarginAt(own.values[side], line);
         });
     return notes;
 }

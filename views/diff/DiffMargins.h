@@ -1,9 +1,10 @@
-// The facts beside each line of a diff: blame, pressure and divergence.
+// The facts beside each line of a diff: blame, pressure, divergence, and a work-item's values.
 #pragma once
 
 #include "core/diff/Comparison.h"
 #include "core/divergence/Divergence.h"
 #include "core/pressure/Pressure.h"
+#include "core/validate/WorkItemValues.h"
 #include "views/diff/DiffEditor.h"
 
 namespace irscope {
@@ -14,6 +15,7 @@ public:
         bool blame = false;
         bool pressure = false;
         bool divergence = false;
+        std::shared_ptr<const validate::WorkItemValues> values;
 
         /// In characters.
         int width() const;
@@ -21,7 +23,7 @@ public:
     };
 
     /// It starts no replay. A side whose facts the trace lacks has an empty margin.
-    static Result<DiffMargins> of(const Trace& trace, std::span<const Section> sections, Wanted wanted,
+    static Result<DiffMargins> of(const Trace& trace, std::span<const Section> sections, const Wanted& wanted,
                                   const std::stop_token& stop);
 
     DiffEditor::Notes notes(const Trace& trace) const;
@@ -36,6 +38,7 @@ private:
         std::array<Pressure::Ptr, 2> pressure;
         PerClass scale{};
         std::array<std::shared_ptr<const Divergence>, 2> divergence;
+        std::array<const validate::FunctionValues*, 2> values{}; ///< they belong to `wanted_`
     };
 
     Wanted wanted_;

@@ -12,6 +12,7 @@
 #include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
 #include "views/text/FindBar.h"
+#include "views/validate/Validations.h"
 
 #include <QLabel>
 #include <QMenu>
@@ -96,6 +97,7 @@ void DiffPane::addControls() {
     controls().removeAction(blame_);
     addOptionsButton(controls(), margins);
     connect(&kernel_, &KernelFollower::changed, this, &DiffPane::invalidate);
+    connect(&Validations::of(session()), &Validations::changed, this, &DiffPane::invalidate);
 
     hunkLabel_->setObjectName("hunk");
     hunkLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -135,7 +137,8 @@ void DiffPane::followSession() {
 DiffMargins::Wanted DiffPane::wantedMargins() const {
     return {.blame = blame_->isChecked(),
             .pressure = kernel_.pressureSwitch().isChecked(),
-            .divergence = kernel_.divergenceSwitch().isChecked()};
+            .divergence = kernel_.divergenceSwitch().isChecked(),
+            .values = Validations::of(session()).valuesAt(session().selection().step)};
 }
 
 DiffLayout::Options DiffPane::layoutOptions() const {

@@ -173,6 +173,30 @@ int PipelineModel::changeOfPeak(const Outline::Row& summary) const {
     return change;
 }
 
+/// A pass with several runs is marked by the one that tells most.
+QVariant PipelineModel::checkOf(const Outline::Row& summary, int role) const {
+    if (!validation_ || summary.step < 0)
+        return {};
+    validate::Mark mark = validate::Mark::NotChecked;
+    for (const int step : summary.steps.empty() ? std::span(&summary.step, 1) : std::span(summary.steps))
+        mark = std::max(mark, validation_->markOf(step));
+    const auto index = static_cast<qsizetype>(mark);
+    const theme::Colors& colors = theme::colors();
+    switch (role) {
+    case Qt::DisplayRole: return QStringList{"?", "=", "≈", "≠"}.value(index);
+    case Qt::ForegroundRole:
+        return QList{colors.faint, colors.added, colors.changed, colors.removed}.value(index);
+    case Qt::TextAlignmentRole: return static_cast<int>(Qt::AlignCenter);
+    case Qt::ToolTipRole:
+        return theme::plainToolTip(
+            QStringList{tr("%1 was not checked here."), tr("%1 computes the same after this."),
+                        tr("%1 has more poison after this."), tr("%1 computes something else after this.")}
+                .value(index)
+                .arg((*names_)(validation_->kernel())));
+    default: return {};
+    }
+}
+
 QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const {
     if (levelOf(index) == Level::Stage || (role != Qt::DecorationRole && role != Qt::ToolTipRole))
         return {};
@@ -202,6 +226,8 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
     const Outline::Row summary = summaryOf(index);
     if (index.column() == Margin)
         return marginOf(index, summary, role);
+    if (index.column() == Check)
+        return checkOf(summary, role);
     const bool isStage = levelOf(index) == Level::Stage;
     switch (role) {
     case Qt::DisplayRole:

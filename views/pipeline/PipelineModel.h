@@ -3,6 +3,7 @@
 
 #include "core/breakpoints/Breakpoint.h"
 #include "core/pressure/Peaks.h"
+#include "core/validate/Validation.h"
 #include "views/session/Session.h"
 
 #include <QAbstractItemModel>
@@ -13,13 +14,16 @@ class PipelineModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { Name, Delta, Time, Margin, Peak, ColumnCount };
+    enum Column : std::uint8_t { Name, Delta, Time, Margin, Peak, Check, ColumnCount };
 
     using QAbstractItemModel::QAbstractItemModel;
 
     void setOverview(std::shared_ptr<const Session::Overview> overview);
     void setBase(std::optional<int> step);
     void setPeaks(std::shared_ptr<const Peaks> peaks) { peaks_ = std::move(peaks); }
+    void setValidation(std::shared_ptr<const validate::Validation> validation) {
+        validation_ = std::move(validation);
+    }
     void setMarks(const Marks& marks) { marks_ = marks; }
 
     /// Invalid if the selected step is filtered out.
@@ -55,10 +59,12 @@ private:
     QString toolTipOf(const QModelIndex& index, const Outline::Row& summary) const;
 
     int changeOfPeak(const Outline::Row& summary) const;
+    QVariant checkOf(const Outline::Row& summary, int role) const;
     QVariant marginOf(const QModelIndex& index, const Outline::Row& summary, int role) const;
 
     std::shared_ptr<const Session::Overview> overview_;
     std::shared_ptr<const Peaks> peaks_;
+    std::shared_ptr<const validate::Validation> validation_;
     Marks marks_;
     QStringList labels_;
     std::shared_ptr<const ShortNames> names_;

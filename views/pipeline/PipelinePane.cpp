@@ -7,6 +7,7 @@
 #include "views/pressure/KernelFollower.h"
 #include "views/session/Debugger.h"
 #include "views/session/Notice.h"
+#include "views/validate/Validations.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -50,7 +51,10 @@ PipelinePane::PipelinePane(Session& session)
     column().addWidget(instructions_);
     column().addWidget(pressure_);
     connect(&KernelFollower::of(session), &KernelFollower::changed, this, &PipelinePane::showPlots);
+    connect(&Validations::of(session), &Validations::changed, this, &PipelinePane::showChecks);
+    connect(&session, &Session::currentFunctionChanged, this, &PipelinePane::showChecks);
     showPlots();
+    showChecks();
     setFocusProxy(tree_);
 }
 
@@ -74,6 +78,8 @@ void PipelinePane::setUpTree() {
     header.swapSections(header.visualIndex(PipelineModel::Time), header.visualIndex(PipelineModel::Peak));
     header.resizeSection(PipelineModel::Peak, fontMetrics().horizontalAdvance("Regs") + 10);
     header.resizeSection(PipelineModel::Margin, 14);
+    header.moveSection(header.visualIndex(PipelineModel::Check), header.visualIndex(PipelineModel::Delta));
+    header.resizeSection(PipelineModel::Check, fontMetrics().horizontalAdvance(u'≠') + 10);
     header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
     header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);
 
@@ -120,6 +126,14 @@ void PipelinePane::fitColumns() {
                            !hasTimes || width() < fontMetrics().horizontalAdvance(u'x') * kColumnsForTimes);
 }
 
+void PipelinePane::showChecks() {
+    const Validations& validations = Validations::of(session());
+    std::shared_ptr<const validate::Validation> validation = validations.current();
+    tree_->setColumnHidden(PipelineModel::Check, !validation);
+    model_->setValidation(std::move(validation));
+    tree_->viewport()->update();
+}
+
 void PipelinePane::startFind() {
     filter_->selectAll();
     filter_->setFocus();
@@ -136,6 +150,7 @@ void PipelinePane::refresh(const Trace& /*trace*/, const Selection& selection) {
     if (overview_ != session().overview())
         showOverview();
     model_->setBase(selection.base);
+    showChecks();
 
     const QModelIndex index = model_->indexOf(selection);
     const int scrolled = tree_->verticalScrollBar()->value();

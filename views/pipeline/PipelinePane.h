@@ -28,6 +28,7 @@ protected:
 
 private:
     void fitColumns();
+    void showChecks();
     void setUpTree();
     void showOverview();
     void showPlots();

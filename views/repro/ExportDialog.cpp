@@ -32,10 +32,13 @@ QString freeDestinationFor(const Trace& trace) {
 
 } // namespace
 
-ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit)
+ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit,
+                           const QString& miscompiled)
     : WorkDialog(parent, tr("Export Reproducer"),
-                 tr("Step %1: %2").arg(QString::number(step), repro::headlineOf(trace, step)), tr("&Export")),
-      trace_(trace), permit_(std::move(permit)), step_(step),
+                 tr("Step %1: %2")
+                     .arg(QString::number(step), repro::headlineOf(trace, step, !miscompiled.isEmpty())),
+                 tr("&Export")),
+      trace_(trace), permit_(std::move(permit)), step_(step), miscompiled_(miscompiled),
       destination_(new QLineEdit(freeDestinationFor(trace))),
       reduces_(new QCheckBox(tr("&Reduce the pipeline and the input"))), test_(new QLineEdit),
       plot_(new SizePlot) {
@@ -54,8 +57,8 @@ ExportDialog::ExportDialog(QWidget* parent, const Trace& trace, int step, Permit
     test_->setAccessibleName(tr("Test command"));
     test_->setPlaceholderText(tr("optional: a command that fails on the output {}"));
     reduces_->setAccessibleName(tr("Reduce"));
-    reduces_->setToolTip(tr("Needs a step that failed, or a test"));
-    const bool failed = trace.timeline().steps()[step].failed();
+    reduces_->setToolTip(tr("Needs a step that failed or that a validation blames, or a test"));
+    const bool failed = trace.timeline().steps()[step].failed() || !miscompiled.isEmpty();
     form().addRow(tr("&Test"), test_);
     form().setRowVisible(test_, !failed);
     form().addRow(QString(), reduces_);
@@ -91,6 +94,7 @@ void ExportDialog::start() {
                                       .overwrites = true,
                                       .reduces = reduces_->isEnabled() && reduces_->isChecked(),
                                       .testCommand = test_->text().trimmed(),
+                                      .kernel = miscompiled_,
                                       .permit = permit_,
                                       .stopReduction = stopReduction_.get_token()};
     setBusy(true);

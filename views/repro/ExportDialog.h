@@ -16,8 +16,10 @@ class ExportDialog : public WorkDialog {
     Q_OBJECT
 
 public:
-    /// The user has agreed to running the trace's job.
-    ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit);
+    /// The user has agreed to running the trace's job. `miscompiled` is the kernel that the step is blamed
+    /// for, if any.
+    ExportDialog(QWidget* parent, const Trace& trace, int step, Permit permit,
+                 const QString& miscompiled = {});
 
 protected:
     void start() override;
@@ -30,6 +32,7 @@ private:
     Trace trace_;
     Permit permit_;
     int step_;
+    QString miscompiled_;
     QLineEdit* destination_;
     QCheckBox* reduces_;
     QLineEdit* test_;

@@ -6,6 +6,8 @@
 #include "views/session/Debugger.h"
 #include "views/session/Pane.h"
 #include "views/theme/Theme.h"
+#include "views/validate/ValidationPane.h"
+#include "views/validate/Validations.h"
 #include "views/whatif/DebugDialog.h"
 #include "views/whatif/ModuleDialog.h"
 #include "views/whatif/SkipDialog.h"
@@ -57,9 +59,18 @@ private:
 
 void addReproductionCommands(QMenu& menu, QWidget* window, Session& session) {
     const Adder add(menu, session);
+    add(
+        "validate", QMenu::tr("&Validate"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+        [=, &session] {
+            Q_EMIT session.paneRequested("validation");
+            window->findChild<ValidationPane*>()->validateAll();
+        },
+        [&session] { return !session.isRecording(); })
+        ->setToolTip(QMenu::tr("Find the first step that changes what a kernel computes (Ctrl+Shift+V)"));
     add.dialog("export", QMenu::tr("&Export reproducer…"), Qt::CTRL | Qt::Key_E, window,
-               [=](const Trace& trace, int step, const Permit& permit) {
-                   return new ExportDialog(window, trace, step, permit);
+               [=, &session](const Trace& trace, int step, const Permit& permit) {
+                   return new ExportDialog(window, trace, step, permit,
+                                           Validations::of(session).kernelMiscompiledAt(step));
                });
     add.dialog("bisect", QMenu::tr("&Bisect…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B, window,
                [=, &session](const Trace& trace, int, const Permit& permit) {

@@ -83,6 +83,7 @@ MainWindow::MainWindow()
     for (const char* name : {"continue-back", "continue"})
         stepBar->insertAction(stepBar->findChild<QAction*>("pin"), findChild<QAction*>(name));
     stepBar->addSeparator();
+    stepBar->addAction(findChild<QAction*>("validate"));
     stepBar->addAction(findChild<QAction*>("export"));
     followSession();
 

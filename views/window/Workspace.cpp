@@ -18,6 +18,7 @@
 #include "views/profile/ProfilePane.h"
 #include "views/remarks/RemarksPane.h"
 #include "views/source/SourcePane.h"
+#include "views/validate/ValidationPane.h"
 #include "views/window/SavedLayout.h"
 
 #include <QApplication>
@@ -56,6 +57,7 @@ Workspace::Workspace(Session& session)
     addPane("registers", tr("Registers"), new RegistersPane(session), Home::Drawer);
     addPane("divergence", tr("Divergence"), new DivergencePane(session), Home::Drawer);
     addPane("remarks", tr("Remarks"), new RemarksPane(session), Home::Drawer);
+    addPane("validation", tr("Validation"), new ValidationPane(session), Home::BackOfDrawer);
     setFocusProxy(docks_["pipeline"]->widget());
 
     closeDrawer_->setEnabled(false);
