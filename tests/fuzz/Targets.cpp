@@ -12,6 +12,8 @@
 
 #include "core/job/CompileDatabase.h"
 #include "core/support/Words.h"
+#include "core/validate/Launch.h"
+#include <QJsonDocument>
 #include <stdexcept>
 
 namespace irscope::fuzz {
@@ -198,6 +200,18 @@ std::string seedOfProtocol() {
     return stream;
 }
 
+void checkLaunch(std::string_view bytes) {
+    const auto parse = [](const QByteArray& json) { return validate::parseLaunch(json, std::nullopt); };
+    if (const Result<validate::Launch> launch = parse(QByteArray(bytes.data(), std::ssize(bytes))))
+        require(parse(QJsonDocument(validate::toJson(*launch)).toJson()).has_value(),
+                "a launch that is read can be saved");
+}
+
+std::string seedOfLaunch() {
+    return R"({"kernel": "k", "groups": [2, 2], "groupSize": "8x8", "seed": 3, "leftOut": [1],
+               "arguments": {"n": 16, "in": "random,type=f32,count=64,offset=8", "image": "base64:AAAA,shape=1x1"}})";
+}
+
 constexpr auto kTargets = std::to_array<Target>({
     {.name = "log", .check = checkLog, .seed = seedOfLog},
     {.name = "dumps", .check = checkDumps, .seed = seedOfDumps},
@@ -205,6 +219,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {.name = "database", .check = checkDatabase, .seed = seedOfDatabase},
     {.name = "runlines", .check = checkRunLines, .seed = seedOfRunLines},
     {.name = "tokenizer", .check = checkTokenizer, .seed = [] { return module() + module(); }},
+    {.name = "launch", .check = checkLaunch, .seed = seedOfLaunch},
     {.name = "protocol", .check = checkProtocol, .seed = seedOfProtocol},
 });
 

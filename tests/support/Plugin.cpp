@@ -37,12 +37,29 @@ struct NeverWrapPass : llvm::PassInfoMixin<NeverWrapPass> {
     }
 };
 
+/// Deletes a function's last barrier, which is a miscompile.
+struct DropBarrierPass : llvm::PassInfoMixin<DropBarrierPass> {
+    static llvm::StringRef name() { return "DropBarrierPass"; }
+    static llvm::PreservedAnalyses run(llvm::Function& function,
+                                       llvm::FunctionAnalysisManager& /*analyses*/) {
+        llvm::Instruction* last = nullptr;
+        for (llvm::Instruction& instruction : llvm::instructions(function))
+            if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+                last = call->getCalledOperand()->getName().contains("barrier") ? &instruction : last;
+        if (last != nullptr)
+            last->eraseFromParent();
+        return llvm::PreservedAnalyses::none();
+    }
+};
+
 void registerPass(llvm::PassBuilder& builder) {
     builder.registerPipelineParsingCallback([](llvm::StringRef name, llvm::FunctionPassManager& passes,
                                                llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
         if (name == "never-wrap")
             passes.addPass(NeverWrapPass());
-        return name == "never-wrap";
+        if (name == "drop-barrier")
+            passes.addPass(DropBarrierPass());
+        return name == "never-wrap" || name == "drop-barrier";
     });
     builder.registerVectorizerStartEPCallback(
         [](llvm::FunctionPassManager& passes, llvm::OptimizationLevel) { passes.addPass(NeverWrapPass()); });
