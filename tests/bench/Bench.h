@@ -39,6 +39,8 @@ void measureWindow();
 void measureEditing();
 void measurePressure();
 void checkBudgets();
+void measureValidation();
+void checkMutants();
 void checkForLeaks();
 
 /// The benchmark starts itself for what needs a new process: `mode` is "first-diff" or "browse".

@@ -68,10 +68,10 @@ int main(int argc, char** argv) {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     const QStringList arguments = QApplication::arguments().sliced(1);
     const std::vector<std::pair<QString, void (*)()>> parts{
-        {"recording", measureRecording}, {"peers", measurePeers},       {"queries", measureQueries},
-        {"window", measureWindow},       {"scaling", measureScaling},   {"fidelity", checkFidelity},
-        {"editing", measureEditing},     {"pressure", measurePressure}, {"budgets", checkBudgets},
-        {"leaks", checkForLeaks}};
+        {"recording", measureRecording},   {"peers", measurePeers},       {"queries", measureQueries},
+        {"window", measureWindow},         {"scaling", measureScaling},   {"fidelity", checkFidelity},
+        {"editing", measureEditing},       {"pressure", measurePressure}, {"budgets", checkBudgets},
+        {"validation", measureValidation}, {"mutants", checkMutants},     {"leaks", checkForLeaks}};
     try {
         if (arguments.value(0) == "--window") {
             runWindow(arguments.value(1), arguments.value(2));

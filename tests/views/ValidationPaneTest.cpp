@@ -34,7 +34,7 @@ protected:
 TEST_F(WrongKernel, LeadsFromTheExampleToTheExportedFolder) {
     open(example("clamp.cl"));
     widenForTwoColumns();
-    press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
+    press(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
     EXPECT_EQ(timeline().passOf(session().selection().step).key(), "instcombine");
     ASSERT_NE(markedValue("Before"), markedValue("After"));
     EXPECT_THAT(answer(), HasSubstr(QString("should be %1, and is %2.")

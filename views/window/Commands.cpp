@@ -60,13 +60,13 @@ private:
 void addReproductionCommands(QMenu& menu, QWidget* window, Session& session) {
     const Adder add(menu, session);
     add(
-        "validate", QMenu::tr("&Validate"), Qt::CTRL | Qt::SHIFT | Qt::Key_V,
+        "validate", QMenu::tr("&Validate"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
         [=, &session] {
             Q_EMIT session.paneRequested("validation");
             window->findChild<ValidationPane*>()->validateAll();
         },
         [&session] { return !session.isRecording(); })
-        ->setToolTip(QMenu::tr("Find the first step that changes what a kernel computes (Ctrl+Shift+V)"));
+        ->setToolTip(QMenu::tr("Find the first step that changes what a kernel computes (Ctrl+Shift+R)"));
     add.dialog("export", QMenu::tr("&Export reproducer…"), Qt::CTRL | Qt::Key_E, window,
                [=, &session](const Trace& trace, int step, const Permit& permit) {
                    return new ExportDialog(window, trace, step, permit,
