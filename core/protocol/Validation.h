@@ -121,10 +121,13 @@ struct Fault {
     /// is.
     std::string message;
     InstructionPlace place;
+    std::vector<InstructionPlace> callers; ///< the calls that led there, the innermost first
     std::uint32_t workItem = 0;
 
     bool isUndefinedBehaviour() const { return kind < Kind::Endless; }
-    static auto fields(auto& self) { return std::tie(self.kind, self.message, self.place, self.workItem); }
+    static auto fields(auto& self) {
+        return std::tie(self.kind, self.message, self.place, self.callers, self.workItem);
+    }
 };
 
 /// The first element that differs.

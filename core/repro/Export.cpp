@@ -136,10 +136,7 @@ private:
     }
 
     Result<> findWrongCode(validate::Validation alarm) {
-        std::vector<Recipe> recipes = materials_.recipes;
-        for (Recipe& recipe : recipes)
-            if (recipe.scope == Scope::OnePass && materials_.before)
-                recipe.job = withInput(recipe.job, *materials_.before);
+        const std::vector<Recipe> recipes = TRY(recipesFromIrToIr(trace_, step_, materials_, replay_));
         const std::optional<Reproduction> found =
             TRY(wrongCode_.emplace(trace_, std::move(alarm), laboratory_, options_.stop).find(recipes));
         if (!found)

@@ -25,6 +25,12 @@ Input asOriginal(Input input) {
     return input;
 }
 
+/// No stock tool retargets SPIR, so they start from what irscope has made of the input.
+Result<Input> moduleAfterInputStage(const Trace& trace, const ReplayOptions& options) {
+    return Input{.path = "prepared.ll",
+                 .bytes = TRY(moduleAt(trace, trace.timeline().lastInputStep(), options)).text};
+}
+
 class Planner {
 public:
     Planner(const Trace& trace, int step, const ReplayOptions& options)
@@ -47,7 +53,7 @@ public:
             return std::move(materials_);
         }
         if (!compilerOf(whole).stockToolsTakeInputOf(whole) || whole.input.format == Format::Log)
-            whole = withInput(whole, TRY(moduleAfterInputStage()));
+            whole = withInput(whole, TRY(moduleAfterInputStage(trace_, options_)));
         if (!whole.plan.hasFixedPipeline && !whole.options.skips.empty())
             whole.options.passes = withoutSkipped(whole);
 
@@ -77,12 +83,6 @@ public:
     }
 
 private:
-    /// No stock tool retargets SPIR, so they start from what irscope has made of the input.
-    Result<Input> moduleAfterInputStage() const {
-        return Input{.path = "prepared.ll",
-                     .bytes = TRY(moduleAt(trace_, timeline_.lastInputStep(), options_)).text};
-    }
-
     void add(Scope scope, Job job) { materials_.recipes.push_back({.scope = scope, .job = std::move(job)}); }
 
     /// Where nothing has changed the module before a step, the original serves.
@@ -193,6 +193,45 @@ QString describe(Recipe::Scope scope) {
 
 Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOptions& options) {
     return Planner(trace, step, options).gather();
+}
+
+Result<std::vector<Recipe>> recipesFromIrToIr(const Trace& trace, int step, const Materials& materials,
+                                              const ReplayOptions& options) {
+    std::vector<Recipe> recipes;
+    if (!materials.before)
+        return recipes;
+    const auto addAlone = [&](const Job& job) {
+        recipes.push_back({.scope = Scope::OnePass, .job = withInput(job, *materials.before)});
+    };
+    const Pass& pass = trace.timeline().passOf(step);
+    for (const Recipe& recipe : materials.recipes) {
+        if (recipe.scope == Scope::OnePass)
+            addAlone(recipe.job);
+        if (recipe.scope == Scope::ShortPipeline && pass.stageKind == StageKind::CodeGeneration) {
+            Job job = recipe.job;
+            job.options.compilerOptions.removeLast();
+            job.options.compilerOptions << "-start-before=" + pass.argument << "-stop-after=" + pass.argument;
+            addAlone(job);
+        }
+        if (recipe.scope == Scope::ShortPipeline && recipe.job.input.format == Format::LlvmText)
+            recipes.push_back(recipe);
+    }
+    Job optimizer = materials.recipes.back().job;
+    if (optimizer.plan.hasFixedPipeline || pass.stageKind == StageKind::CodeGeneration)
+        return recipes;
+
+    // LLVM does not know a plugin's pass by the name that the user calls it.
+    optimizer.options.codegen = false;
+    const PassPipeline named(pass.argument.isEmpty() ? optimizer.options.passes.value_or("") : "");
+    for (const QString& name : named.passes()) {
+        Job job = optimizer;
+        job.options.passes = name;
+        if (!name.startsWith("default<"))
+            addAlone(job);
+    }
+    recipes.push_back({.scope = Scope::ShortPipeline,
+                       .job = withInput(optimizer, TRY(moduleAfterInputStage(trace, options)))});
+    return recipes;
 }
 
 Job withInput(Job job, Input input) {

@@ -31,6 +31,11 @@ struct Materials {
 
 Result<Materials> gatherMaterials(const Trace& trace, int step, const ReplayOptions& options);
 
+/// Recipes that read LLVM IR, and write it as it is after the step or later, the narrowest first. One that
+/// stops the code generator writes it inside MIR.
+Result<std::vector<Recipe>> recipesFromIrToIr(const Trace& trace, int step, const Materials& materials,
+                                              const ReplayOptions& options);
+
 /// The same job on another input, which is LLVM IR or SPIR-V.
 Job withInput(Job job, Input input);
 

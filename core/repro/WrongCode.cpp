@@ -20,13 +20,18 @@ const char* const kStartOfComparison = R"sh(#!/bin/sh
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) && work=$(mktemp -d) || exit 2
 trap 'rm -rf -- "$work"' EXIT
+
+# Where llc is stopped after a pass, it writes the IR inside MIR.
+ir_in() {
+    sed -e '/^--- |$/,/^\.\.\.$/{ /^--- |$/d; /^\.\.\.$/{ s/.*//; q; }; s/^  //; }' -- "$1"
+}
 )sh";
 
 const char* const kThroughIrscope =
     R"sh(command -v irscope >/dev/null || { echo "compare.sh: cannot find irscope" >&2; exit 2; }
 
 echo "compare.sh: no stock tool can run this kernel, so this uses irscope" >&2
-{ echo '%1' && cat -- "$1" && echo '%2' && cat -- "$2"; } >"$work/pair.log" || exit 3
+{ echo '%1' && ir_in "$1" && echo '%2' && ir_in "$2"; } >"$work/pair.log" || exit 3
 irscope run "$work/pair.log" -o "$work/pair.irscope" 2>/dev/null || exit 3
 irscope validate "$work/pair.irscope" --launch "$here/launch.json"%3 >"$work/answer"
 status=$?
@@ -39,7 +44,7 @@ const char* const kThroughLli =
     R"sh(lli=$(command -v lli-%1 || command -v lli) || { echo "compare.sh: cannot find lli" >&2; exit 2; }
 
 result_of() {
-    sed %2 -- "$1" >"$work/kernel.ll" &&
+    ir_in "$1" | sed %2 >"$work/kernel.ll" &&
         "$lli" --extra-module="$work/kernel.ll" "$here/harness.ll"
 }
 
@@ -48,9 +53,17 @@ printf 'expected: %s\nactual: %s\n' "$expected" "$actual"
 [ "$expected" = "$actual" ]
 )sh";
 
-bool givesIr(const Recipe& recipe) {
-    return recipe.job.input.format == Format::LlvmText && !isMir(recipe.job.input.bytes) &&
-           !recipe.job.generatesCode() && recipe.scope != Recipe::Scope::WholeJob;
+/// MIR starts with the IR, as an indented block of YAML.
+std::string irIn(std::string module) {
+    if (!module.starts_with("--- |\n"))
+        return module;
+    std::string ir;
+    for (const std::string_view line : splitLines(std::string_view(module).substr(module.find('\n') + 1))) {
+        if (line == "...")
+            break;
+        ir.append(line.substr(std::min<std::size_t>(2, line.size()))).push_back('\n');
+    }
+    return ir;
 }
 
 } // namespace
@@ -74,7 +87,7 @@ Result<std::optional<Trace>> WrongCode::pairOf(const Recipe& recipe) {
     Observation seen = TRY(laboratory_.run(recipe, limits_));
     if (seen.verdict != 0 || seen.status != 0)
         return std::nullopt;
-    after_ = std::move(seen.output);
+    after_ = irIn(std::move(seen.output));
     return pairs_.import(recipe.job.input.bytes, after_, options_.replay.stop);
 }
 
@@ -102,7 +115,7 @@ Expectation WrongCode::throughIrscope() const {
 Result<std::optional<Reproduction>> WrongCode::find(const std::vector<Recipe>& recipes) {
     limits_ = TRY(limitsFor(trace_, alarm_.stepOfFinding()));
     for (const Recipe& recipe : recipes) {
-        const std::optional<Trace> pair = givesIr(recipe) ? TRY(pairOf(recipe)) : std::nullopt;
+        const std::optional<Trace> pair = TRY(pairOf(recipe));
         const Result<validate::Validation> found =
             pair ? validate::withSmallestLaunch(*pair, options_) : fail("no output");
         if (!found || !found->isAlarm())

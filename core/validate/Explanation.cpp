@@ -151,7 +151,7 @@ QString describeFault(const Trace& trace, int step, const protocol::KernelExecut
                       const ReplayOptions& options) {
     const std::optional<protocol::Fault>& fault = executed.fault;
     return fault ? sentenceOn(trace, step, *fault, executed.launch,
-                              fault->isUndefinedBehaviour() ? sourceOf(trace, step, fault->place, options)
+                              fault->isUndefinedBehaviour() ? sourceOf(trace, step, *fault, options)
                                                             : QString())
                  : QString();
 }

@@ -54,7 +54,8 @@ bool KernelVersions::isChangedBy(int step) const {
     });
 }
 
-/// A trace has no comdats, and numbers of globals would have gaps.
+/// A trace has no comdats, and numbers of globals would have gaps. IGC marks some results `alwaysinline`,
+/// which no parser takes.
 KernelVersions::Piece KernelVersions::pieceOf(std::string_view text) const {
     const Timeline& timeline = trace_.timeline();
     Piece piece{.references = referencesIn(text)};
@@ -70,6 +71,9 @@ KernelVersions::Piece KernelVersions::pieceOf(std::string_view text) const {
                 piece.text.append(line.substr(copied, token.begin - copied))
                     .append("@unnamed.")
                     .append(word.substr(1));
+                copied = token.end();
+            } else if (word == "alwaysinline") {
+                piece.text += line.substr(copied, token.begin - copied);
                 copied = token.end();
             } else if (token.kind == TokenKind::Word && word == "comdat" && index > 0) {
                 const bool followsComma = tokens[index - 1].in(line) == ",";

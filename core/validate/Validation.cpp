@@ -147,8 +147,7 @@ Result<Validation> validateKernel(const Trace& trace, const Options& options) {
         TRY(answerOf<protocol::KernelChecked>(trace, protocol::Task::Validate, std::move(request), options));
     if (const std::optional<protocol::Fault>& fault = validation.checked.fault;
         fault && fault->isUndefinedBehaviour())
-        validation.location =
-            toBytes(sourceOf(trace, validation.stepOfFinding(), fault->place, options.replay));
+        validation.location = toBytes(sourceOf(trace, validation.stepOfFinding(), *fault, options.replay));
     trace.keep(
         {{.kind = kValidationArtifact, .name = validation.kernel(), .text = protocol::encode(validation)}});
     return validation;
@@ -191,17 +190,20 @@ Result<std::optional<CodeLine>> lineOf(const Trace& trace, int step,
                     .text = toQString(trimmed(splitLines(*text)[lines[place.ordinal]]))};
 }
 
-QString sourceOf(const Trace& trace, int step, const protocol::InstructionPlace& place,
-                 const ReplayOptions& options) {
-    const std::optional<CodeLine> line = lineOf(trace, step, place).value_or(std::nullopt);
-    const std::shared_ptr<const SourceMap> map =
-        line ? SourceMap::of(trace, options).value_or(nullptr) : nullptr;
-    const std::shared_ptr<const FunctionSources> sources =
-        line && map
-            ? map->sourcesOf(*trace.timeline().versionAt(line->function, llvmIr(), step)).value_or(nullptr)
-            : nullptr;
-    return line && sources && !sources->at(line->line).empty() ? sources->at(line->line).front().toString()
-                                                               : QString();
+QString sourceOf(const Trace& trace, int step, const protocol::Fault& fault, const ReplayOptions& options) {
+    const std::shared_ptr<const SourceMap> map = SourceMap::of(trace, options).value_or(nullptr);
+    std::vector<protocol::InstructionPlace> places = fault.callers;
+    places.insert(places.begin(), fault.place);
+    for (const protocol::InstructionPlace& place : places) {
+        const std::optional<CodeLine> line = lineOf(trace, step, place).value_or(std::nullopt);
+        if (!line || !map)
+            continue;
+        const std::shared_ptr<const FunctionSources> sources =
+            map->sourcesOf(*trace.timeline().versionAt(line->function, llvmIr(), step)).value_or(nullptr);
+        if (sources && !sources->at(line->line).empty())
+            return sources->at(line->line).front().toString();
+    }
+    return {};
 }
 
 } // namespace irscope::validate

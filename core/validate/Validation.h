@@ -80,8 +80,7 @@ Result<protocol::KernelExecuted> executeKernel(const Trace& trace, int step, con
 
 /// Nothing for a place that the step does not have, such as one in a function without a name.
 Result<std::optional<CodeLine>> lineOf(const Trace& trace, int step, const protocol::InstructionPlace& place);
-/// "file:line:column"; empty if that is not known.
-QString sourceOf(const Trace& trace, int step, const protocol::InstructionPlace& place,
-                 const ReplayOptions& options);
+/// "file:line:column"; empty if that is not known. A fault in a library is told at the call.
+QString sourceOf(const Trace& trace, int step, const protocol::Fault& fault, const ReplayOptions& options);
 
 } // namespace irscope::validate

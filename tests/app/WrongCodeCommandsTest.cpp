@@ -10,6 +10,7 @@ namespace {
 
 using namespace std::string_literals;
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -104,13 +105,14 @@ TEST_F(WrongCode, TheReducedReproducerNeedsOnlyStockTools) {
     EXPECT_LT(readFile(path("it's wrong/reduced.ll")).size(), readFile(path("it's wrong/before.ll")).size());
     EXPECT_THAT(readFile(path("it's wrong/report.md")),
                 AllOf(HasSubstr("# Wrong code after"), HasSubstr("1 group of 1."),
-                      HasSubstr("## Expected\n\n`out[0]` is")));
+                      ContainsRegex("## Expected\n\n`[a-z]+.0.` is")));
 
     const Finished script = shell("mv it* moved && PATH=/usr/bin:/bin moved/run.sh");
     EXPECT_EQ(script.status, 0) << script.out << script.err;
-    EXPECT_THAT(script.out, AllOf(HasSubstr("expected: out[0] = 0x"), Not(HasSubstr("irscope"))));
+    EXPECT_THAT(script.out, AllOf(ContainsRegex("expected: [a-z]+.0. = 0x"), Not(HasSubstr("irscope"))));
     EXPECT_EQ(shell("moved/compare.sh moved/reduced.ll moved/reduced.ll").status, 0);
-    EXPECT_THAT(shell("lit-22 -v moved/test.ll").out, AllOf(HasSubstr("FAIL"), HasSubstr("actual: out[0]")));
+    EXPECT_THAT(shell("lit-22 -v moved/test.ll").out,
+                AllOf(HasSubstr("FAIL"), ContainsRegex("actual: [a-z]+.0. = 0x")));
 }
 
 TEST_F(WrongCode, AReproducerOfARaceSaysThatItNeedsIrscope) {

@@ -28,6 +28,7 @@ inline constexpr std::uint32_t kDynamicLocalMemory = 1;
 inline constexpr std::uint32_t kFirstLocalArgument = 2;
 inline constexpr std::uint32_t kFirstLocalVariable = 64;
 inline constexpr std::uint32_t kEndOfLocalVariables = 1024;
+inline constexpr std::uint32_t kFirstIgcScratch = 1024; ///< there is one for each wave
 inline constexpr std::uint32_t kFirstPrivate = 2048;
 inline constexpr std::uint32_t kEndOfPrivate = 8192;
 

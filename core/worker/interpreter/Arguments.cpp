@@ -41,7 +41,8 @@ std::optional<Values> implicitArgumentAbout(Run& run, std::string_view name,
         if (field != argument.fields.end())
             return Values{argument.values[field - argument.fields.begin()]};
     }
-    const std::array<std::string_view, 3> sizes{"imageWidth", "imageHeight", "imageDepth"};
+    const std::array<std::string_view, 3> sizes{"imageWidth", "imageHeigt",
+                                                "imageDepth"}; // as IGC spells them
     const auto* size = std::ranges::find(sizes, name);
     const Object* image = size != sizes.end() ? run.objectAt(wideAddress(argument.values.front())) : nullptr;
     return image != nullptr ? std::optional(Values{image->image.size.at(size - sizes.begin())})
@@ -53,7 +54,14 @@ std::optional<Values> implicitArgument(Wave& wave, int lane, std::size_t positio
     const Dispatch& dispatch = wave.run.dispatch;
     const auto of = [](const Size3& size) { return Values(size.begin(), size.end()); };
     if (name == "r0")
-        return Values{0, wave.groupId(0), 0, 0, 0, 0, wave.groupId(1), wave.groupId(2)};
+        return Values{0,
+                      wave.groupId(0),
+                      0,
+                      0,
+                      0,
+                      narrowAddress(kFirstIgcScratch + wave.index()),
+                      wave.groupId(1),
+                      wave.groupId(2)};
     name = name.substr(0, name.find_last_not_of("0123456789") + 1);
     if (name == "payloadHeader")
         return Values{0, 0, 0, dispatch.groupSize[0], dispatch.groupSize[1], dispatch.groupSize[2], 0, 0};

@@ -49,6 +49,9 @@ struct RunOptions {
     /// Otherwise the first fault ends the run, and not only its work-item.
     bool survivesFaults = false;
     bool findsRaces = false;
+    /// Whether a plain access races with an atomic one too. Kernels often do that on purpose, as before a
+    /// loop of compare-and-swap.
+    bool racesWithAtomics = false;
     /// The kernel is as the user wrote it. It is then a fault to store to a result what is wholly
     /// uninitialised, and to load past an object's end even within the load's alignment.
     bool isReference = false;

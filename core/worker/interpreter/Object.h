@@ -15,6 +15,7 @@ struct Accesses {
     struct Access {
         std::uint32_t workItem = kNobody;
         std::uint32_t time = 0;
+        bool isAtomic = false; ///< or volatile
     };
 
     Access read;

@@ -62,6 +62,8 @@ Object* Run::objectAt(Bits base) {
         return found->second->isUnknown ? nullptr
                                         : add(objectOf(*found->second, isWide(base) ? Object::Kind::Variable
                                                                                     : Object::Kind::Local));
+    if (platform.isIgc && base >= narrowAddress(kFirstIgcScratch) && base < narrowAddress(kFirstPrivate))
+        return add(growing("scratch memory", Object::Kind::Internal, kMostBytesOfNarrowObject));
     switch (base) {
     case wideAddress(kKernargSegment): return add(kernargSegmentOf(*this));
     case wideAddress(kDispatchPacket): return add(dispatchPacketOf(dispatch));

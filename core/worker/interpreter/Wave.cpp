@@ -148,10 +148,15 @@ void Wave::copy(const Operand& to, const Operand& from, Lanes lanes) {
 }
 
 Fault Wave::faultOf(int lane, Fault::Kind kind, std::string message) const {
+    std::vector<protocol::InstructionPlace> callers;
+    for (std::size_t depth = frames_.size(); depth-- > 1;)
+        callers.push_back(
+            {.function = frames_[depth - 1].function->name, .ordinal = frames_[depth].call->ordinal});
     return {.kind = kind,
             .message = std::move(message),
             .place = {.function = frames_.back().function->name,
                       .ordinal = current_ != nullptr ? current_->ordinal : 0},
+            .callers = std::move(callers),
             .workItem = workItem(lane)};
 }
 

@@ -100,6 +100,9 @@ Location Wave::refuseAccess(int lane, const Object* object, Bits address, std::u
     const auto variable = run.program.variables.find(baseOf(address));
     if (object == nullptr && variable != run.program.variables.end())
         unsupported("the variable " + variable->second->name + ", whose contents are not known");
+    else if (object != nullptr && object->kind == Object::Kind::Internal && object->limit > 0 &&
+             address >= baseOf(address))
+        fault(lane, Fault::Kind::Limit, "needs more " + object->name + " than the interpreter has");
     else if (object == nullptr)
         fault(lane, Fault::Kind::OutOfBuffer,
               access + (address < kNarrowMargin ? " through a null pointer"
@@ -131,20 +134,25 @@ bool Wave::isOrderedAfter(Accesses::Access earlier, int lane) const {
 void Wave::checkForRace(int lane, const Location& location, Use use, bool changes) {
     Object& object = *location.object;
     object.accesses.resize(object.size());
-    const Accesses::Access now{.workItem = workItem(lane), .time = run.time};
+    const Accesses::Access now{.workItem = workItem(lane),
+                               .time = run.time,
+                               .isAtomic = current_->has(Instruction::Synchronizes) || use == Use::Update};
+    const auto meets = [&](Accesses::Access earlier) {
+        const bool isExempt = run.options.racesWithAtomics ? now.isAtomic && earlier.isAtomic
+                                                           : now.isAtomic || earlier.isAtomic;
+        return changes && !isExempt && !isOrderedAfter(earlier, lane);
+    };
     for (Accesses& byte : std::span(object.accesses).subspan(location.at, location.bytes)) {
-        const bool meetsWrite = changes && !isOrderedAfter(byte.write, lane) && byte.write.time != 0;
-        const bool meetsRead = changes && use != Use::Read && !isOrderedAfter(byte.read, lane);
-        if (!current_->has(Instruction::Synchronizes) && use != Use::Update && (meetsWrite || meetsRead))
+        const bool meetsWrite = meets(byte.write);
+        if (meetsWrite || (use != Use::Read && meets(byte.read)))
             return fault(lane, Fault::Kind::Race,
                          "has a data race: it " + verbOf(use) + "offset " + std::to_string(location.at) +
                              " of '" + object.name + "', which work-item " +
                              nameOfWorkItem((meetsWrite ? byte.write : byte.read).workItem, run.dispatch) +
                              (meetsWrite ? " writes" : " reads") + " with no barrier between them");
-        const bool synchronizes = current_->has(Instruction::Synchronizes) || use == Use::Update;
-        if (use != Use::Read) // with the time 0, it only tells who wrote the byte
-            byte.write = {.workItem = now.workItem, .time = synchronizes ? 0 : now.time};
-        else if (!synchronizes && isOrderedAfter(byte.read, lane))
+        if (use != Use::Read)
+            byte.write = now;
+        else if (!now.isAtomic && isOrderedAfter(byte.read, lane))
             byte.read = now;
     }
 }

@@ -34,7 +34,7 @@ private:
     void lowerInstruction(const llvm::Instruction& instruction);
     bool lowerMove(const llvm::Instruction& instruction);
     void lowerWide(const llvm::Instruction& instruction, const std::string& operation);
-    void lowerAddress(const llvm::GetElementPtrInst& element);
+    void lowerAddress(llvm::Type& pointee, llvm::iterator_range<const llvm::Use*> uses);
     void lowerAccess(const llvm::Instruction& access, const llvm::Value& pointer, const llvm::Value* stored);
     bool lowerBuiltInVariable(const llvm::LoadInst& load);
     void lowerCall(const llvm::CallBase& call);

@@ -36,6 +36,27 @@ std::optional<std::uint32_t> constantIndexOf(const llvm::Instruction& instructio
                : std::nullopt;
 }
 
+/// The type that LLVM's SPIR-V back end has given a pointer, which its `llvm.spv.gep` steps through. Null if
+/// it has none.
+llvm::Type* assignedPointeeOf(const llvm::Value& pointer) {
+    const auto typeIn = [](const llvm::Value* value, std::string_view intrinsic) -> llvm::Type* {
+        const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
+        if (call == nullptr || !std::string_view(call->getCalledOperand()->getName()).starts_with(intrinsic))
+            return nullptr;
+        const auto* wrapper = llvm::dyn_cast<llvm::MetadataAsValue>(call->getArgOperand(1));
+        const auto* example =
+            wrapper != nullptr ? llvm::dyn_cast<llvm::ValueAsMetadata>(wrapper->getMetadata()) : nullptr;
+        return example != nullptr ? example->getType() : nullptr;
+    };
+    if (llvm::Type* type = typeIn(&pointer, "llvm.spv.ptrcast");
+        type != nullptr || llvm::isa<llvm::ConstantData>(pointer))
+        return type;
+    for (const llvm::User* user : pointer.users())
+        if (llvm::Type* type = typeIn(user, "llvm.spv.assign.ptr.type"))
+            return type;
+    return nullptr;
+}
+
 /// The name in the table of operations.
 std::string operationOf(const llvm::Instruction& instruction) {
     if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
@@ -62,7 +83,7 @@ void FunctionLowering::lowerInstruction(const llvm::Instruction& instruction) {
         current_.alignment = store->getAlign().value();
         lowerAccess(*store, *store->getPointerOperand(), store->getValueOperand());
     } else if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
-        lowerAddress(*element);
+        lowerAddress(*element->getSourceElementType(), element->operands());
     } else if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
         current_.name = variable->getName().str();
         emit(operation, operandsOf(instruction.operands())).immediate =
@@ -152,10 +173,13 @@ void FunctionLowering::lowerWide(const llvm::Instruction& instruction, const std
         refuse(operation + " on integers of more than 64 bits");
 }
 
-void FunctionLowering::lowerAddress(const llvm::GetElementPtrInst& element) {
-    std::vector<Operand> operands{operandOf(*element.getPointerOperand())};
+/// `uses` are the pointer and the indices.
+void FunctionLowering::lowerAddress(llvm::Type& pointee, llvm::iterator_range<const llvm::Use*> uses) {
+    std::vector<Operand> operands{operandOf(**uses.begin())};
+    const llvm::ArrayRef<llvm::Use> indices(uses.begin() + 1, uses.end());
     Bits offset = 0;
-    for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element); ++step) {
+    for (auto step = llvm::gep_type_begin(&pointee, indices); step != llvm::gep_type_end(&pointee, indices);
+         ++step) {
         const auto* index = llvm::dyn_cast<llvm::Constant>(step.getOperand());
         const std::uint64_t stride = bytesOf(*step.getIndexedType(), layout_);
         if (llvm::StructType* structure = step.getStructTypeOrNull()) {
@@ -226,7 +250,10 @@ void FunctionLowering::lowerCall(const llvm::CallBase& call) {
         if (name.starts_with("llvm.spv.") && lowerSpirvIntrinsic(call, name))
             return;
         Instruction& lowered = emit("concatenate", operandsOf(call.args()));
-        if (involvesWideIntegers(call) || !resolveBuiltIn(name, lowered))
+        if (const std::optional<Operation> wide =
+                involvesWideIntegers(call) ? wideOperationOf(call) : std::nullopt)
+            static_cast<Operation&>(lowered) = *wide;
+        else if (involvesWideIntegers(call) || !resolveBuiltIn(name, lowered))
             refuse(name);
         applyFloatingPointFlags(call, lowered);
         return;
@@ -265,6 +292,8 @@ bool FunctionLowering::lowerSpirvIntrinsic(const llvm::CallBase& call, std::stri
         return true;
     if (is("ptrcast") || is("bitcast") || is("track.constant"))
         emit("repack", {argument(0)});
+    else if (llvm::Type* pointee = is("gep") ? assignedPointeeOf(*call.getArgOperand(1)) : nullptr)
+        lowerAddress(*pointee, llvm::drop_begin(call.args()));
     else if (is("extractelt"))
         emit("extractelement", operandsOf(call.args()));
     else if (is("insertelt"))

@@ -2,13 +2,17 @@
 
 #include "core/worker/interpreter/Wave.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 namespace irscope::worker::lowering {
 namespace {
 
 using Opcode = llvm::Instruction;
 
-/// The immediate of a comparison is this plus its predicate. That of any other instruction is its opcode.
+/// The immediate of a comparison is the first plus its predicate, and that of an intrinsic the second plus
+/// its id. That of any other instruction is its opcode.
 constexpr std::int64_t kComparison = 1000;
+constexpr std::int64_t kIntrinsic = 2000;
 
 struct WideValue {
     llvm::APInt bits;
@@ -29,8 +33,26 @@ WideValue wideValueOf(const Wave& wave, const Operand& operand, int lane) {
     return wide;
 }
 
+std::optional<llvm::APInt> resultOfIntrinsic(std::int64_t id, const llvm::APInt& left,
+                                             const llvm::APInt& right) {
+    const unsigned width = left.getBitWidth();
+    switch (id) {
+    case llvm::Intrinsic::ctlz: return llvm::APInt(width, width - left.getActiveBits());
+    case llvm::Intrinsic::cttz: return llvm::APInt(width, width - left.reverseBits().getActiveBits());
+    case llvm::Intrinsic::abs: return left.abs();
+    case llvm::Intrinsic::bitreverse: return left.reverseBits();
+    case llvm::Intrinsic::smin: return llvm::APIntOps::smin(left, right);
+    case llvm::Intrinsic::smax: return llvm::APIntOps::smax(left, right);
+    case llvm::Intrinsic::umin: return llvm::APIntOps::umin(left, right);
+    case llvm::Intrinsic::umax: return llvm::APIntOps::umax(left, right);
+    default: return std::nullopt;
+    }
+}
+
 llvm::APInt wideResult(std::int64_t opcode, const llvm::APInt& left, const llvm::APInt& right,
                        unsigned width) {
+    if (opcode >= kIntrinsic)
+        return resultOfIntrinsic(opcode - kIntrinsic, left, right).value_or(left);
     switch (opcode) {
     case Opcode::Add: return left + right;
     case Opcode::Sub: return left - right;
@@ -77,6 +99,20 @@ void computeWide(Wave& wave, const Instruction& instruction) {
     }
 }
 
+/// An unsigned sum or difference, and then whether it has wrapped.
+void computeWithCarry(Wave& wave, const Instruction& instruction) {
+    Instruction part = instruction;
+    const Operand number = instruction.result.slice(0, instruction.result.count - 1);
+    part.result = number;
+    computeWide(wave, part);
+    if (instruction.immediate == Opcode::Add)
+        part.operands = {number, instruction.operands[0]};
+    part.immediate = kComparison + static_cast<int>(llvm::CmpInst::ICMP_ULT);
+    part.result = instruction.result.slice(number.count, 1);
+    part.result.type = {.bits = 1};
+    computeWide(wave, part);
+}
+
 } // namespace
 
 std::optional<Operation> wideOperationOf(const llvm::Instruction& instruction) {
@@ -85,6 +121,15 @@ std::optional<Operation> wideOperationOf(const llvm::Instruction& instruction) {
                          .immediate = kComparison + static_cast<int>(comparison->getPredicate())};
     if (instruction.isBinaryOp() || instruction.getOpcode() == Opcode::SExt)
         return Operation{.run = computeWide, .immediate = instruction.getOpcode()};
+    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (call == nullptr || call->arg_size() == 0 || call->getArgOperand(0)->getType()->isVectorTy())
+        return std::nullopt;
+    const llvm::Intrinsic::ID id = call->getIntrinsicID();
+    if (id == llvm::Intrinsic::uadd_with_overflow || id == llvm::Intrinsic::usub_with_overflow)
+        return Operation{.run = computeWithCarry,
+                         .immediate = id == llvm::Intrinsic::uadd_with_overflow ? Opcode::Add : Opcode::Sub};
+    if (resultOfIntrinsic(id, llvm::APInt(), llvm::APInt()))
+        return Operation{.run = computeWide, .immediate = kIntrinsic + id};
     return std::nullopt;
 }
 

@@ -90,7 +90,8 @@ Bits drawn(const Draw& draw, std::uint64_t element) {
         return isFloat ? toFloatBits(1 - 0.95 * fractionOf(random), draw.type) : 1 + random % 15;
     case Fill::Small: return isFloat ? toFloatBits(4 * fractionOf(random) - 2, draw.type) : random % 24 - 8;
     case Fill::Edges: {
-        const std::size_t index = element + draw.argument * (element / kEdgeCount + draw.seed);
+        const std::size_t place = element + draw.seed;
+        const std::size_t index = place + draw.argument * (place / kEdgeCount + draw.seed);
         return isFloat ? floatEdge(index, draw) : integerEdge(index, draw.type);
     }
     case Fill::Random:

@@ -84,18 +84,26 @@ Finding Judge::judge(const Program& version) {
         finding = compare(actual);
 
     // Waves run one after the other, so a missing barrier need not change any result.
-    if (finding.isAlarm() || actual.barriers < case_.expected.barriers) {
-        RunOptions options = optionsForVersions();
-        options.findsRaces = true;
-        const Outcome watched = run(version, options);
-        if (watched.fault && watched.fault->kind == Fault::Kind::Race)
+    if (finding.isAlarm() || actual.barriers < case_.expected.barriers)
+        if (std::optional<Fault> race = newRaceIn(version))
             return {.verdict = Verdict::UndefinedBehaviour,
-                    .fault = watched.fault,
+                    .fault = std::move(race),
                     .difference = finding.difference};
-    }
     if (finding.verdict == Verdict::Same && actual.tolerated)
         return {.verdict = Verdict::MorePoison, .fault = actual.tolerated};
     return finding;
+}
+
+std::optional<Fault> Judge::newRaceIn(const Program& version) {
+    const auto raceIn = [this](const Program& program, bool withAtomics) {
+        RunOptions options = optionsForVersions();
+        options.findsRaces = true;
+        options.racesWithAtomics = withAtomics;
+        const std::optional<Fault> fault = run(program, options).fault;
+        return fault && fault->kind == Fault::Kind::Race ? fault : std::nullopt;
+    };
+    const std::optional<Fault> race = raceIn(version, /*withAtomics=*/true);
+    return race && raceIn(reference_, /*withAtomics=*/true) ? raceIn(version, /*withAtomics=*/false) : race;
 }
 
 Finding Judge::judgeFault(Fault fault) {

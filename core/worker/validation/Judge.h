@@ -39,6 +39,8 @@ private:
 
     RunOptions optionsForVersions() const;
     Outcome run(const Program& program, const RunOptions& options);
+    /// One that the reference does not have.
+    std::optional<Fault> newRaceIn(const Program& version);
     Finding judgeFault(Fault fault);
     Finding compare(const Outcome& actual) const;
     bool isWithinTolerance(Place place, Value expected, Value actual, Scalar type) const;

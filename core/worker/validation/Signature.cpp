@@ -115,6 +115,12 @@ Signature::Signature(const Program& program, const protocol::KernelRequest& requ
 }
 
 void Signature::addInputs(const Parameter& parameter, std::uint32_t index) {
+    // Clang passes a pointer or a small structure of HIP's under the name `NAME.coerce`.
+    const std::string name =
+        parameter.name.empty()
+            ? "arg" + std::to_string(index)
+            : parameter.name.substr(0, parameter.name.ends_with(".coerce") ? parameter.name.rfind('.')
+                                                                           : std::string::npos);
     const auto add = [&](const std::string& suffix, std::vector<Field> fields) {
         const Field& first = fields.front();
         const Input::Kind kind = parameter.kind == Parameter::Kind::Image     ? Input::Kind::Image
@@ -123,7 +129,7 @@ void Signature::addInputs(const Parameter& parameter, std::uint32_t index) {
                                  : first.addressSpace == kLocalAddressSpace   ? Input::Kind::LocalBuffer
                                                                               : Input::Kind::Buffer;
         inputs_.push_back(
-            {.name = (parameter.name.empty() ? "arg" + std::to_string(index) : parameter.name) + suffix,
+            {.name = name + suffix,
              .position = std::to_string(index) + suffix,
              .kind = kind,
              .parameter = index,
@@ -156,9 +162,8 @@ std::optional<Rejected> Signature::arrange(protocol::Launch& launch) const {
     std::ranges::transform(inputs_, std::back_inserter(names), &Input::name);
     for (Argument& argument : launch.arguments) {
         const auto input = std::ranges::find_if(inputs_, [&](const Input& each) {
-            // Clang passes a pointer or a small structure of HIP's under the name `NAME.coerce`.
             return each.name == argument.name || each.position == argument.name ||
-                   each.name == argument.name + ".coerce";
+                   each.name + ".coerce" == argument.name;
         });
         if (input == inputs_.end())
             return Rejected{

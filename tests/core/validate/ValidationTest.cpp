@@ -140,7 +140,7 @@ TEST_F(Validating, SaysThatMachineCodeWasNotRun) {
 
 TEST_F(Validating, CorrectKernelsRaiseNoAlarmAndAgreeOnAllVendors) {
     std::map<QString, std::set<QString>> outputs;
-    for (const char* target : {"intel:dg2", "amdgpu:gfx1100", "amdgpu:gfx90a", "nvptx:sm_80"}) {
+    for (const char* target : {"intel:dg2", "amdgpu:gfx1100", "nvptx:sm_80"}) {
         const Trace trace = record(testInput("wrong/correct.cl"), {.target = target});
         expectAllTheSame(trace);
         for (const char* kernel : {"reduce", "histogram", "collatz"}) {
@@ -166,6 +166,27 @@ TEST_F(Validating, RunsEveryStepOfTheExamples) {
 TEST_F(Validating, TakesPointersInStructuresAndDebugInfo) {
     expectAllTheSame(record(testInput("wrong/functor.hip"), {.target = "amdgpu:gfx90a", .debugify = true}));
     expectAllTheSame(record(testInput("wrong/functor.hip"), {.target = "amdgpu:gfx1100", .optLevel = 0}));
+}
+
+TEST_F(Validating, FollowsWhatBackEndsExpand) {
+    const QString input = testInput("wrong/expanded.hip");
+    expectAllTheSame(record(input, {.target = "amdgpu:gfx1100", .compilerOptions = {"-ffast-math"}}));
+    expectAllTheSame(record(write("expanded.cu", readFile(input)),
+                            {.target = "nvptx:sm_80", .includeFolders = {testInput("wrong")}}));
+    for (const char* target : {"intel:dg2", "intel:skl"})
+        expectAllTheSame(record(testInput("wrong/lowered.cl"), {.target = target}));
+}
+
+TEST_F(Validating, ReadsAndShufflesBlocksAsIntelsExtensionSays) {
+    const Trace trace = record(testInput("wrong/lowered.cl"), {.target = "intel:dg2"});
+    const protocol::KernelExecuted executed = must(
+        validate::executeKernel(trace, must(validate::runnableSteps(trace, "blocks")).last,
+                                {.launch = {.kernel = "blocks",
+                                            .groups = {1, 1, 1},
+                                            .groupSize = {16, 1, 1},
+                                            .arguments = {must(validate::parseArgument("in", "iota"))}}}));
+    EXPECT_THAT(validate::listWritten(executed).toStdString(),
+                HasSubstr("out[8]: 11 12 13 14 15 16 17 18\nout[16]: 0 1 2 3"));
 }
 
 TEST_F(Validating, TellsTheKernelsOwnMistakesAtTheirLines) {

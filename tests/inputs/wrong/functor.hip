@@ -15,7 +15,7 @@ __global__ void total(Functor f) {
   __shared__ decltype(f(0)) partial[64];
   partial[TX] = f(TX);
   for (int half = 32; half > 0; half /= 2) {
-    SYNC();
+    sync();
     if (TX < half) partial[TX] += partial[TX + half];
   }
   if (TX == 0) *f.out = partial[0];

@@ -48,7 +48,8 @@ void applyFastMath(Element& x, std::size_t operandCount) {
     }
 }
 
-/// The sign of a NaN is open, and under `nsz` that of a zero. Hardware may flush a subnormal number.
+/// The sign of a NaN is open, and under `nsz` that of a zero. Hardware may flush a subnormal number, and an
+/// operation that is fused with the next need not overflow.
 void blurSpecialNumbers(Element& x) {
     for (const int lane : EachLane{x.lanes}) {
         const double number = toDouble(x.results[lane], x.type());
@@ -57,6 +58,10 @@ void blurSpecialNumbers(Element& x) {
             x.results[lane] ^= x.type().signBit();
         if (x.instruction.ulps > 0 && std::fabs(number) < smallestNormal(x.type()) && x.takesOtherChoice())
             x.results[lane] &= x.type().signBit();
+        x.lane = lane;
+        if (x.instruction.ulps > 0 && std::isinf(number) && std::isfinite(x.f(0)) && std::isfinite(x.f(1)) &&
+            x.takesOtherChoice())
+            --x.results[lane];
     }
 }
 

@@ -19,6 +19,13 @@ double sum(const Element& x, double left, double right) {
                                             : left + right;
 }
 
+/// An approximate one is what a rounded quotient leaves, and so may be off by a whole divisor.
+double remainderOf(const Element& x) {
+    if (x.instruction.ulps > 0 && x.takesOtherChoice())
+        return x.blurred(x.f(0)) - std::trunc(x.blurred(x.f(0) / x.f(1))) * x.f(1);
+    return std::fmod(x.f(0), x.f(1));
+}
+
 /// It is open which of two zeros is the smaller one.
 double either(const Element& x, double chosen) {
     return x.f(0) == x.f(1) && x.takesOtherChoice() ? x.f(1) : chosen;
@@ -72,7 +79,7 @@ void addFloatArithmetic(Table& table) {
     table["fsub"] = each([](Element& x) { return sum(x, x.f(0), -x.f(1)); });
     table["fmul"] = each([](Element& x) { return x.f(0) * x.f(1); });
     table["fdiv"] = each([](Element& x) { return x.f(0) / x.f(1); });
-    table["frem"] = each([](Element& x) { return std::fmod(x.f(0), x.f(1)); });
+    table["frem"] = each([](Element& x) { return remainderOf(x); });
     table["fneg"] = each([](Element& x) { return x.u(0) ^ x.type().signBit(); });
     table["llvm.fabs"] = each([](Element& x) { return x.u(0) & ~x.type().signBit(); });
     table["llvm.copysign"] =

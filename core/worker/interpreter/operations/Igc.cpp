@@ -188,7 +188,44 @@ void scanForIgc(Wave& wave, const Instruction& instruction) {
     scanLanes(wave, instruction.result, instruction.operands[0], kSteps.at(code), scan);
 }
 
+/// A lane's elements lie a wave's size apart. With a second operand, that is stored.
+void accessBlock(Wave& wave, const Instruction& instruction) {
+    const Operand& pointer = instruction.operands[0];
+    const bool stores = instruction.operands.size() > 1;
+    const Operand& values = stores ? instruction.operands[1] : instruction.result;
+    for (std::uint32_t element = 0; element < values.count; ++element)
+        for (const int lane : EachLane{wave.active()})
+            if (const std::optional<Bits> start = addressIn(wave, pointer, lane))
+                (stores ? storeOperand : loadOperand)(wave, lane, pointer,
+                                                      *start + (Bits{element} * wave.run.waveSize + lane) *
+                                                                   values.type.bytes(),
+                                                      values.slice(element, 1));
+}
+
+/// The lanes of the second operand follow those of the first, and the third says how far on to read.
+void shuffleDown(Wave& wave, const Instruction& instruction) {
+    wave.synchronize();
+    const Bits size = wave.run.waveSize;
+    for (const int lane : EachLane{wave.active()}) {
+        const Bits source = lane + wave.in(instruction.operands[2]).bits[lane];
+        const bool isActive = source < 2 * size && (wave.active() >> source % size & 1) != 0;
+        wave.out(instruction.result)
+            .set(lane, isActive
+                           ? wave.in(instruction.operands[source / size])[static_cast<int>(source % size)]
+                           : Value{.undef = instruction.result.type.mask()});
+    }
+}
+
 void addIgcSubGroups(Table& table) {
+    for (const std::string access : {"simd_block_read_", "simd_block_write_"})
+        for (const char* count : {"1", "2", "4", "8", "16"})
+            for (const char* type : {"", "_b", "_h", "_l"})
+                table[kBuiltIn + access + count + "_global" + type] =
+                    table[kBuiltIn + access + count + "_local" + type] = {accessBlock};
+    table[kGenIsa + "simdBlockRead"] = table[kGenIsa + "simdBlockWrite"] = {accessBlock};
+    for (const char* type : {"", "_us", "_uc"})
+        table[kBuiltIn + "simd_shuffle_down" + type] = {shuffleDown};
+    table[kGenIsa + "simdShuffleDown"] = {shuffleDown};
     for (const char* type : {"", "_f", "_h", "_us", "_b", "_c", "_df"})
         table[kBuiltIn + "simd_shuffle" + type] = table.at("cl sub_group_shuffle");
     table[kGenIsa + "WaveShuffleIndex"] = table.at("cl sub_group_shuffle");
