@@ -45,7 +45,7 @@ const char* const kThroughLli =
 
 result_of() {
     ir_in "$1" | sed %2 >"$work/kernel.ll" &&
-        "$lli" --extra-module="$work/kernel.ll" "$here/harness.ll"
+        "$lli"%3 --extra-module="$work/kernel.ll" "$here/harness.ll"
 }
 
 expected=$(result_of "$1") && actual=$(result_of "$2") || exit 3
@@ -136,13 +136,14 @@ Result<bool> WrongCode::tryLli(Reproduction& reproduction, const Trace& pair,
     const protocol::KernelExecuted reference =
         TRY(validate::executeKernel(pair, validation.referenceStep(), options_));
     const HostHarness harness = hostHarnessFor(reference, validation.checked.difference);
-    if (harness.module.empty() || trace_.job().plan.typedPointers)
+    if (harness.module.empty())
         return false;
     Expectation expectation = reproduction.expectation;
     expectation.files.front().bytes =
         kStartOfComparison + toBytes(QString(kThroughLli)
                                          .arg(QString::number(llvmOfTools(trace_.job(), trace_.run())),
-                                              shellQuoted(editsForHost())));
+                                              shellQuoted(editsForHost()),
+                                              trace_.job().plan.typedPointers ? " -opaque-pointers" : ""));
     expectation.files.push_back({.name = kHarnessFile, .bytes = harness.module});
     const Observation seen = TRY(laboratory_.run(reproduction.recipe, expectation));
     if (seen.verdict != 0 || !seen.log.contains("expected: " + harness.expected + "actual: "))

@@ -8,7 +8,7 @@
 namespace irscope::validate {
 
 inline constexpr const char* kHeadingBefore = "*** IR Dump At Start ***";
-inline constexpr const char* kHeadingAfter = "*** IR Dump After step on [module] ***";
+inline constexpr const char* kHeadingAfter = "*** IR Dump After The pass on [module] ***";
 
 class ModulePair {
 public:

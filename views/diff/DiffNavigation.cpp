@@ -166,6 +166,12 @@ bool DiffView::revealOrigin(const LinePointer& line) {
     return row.has_value();
 }
 
+void DiffView::showLinesBeforeCaret() {
+    const int line = activeEditor().caret().line;
+    scrollTo(std::max(line - 2 * activeEditor().visibleLineCount() / 3, 0));
+    pickedHeight_ = line - topLine();
+}
+
 void DiffView::revealFunction(const QString& function) {
     const std::optional<RowAddress> row = rowOf(layout_.sections(), function, After, 0);
     if (!row || caret().function == function)

@@ -116,7 +116,7 @@ void DiffPane::addControls() {
 void DiffPane::followSession() {
     const auto isUpToDate = [this] { return presented_ == session().selection(); };
     connect(&session(), &Session::linePointedAt, this, [this, isUpToDate](const LinePointer& pointer) {
-        if (isUpToDate() && view_->revealOrigin(pointer)) {
+        if (isUpToDate() && goTo(pointer)) {
             session().setCurrentFunction(pointer.function);
             return;
         }
@@ -352,13 +352,21 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
     view_->light(session().litLines());
     if (diff.verifierError)
         view_->showVerifierError(diff.verifierError->place, diff.verifierError->message);
-    const bool hasArrived = awaited_ && view_->revealOrigin(*awaited_);
+    const bool hasArrived = awaited_ && goTo(*awaited_);
     if (hasArrived)
         awaited_.reset();
     // The session could only guess where this diff would open.
     if (hasArrived || diff.verifierError || opening.followed ||
         diff.onlyRenumbered.contains(opening.function))
         session().setCurrentFunction(view_->caret().function);
+}
+
+/// False if no diff is of that function. A work-item's value is explained by those above it.
+bool DiffPane::goTo(const LinePointer& line) {
+    const bool isShown = view_->revealOrigin(line);
+    if (isShown && wantedMargins().values)
+        view_->showLinesBeforeCaret();
+    return isShown;
 }
 
 void DiffPane::uncoverMatches() {

@@ -59,6 +59,7 @@ private:
     void present(const Trace& trace, const Selection& selection, Content content);
     void showCaptions(const Timeline& timeline, const Selection& selection);
     void showPlace();
+    bool goTo(const LinePointer& line);
     void uncoverMatches();
     void followCaret();
     void breakAtCaret();

@@ -55,6 +55,9 @@ public:
     /// Goes to a line of a function's recorded text. False if no diff is of that function.
     bool revealOrigin(const LinePointer& line);
 
+    /// Scrolls the caret's line two thirds of the way down, so that what leads to it is in sight.
+    void showLinesBeforeCaret();
+
     /// Goes to its first change, unless the caret is in that function already or no diff is of it.
     void revealFunction(const QString& function);
 

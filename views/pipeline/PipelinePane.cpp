@@ -78,7 +78,7 @@ void PipelinePane::setUpTree() {
     header.swapSections(header.visualIndex(PipelineModel::Time), header.visualIndex(PipelineModel::Peak));
     header.resizeSection(PipelineModel::Peak, fontMetrics().horizontalAdvance("Regs") + 10);
     header.resizeSection(PipelineModel::Margin, 14);
-    header.moveSection(header.visualIndex(PipelineModel::Check), header.visualIndex(PipelineModel::Delta));
+    header.moveSection(header.visualIndex(PipelineModel::Check), header.visualIndex(PipelineModel::Name));
     header.resizeSection(PipelineModel::Check, fontMetrics().horizontalAdvance(u'≠') + 10);
     header.setSectionResizeMode(PipelineModel::Name, QHeaderView::Stretch);
     header.resizeSection(PipelineModel::Time, fontMetrics().horizontalAdvance("0.99 ms") + 9);

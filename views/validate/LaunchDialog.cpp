@@ -46,7 +46,11 @@ LaunchDialog::LaunchDialog(QWidget* parent, Trace trace, const QString& kernel, 
     seeds_->setSpecialValueText(tr("as many as take about a second"));
     arguments_->setFont(theme::codeFont());
     arguments_->setTabChangesFocus(true);
-    arguments_->setPlaceholderText("n=16");
+    const validate::Launch earlier = last.value_or(validate::Launch());
+    QStringList names;
+    for (const protocol::Argument& argument : earlier.arguments)
+        names << toQString(argument.name);
+    arguments_->setPlaceholderText(names.empty() ? "n=16" : tr("The kernel takes %1.").arg(names.join(", ")));
     auto* help = new QLabel(
         tr("Write one NAME=VALUE on each line; the other arguments are chosen. A value is numbers, a raw or "
            ".npy file, or zero, iota, positive, small, edges or random. Options may follow, as in "
@@ -62,9 +66,7 @@ LaunchDialog::LaunchDialog(QWidget* parent, Trace trace, const QString& kernel, 
         connect(button, &QPushButton::clicked, this, run);
         return button;
     };
-    addButton(tr("Fill in the &Last"), [=, this] {
-        present(last.value_or(validate::Launch()));
-    })->setEnabled(last.has_value());
+    addButton(tr("Fill in the &Last"), [=, this] { present(earlier); })->setEnabled(last.has_value());
     addButton(tr("&Open…"), [this] { load(); });
     addButton(tr("&Save…"), [this] { save(); });
     connect(buttons, &QDialogButtonBox::accepted, this, &LaunchDialog::accept);

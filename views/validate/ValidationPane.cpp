@@ -8,6 +8,7 @@
 #include "views/validate/Validations.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QProgressBar>
 #include <QSplitter>
 #include <QTextEdit>
@@ -69,9 +70,10 @@ void ValidationPane::addControls() {
     strictness_->setAccessibleName(tr("Tolerance"));
     strictness_->setToolTip(
         tr("How far a floating-point result may move. You can type a relative tolerance."));
-    strictness_->addItems({tr("as allowed"), tr("exact"), "1e-6", "1e-3"});
+    strictness_->addItems({tr("as allowed"), tr("not at all"), "1e-6", "1e-3"});
     strictness_->setEditable(true);
     strictness_->setInsertPolicy(QComboBox::NoInsert);
+    controls().addWidget(new QLabel(tr(" Floats may move ")));
     controls().addWidget(strictness_);
     export_ = add("export-wrong-code", tr("Export…"), tr("Export a reproducer of this wrong code"), [this] {
         validations_.showFinding(kernel());

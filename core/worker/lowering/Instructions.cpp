@@ -294,6 +294,8 @@ bool FunctionLowering::lowerSpirvIntrinsic(const llvm::CallBase& call, std::stri
         emit("repack", {argument(0)});
     else if (llvm::Type* pointee = is("gep") ? assignedPointeeOf(*call.getArgOperand(1)) : nullptr)
         lowerAddress(*pointee, llvm::drop_begin(call.args()));
+    else if (is("const.composite")) // of any other type than a vector, it is only a placeholder
+        emit(call.getType()->isVectorTy() ? "concatenate" : "zero", operandsOf(call.args()));
     else if (is("extractelt"))
         emit("extractelement", operandsOf(call.args()));
     else if (is("insertelt"))
