@@ -39,9 +39,10 @@ QString headlineOf(const Trace& trace, const Validation& validation) {
     const int step = validation.stepOfFinding();
     // Between the two lie versions that could not be run.
     const QString culprit = checked.lastGood + 1 < checked.culprit
-                                ? QString("One of the steps from %1 to %2")
+                                ? QString("One of the steps from %1 to %2 (%3)")
                                       .arg(validation.steps[checked.lastGood + 1])
-                                      .arg(nameOfStep(timeline, step))
+                                      .arg(step)
+                                      .arg(timeline.passOf(step).key())
                                 : QString("%1, at step %2,").arg(timeline.passOf(step).key()).arg(step);
     const bool isUsersMeasure = validation.strictness.isExact || !validation.strictness.tolerance.empty();
     switch (validation.verdict()) {

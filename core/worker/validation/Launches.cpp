@@ -268,6 +268,26 @@ bool Launches::dropIdleDimensions(const Case& usable) {
     return needed < tried && std::exchange(dimensions_, needed) > needed;
 }
 
+/// Work-items that each write a tile meet in a matrix whose rows are shorter than all their tiles. So after a
+/// race, each open integer in turn is made much larger. If that does not help, the case stays as it is.
+Case Launches::withLongerRows(Case probed) {
+    constexpr std::uint32_t kWidestTile = 16;
+    if (!probed.expected.fault || probed.expected.fault->kind != Fault::Kind::Race)
+        return probed;
+    for (std::size_t index = 0; index < given_.arguments.size() && effort_ < kMostEffortOfSearch; ++index) {
+        const Input& input = signature_.inputs()[index];
+        if (input.kind != Input::Kind::Number || input.type().isFloat() || input.type().bits < 32 ||
+            given_.arguments[index].fill)
+            continue;
+        Launch launch = probed.launch;
+        launch.arguments[index].numbers = {std::to_string(kWidestTile * probed.dispatch.globalSize()[0])};
+        if (Case wider = probe(std::move(launch), kInstructionsOfQuickLaunch, kMostBytesOfFirstLaunch);
+            wider.isUsable() && hasSeveralWriters(wider.expected))
+            return wider;
+    }
+    return probed;
+}
+
 Case Launches::first() {
     // It takes a run to learn which ids the kernel asks for.
     Case scout;
@@ -294,6 +314,8 @@ Case Launches::first() {
             if (hidesBarrier || !tried.insert(protocol::encode(launch)).second)
                 continue;
             Case probed = probe(std::move(launch), kInstructionsOfQuickLaunch, kMostBytesOfFirstLaunch);
+            if (round == 0)
+                probed = withLongerRows(std::move(probed));
             const std::optional<Fault>& fault = probed.expected.fault;
             if (fault && fault->kind == Fault::Kind::Unsupported)
                 return probed;

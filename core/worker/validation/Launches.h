@@ -51,6 +51,7 @@ private:
 
     std::vector<Geometry> geometries() const;
     bool dropIdleDimensions(const Case& usable);
+    Case withLongerRows(Case probed);
     static Guess guessOf(std::uint32_t round);
     protocol::Launch launchOf(const Geometry& geometry, std::uint32_t round) const;
     std::vector<std::string> numbersOf(std::size_t input, const Draw& draw) const;

@@ -168,6 +168,13 @@ TEST_F(Validating, TakesPointersInStructuresAndDebugInfo) {
     expectAllTheSame(record(testInput("wrong/functor.hip"), {.target = "amdgpu:gfx1100", .optLevel = 0}));
 }
 
+TEST_F(Validating, FindsALaunchForATiledMatrixProduct) {
+    const Trace trace = record(testInput("gemm.hip"), {.target = "amdgpu:gfx90a", .macros = {"TILE=2"}});
+    const validate::Validation found = check(trace, "float", {.launch = {.seeds = 1}});
+    EXPECT_EQ(found.verdict(), Verdict::Same) << told(trace, found);
+    EXPECT_EQ(found.checked.elements, 64 * 64);
+}
+
 TEST_F(Validating, FollowsWhatBackEndsExpand) {
     const QString input = testInput("wrong/expanded.hip");
     expectAllTheSame(record(input, {.target = "amdgpu:gfx1100", .compilerOptions = {"-ffast-math"}}));
