@@ -102,7 +102,7 @@ public:
         else if (options_.reduces && isFound_)
             TRY(reduceIt());
         if (wrongCode_)
-            TRY(finishWrongCode());
+            TRY(finishWrongCode(*wrongCode_));
 
         options_.onActivity("Writing the test");
         ReportFacts facts{.step = step_,
@@ -147,11 +147,11 @@ private:
         return {};
     }
 
-    Result<> finishWrongCode() {
+    Result<> finishWrongCode(WrongCode& wrongCode) {
         options_.onActivity("Trying the kernel under lli");
-        TRY(wrongCode_->finish(best_));
-        notes_ << wrongCode_->note();
-        TRY(saveFile(folder_.filePath(kAfterFile), wrongCode_->after()));
+        TRY(wrongCode.finish(best_));
+        notes_ << wrongCode.note();
+        TRY(saveFile(folder_.filePath(kAfterFile), wrongCode.after()));
         return writeScript();
     }
 

@@ -202,7 +202,7 @@ std::string seedOfProtocol() {
 
 void checkLaunch(std::string_view bytes) {
     const auto parse = [](const QByteArray& json) { return validate::parseLaunch(json, std::nullopt); };
-    if (const Result<validate::Launch> launch = parse(QByteArray(bytes.data(), std::ssize(bytes))))
+    if (const Result<validate::Launch> launch = parse(QByteArrayView(bytes).toByteArray()))
         require(parse(QJsonDocument(validate::toJson(*launch)).toJson()).has_value(),
                 "a launch that is read can be saved");
 }

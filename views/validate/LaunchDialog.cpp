@@ -124,8 +124,10 @@ Result<validate::Launch> LaunchDialog::launch() const {
 
 void LaunchDialog::accept() {
     const Result<validate::Launch> wanted = launch();
-    if (!wanted)
-        return notice_->warn(wanted.error());
+    if (!wanted) {
+        notice_->warn(wanted.error());
+        return;
+    }
     validate::keepLaunch(trace_, *wanted);
     QDialog::accept();
 }

@@ -89,8 +89,10 @@ std::optional<Values> implicitArgument(Wave& wave, int lane, std::size_t positio
 void bindImplicitArgument(Wave& wave, const Parameter& parameter, std::size_t position) {
     for (const int lane : EachLane{wave.active()}) {
         const std::optional<Values> values = implicitArgument(wave, lane, position, parameter.name);
-        if (!values || values->size() != parameter.registers.count)
-            return wave.unsupported("the implicit argument " + parameter.name);
+        if (!values || values->size() != parameter.registers.count) {
+            wave.unsupported("the implicit argument " + parameter.name);
+            return;
+        }
         for (std::uint32_t element = 0; element < values->size(); ++element)
             wave.out(parameter.registers, element)
                 .set(lane, {.bits = (*values)[element] & parameter.registers.type.mask()});
@@ -98,8 +100,10 @@ void bindImplicitArgument(Wave& wave, const Parameter& parameter, std::size_t po
 }
 
 void bindArgument(Wave& wave, const Parameter& parameter, const Values& values) {
-    if (values.size() != parameter.fields.size())
-        return wave.unsupported("the changed type of the parameter " + parameter.name);
+    if (values.size() != parameter.fields.size()) {
+        wave.unsupported("the changed type of the parameter " + parameter.name);
+        return;
+    }
     const Bits address = parameter.isInMemory ? wave.allocate(parameter.name, parameter.bytes) : 0;
     for (const int lane : EachLane{wave.active()}) {
         for (std::uint32_t element = 0; element < parameter.registers.count; ++element)
@@ -117,8 +121,10 @@ void bindArgument(Wave& wave, const Parameter& parameter, const Values& values) 
 void bindArguments(Wave& wave) {
     const std::vector<Parameter>& parameters = wave.run.program.kernel->parameters;
     const std::vector<Dispatch::Argument>& arguments = wave.run.dispatch.arguments;
-    if (parameters.size() < arguments.size())
-        return wave.unsupported("a kernel that has lost parameters");
+    if (parameters.size() < arguments.size()) {
+        wave.unsupported("a kernel that has lost parameters");
+        return;
+    }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         if (parameters[index].isUsed && index < arguments.size())
             bindArgument(wave, parameters[index], arguments[index].values);

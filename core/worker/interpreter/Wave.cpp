@@ -84,10 +84,11 @@ void Wave::runBlock() {
     active_ = frames_.back().lanes & alive_;
     while (active_ != 0 && frames_.back().next < instructions.size()) {
         current_ = &instructions[frames_.back().next++];
-        if (++run.outcome.instructions > run.options.instructionLimit)
-            return fault(std::countr_zero(active_), Fault::Kind::Endless,
-                         "has not ended after " + std::to_string(run.options.instructionLimit) +
-                             " instructions");
+        if (++run.outcome.instructions > run.options.instructionLimit) {
+            fault(std::countr_zero(active_), Fault::Kind::Endless,
+                  "has not ended after " + std::to_string(run.options.instructionLimit) + " instructions");
+            return;
+        }
         current_->run(*this, *current_);
         if (frames_.size() != depth || barrier_ != nullptr)
             return;
@@ -203,14 +204,18 @@ void Wave::follow(std::size_t edge, Lanes lanes) {
 }
 
 void Wave::call(const Function& callee, const Instruction& call, std::size_t firstArgument, Lanes lanes) {
-    if (frames_.size() == kDeepestCall)
-        return fault(std::countr_zero(lanes), Fault::Kind::Limit,
-                     "is more than " + std::to_string(kDeepestCall) + " calls deep");
+    if (frames_.size() == kDeepestCall) {
+        fault(std::countr_zero(lanes), Fault::Kind::Limit,
+              "is more than " + std::to_string(kDeepestCall) + " calls deep");
+        return;
+    }
     const auto sizeOfParameter = [](const Parameter& parameter) { return parameter.registers.count; };
     if (!std::ranges::equal(callee.parameters.begin(), callee.parameters.end(),
                             call.operands.begin() + static_cast<std::ptrdiff_t>(firstArgument),
-                            call.operands.end(), {}, sizeOfParameter, &Operand::count))
-        return unsupported("a call of " + callee.name + " with other types than it has");
+                            call.operands.end(), {}, sizeOfParameter, &Operand::count)) {
+        unsupported("a call of " + callee.name + " with other types than it has");
+        return;
+    }
 
     Frame& caller = frames_.back();
     if (lanes != active_) {

@@ -144,12 +144,14 @@ void Wave::checkForRace(int lane, const Location& location, Use use, bool change
     };
     for (Accesses& byte : std::span(object.accesses).subspan(location.at, location.bytes)) {
         const bool meetsWrite = meets(byte.write);
-        if (meetsWrite || (use != Use::Read && meets(byte.read)))
-            return fault(lane, Fault::Kind::Race,
-                         "has a data race: it " + verbOf(use) + "offset " + std::to_string(location.at) +
-                             " of '" + object.name + "', which work-item " +
-                             nameOfWorkItem((meetsWrite ? byte.write : byte.read).workItem, run.dispatch) +
-                             (meetsWrite ? " writes" : " reads") + " with no barrier between them");
+        if (meetsWrite || (use != Use::Read && meets(byte.read))) {
+            fault(lane, Fault::Kind::Race,
+                  "has a data race: it " + verbOf(use) + "offset " + std::to_string(location.at) + " of '" +
+                      object.name + "', which work-item " +
+                      nameOfWorkItem((meetsWrite ? byte.write : byte.read).workItem, run.dispatch) +
+                      (meetsWrite ? " writes" : " reads") + " with no barrier between them");
+            return;
+        }
         if (use != Use::Read)
             byte.write = now;
         else if (!now.isAtomic && isOrderedAfter(byte.read, lane))

@@ -34,7 +34,7 @@ Function FunctionLowering::lower() && {
             ordinals_.try_emplace(&instruction, ordinals_.size());
     orderBlocks();
     for (const llvm::BasicBlock& block : source_)
-        if (blockIndices_.count(&block) != 0)
+        if (blockIndices_.contains(&block))
             lowerBlock(block);
     return std::move(function_);
 }
@@ -77,7 +77,7 @@ void FunctionLowering::lowerBlock(const llvm::BasicBlock& block) {
             continue;
         const std::size_t first = block_->instructions.size();
         refusal_.clear();
-        if (isUsedOnlyInItsBlock(instruction) && registers_.count(&instruction) == 0)
+        if (isUsedOnlyInItsBlock(instruction) && !registers_.contains(&instruction))
             usesLeft_[&instruction] = instruction.getNumUses();
         current_ = {};
         current_.result = operandOf(instruction);
@@ -98,12 +98,12 @@ void FunctionLowering::lowerBlock(const llvm::BasicBlock& block) {
 
 void FunctionLowering::addEdges(const llvm::BasicBlock& block) {
     for (const llvm::BasicBlock* successor : llvm::successors(&block)) {
-        const bool isBackEdge = latchIndices_.count(successor) != 0 &&
+        const bool isBackEdge = latchIndices_.contains(successor) &&
                                 blockIndices_[successor] <= blockIndices_[&block] &&
                                 blockIndices_[&block] < latchIndices_[successor];
         Edge edge{.target = isBackEdge ? latchIndices_[successor] : blockIndices_[successor]};
         for (const llvm::PHINode& phi : successor->phis()) {
-            if (phiInputs_.count(&phi) == 0)
+            if (!phiInputs_.contains(&phi))
                 phiInputs_[&phi] = allocate(*phi.getType());
             if (const int incoming = phi.getBasicBlockIndex(&block); incoming >= 0)
                 edge.copies.emplace_back(phiInputs_[&phi], operandOf(*phi.getIncomingValue(incoming)));
@@ -147,7 +147,7 @@ Operand FunctionLowering::operandOf(const llvm::Value& value) {
         }
         operand.constants = constants_.registersOf(*values);
     } else if (std::vector<std::uint32_t>& free = freeSlots_[operand.count];
-               usesLeft_.count(&value) != 0 && !free.empty()) {
+               usesLeft_.contains(&value) && !free.empty()) {
         operand.slot = free.back();
         free.pop_back();
     } else {

@@ -5,6 +5,8 @@
 
 #include "core/worker/lowering/Constants.h"
 
+#include <unordered_map>
+
 namespace irscope::worker::lowering {
 
 class FunctionLowering {
@@ -49,14 +51,14 @@ private:
     bool isIgc_;
     Function function_;
 
-    llvm::DenseMap<const llvm::BasicBlock*, std::uint32_t> blockIndices_;
+    std::unordered_map<const llvm::BasicBlock*, std::uint32_t> blockIndices_;
     /// For the header of a loop, the block that its back edges go through.
-    llvm::DenseMap<const llvm::BasicBlock*, std::uint32_t> latchIndices_;
-    llvm::DenseMap<const llvm::Instruction*, std::uint32_t> ordinals_;
-    llvm::DenseMap<const llvm::Value*, Operand> registers_;
-    llvm::DenseMap<const llvm::PHINode*, Operand> phiInputs_;
+    std::unordered_map<const llvm::BasicBlock*, std::uint32_t> latchIndices_;
+    std::unordered_map<const llvm::Instruction*, std::uint32_t> ordinals_;
+    std::unordered_map<const llvm::Value*, Operand> registers_;
+    std::unordered_map<const llvm::PHINode*, Operand> phiInputs_;
     /// A value that is used only in its own block gives its registers back after the last of those uses.
-    llvm::DenseMap<const llvm::Value*, unsigned> usesLeft_;
+    std::unordered_map<const llvm::Value*, unsigned> usesLeft_;
     std::map<std::uint32_t, std::vector<std::uint32_t>> freeSlots_; ///< by their number
 
     Block* block_ = nullptr;

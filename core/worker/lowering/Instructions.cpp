@@ -121,7 +121,7 @@ std::uint32_t FunctionLowering::firstFieldOf(llvm::Type* aggregate, llvm::ArrayR
 bool FunctionLowering::lowerMove(const llvm::Instruction& instruction) {
     const auto operand = [&](unsigned index) { return operandOf(*instruction.getOperand(index)); };
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
-        if (phiInputs_.count(phi) == 0)
+        if (!phiInputs_.contains(phi))
             phiInputs_[phi] = allocate(*phi->getType());
         emit("concatenate", {phiInputs_[phi]});
     } else if (const auto* extraction = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {

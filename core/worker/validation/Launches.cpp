@@ -45,9 +45,9 @@ public:
         int score = failed.written > 0 ? 1 : 0;
         if (fault && fault->kind != Fault::Kind::Endless)
             score = scores_[{fault->place, fault->kind}] += fault->kind == Fault::Kind::Race ? 4 : 2;
-        hasRace |= fault && fault->kind == Fault::Kind::Race;
+        hasRace_ |= fault && fault->kind == Fault::Kind::Race;
         if (fault && fault->kind == Fault::Kind::DivergentBarrier)
-            smallestDivergentGroup = std::min(smallestDivergentGroup, failed.dispatch.itemsOfGroup());
+            smallestDivergentGroup_ = std::min(smallestDivergentGroup_, failed.dispatch.itemsOfGroup());
         const auto sameFault = [&] {
             return fault && best_->expected.fault && fault->place == best_->expected.fault->place &&
                    fault->kind == best_->expected.fault->kind;
@@ -59,10 +59,16 @@ public:
 
     Case best() && { return std::move(best_).value_or(Case()); }
 
-    bool hasRace = false;
-    std::uint32_t smallestDivergentGroup = ~0U;
+    /// A group that is small enough has no divergent barrier, and a lone work-item has no race.
+    bool wouldHideBarrier(const Size3& groupSize) const {
+        return smallestDivergentGroup_ != ~0U &&
+               productOf(groupSize) < std::min(smallestDivergentGroup_, 64U);
+    }
+    bool wouldHideRace(const Outcome& outcome) const { return hasRace_ && !hasSeveralWriters(outcome); }
 
 private:
+    bool hasRace_ = false;
+    std::uint32_t smallestDivergentGroup_ = ~0U;
     std::map<std::pair<protocol::InstructionPlace, Fault::Kind>, int> scores_;
     std::optional<Case> best_;
     int bestScore_ = 0;
@@ -151,9 +157,9 @@ Launches::Guess Launches::guessOf(std::uint32_t round) {
 }
 
 std::vector<std::string> Launches::numbersOf(std::size_t input, const Draw& draw) const {
-    std::vector<std::string> numbers;
-    for (std::size_t element = 0; element < signature_.inputs()[input].fields.size(); ++element)
-        numbers.push_back(toText({.bits = draw[element]}, draw.type));
+    std::vector<std::string> numbers(signature_.inputs()[input].fields.size());
+    for (std::size_t element = 0; element < numbers.size(); ++element)
+        numbers[element] = toText({.bits = draw[element]}, draw.type);
     return numbers;
 }
 
@@ -288,8 +294,8 @@ Case Launches::withLongerRows(Case probed) {
     return probed;
 }
 
-Case Launches::first() {
-    // It takes a run to learn which ids the kernel asks for.
+/// It takes a run to learn which ids the kernel asks for.
+void Launches::learnDimensions() {
     Case scout;
     for (unsigned known = ~0U;
          std::exchange(known, localIds_ << 3 | groupIds_) != (localIds_ << 3 | groupIds_);)
@@ -299,7 +305,10 @@ Case Launches::first() {
         dropIdleDimensions(scout);
     else if (signature_.platform().isIgc)
         dimensions_ = std::min(dimensions_, 2U);
+}
 
+Case Launches::first() {
+    learnDimensions();
     Failures failures;
     std::optional<Launch> slow;
     std::set<std::string> tried;
@@ -307,11 +316,8 @@ Case Launches::first() {
         const std::vector<Geometry> all = geometries();
         for (std::size_t index = 0; index < all.size() && effort_ < kMostEffortOfSearch; ++index) {
             Launch launch = launchOf(all[index], round);
-            // A group that is small enough has no divergent barrier, and a lone work-item has no race.
-            const bool hidesBarrier =
-                productOf(all[index].groupSize) < std::min(failures.smallestDivergentGroup, 64U) &&
-                failures.smallestDivergentGroup != ~0U;
-            if (hidesBarrier || !tried.insert(protocol::encode(launch)).second)
+            if (failures.wouldHideBarrier(all[index].groupSize) ||
+                !tried.insert(protocol::encode(launch)).second)
                 continue;
             Case probed = probe(std::move(launch), kInstructionsOfQuickLaunch, kMostBytesOfFirstLaunch);
             if (round == 0)
@@ -319,7 +325,7 @@ Case Launches::first() {
             const std::optional<Fault>& fault = probed.expected.fault;
             if (fault && fault->kind == Fault::Kind::Unsupported)
                 return probed;
-            if (probed.isUsable() && (!failures.hasRace || hasSeveralWriters(probed.expected)))
+            if (probed.isUsable() && !failures.wouldHideRace(probed.expected))
                 return given_.groupSize.empty() && dropIdleDimensions(probed) ? first()
                                                                               : remember(settle(probed));
             // Other sizes do not help with these.
@@ -391,7 +397,7 @@ bool Launches::leaveOutFaultyWorkItems(Case& probed, std::uint64_t instructionLi
         std::set<std::uint32_t> leftOut(probed.launch.leftOut.begin(), probed.launch.leftOut.end());
         for (const std::uint32_t workItem : probed.expected.faultyWorkItems)
             for (std::uint32_t each = workItem / unit * unit;
-                 leftOut.count(each) == 0 && each < (workItem / unit + 1) * unit; ++each)
+                 !leftOut.contains(each) && each < (workItem / unit + 1) * unit; ++each)
                 leftOut.insert(each);
         if (leftOut.size() * 8 > probed.dispatch.workItems() * 7)
             return false;

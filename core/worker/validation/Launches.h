@@ -50,6 +50,7 @@ private:
     };
 
     std::vector<Geometry> geometries() const;
+    void learnDimensions();
     bool dropIdleDimensions(const Case& usable);
     Case withLongerRows(Case probed);
     static Guess guessOf(std::uint32_t round);

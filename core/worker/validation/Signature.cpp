@@ -27,11 +27,12 @@ std::optional<Rejected> checkNumber(const Input& input, const Argument& argument
         return Rejected{.cause = is + "given " + std::to_string(argument.numbers.size()) +
                                  " numbers, and has room for " + std::to_string(input.fields.size()),
                         .remedy = "Give it one number, or one for each element."};
-    for (const std::string& number : argument.numbers)
-        if (!parseNumber(number, input.type()))
-            return Rejected{.cause = is + "of the type " + std::string(nameOf(input.type().element())) +
-                                     ", which cannot hold " + number,
-                            .remedy = "Give it a number of that type."};
+    const auto unfit = std::ranges::find_if(
+        argument.numbers, [&](const std::string& number) { return !parseNumber(number, input.type()); });
+    if (unfit != argument.numbers.end())
+        return Rejected{.cause = is + "of the type " + std::string(nameOf(input.type().element())) +
+                                 ", which cannot hold " + *unfit,
+                        .remedy = "Give it a number of that type."};
     return std::nullopt;
 }
 
@@ -74,7 +75,7 @@ std::optional<Rejected> checkBuffer(const Input& input, const Argument& argument
 }
 
 /// `Contents` gives the element with an index.
-Object::Source sourceOf(auto contents, unsigned elementBytes) {
+Object::Source sourceOf(const auto& contents, unsigned elementBytes) {
     return [=](std::uint8_t* bytes, std::uint64_t offset, std::uint64_t count) {
         Bits element = contents(offset / elementBytes);
         for (std::uint64_t at = offset; at < offset + count; ++at) {
@@ -136,8 +137,10 @@ void Signature::addInputs(const Parameter& parameter, std::uint32_t index) {
              .fields = std::move(fields),
              .image = {.dimensions = parameter.imageDimensions, .isArray = parameter.isImageArray}});
     };
-    if (parameter.kind != Parameter::Kind::Structure && !parameter.fields.empty())
-        return add("", parameter.fields);
+    if (parameter.kind != Parameter::Kind::Structure && !parameter.fields.empty()) {
+        add("", parameter.fields);
+        return;
+    }
     for (std::size_t field = 0; field < parameter.fields.size(); ++field)
         add('.' + std::to_string(field), {parameter.fields[field]});
 }
@@ -231,8 +234,8 @@ Object Signature::objectOf(const protocol::Launch& launch, std::size_t index, st
         return object;
     }
     std::vector<Bits> numbers;
-    for (const std::string& number : argument.numbers)
-        numbers.push_back(bitsOf(number, type));
+    std::ranges::transform(argument.numbers, std::back_inserter(numbers),
+                           [&](const std::string& number) { return bitsOf(number, type); });
     const Draw draw = drawOf(argument.fill.value_or(Fill::Zero), type, launch.seed, index);
     object.source = sourceOf(
         [=](std::uint64_t element) {

@@ -74,7 +74,7 @@ private:
 
     int below(qsizetype count) { return static_cast<int>(random_() % count); }
     template <typename List>
-    typename List::value_type pick(const List& list) {
+    List::value_type pick(const List& list) {
         return list[below(std::ssize(list))];
     }
     QString pickWord(const QString& words) { return pick(words.split(u' ')); }

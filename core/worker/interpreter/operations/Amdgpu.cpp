@@ -5,7 +5,7 @@
 namespace irscope::worker::interpreter {
 namespace {
 
-const std::string kAmdgcn = "llvm.amdgcn.";
+constexpr Prefix kAmdgcn{"llvm.amdgcn."};
 
 /// Gives `{ i1, mask }`. A lane's mask is only its own bit here: whether it still has to take the other side.
 void enterRegion(Wave& wave, const Instruction& instruction) {
@@ -164,8 +164,10 @@ void updateDpp(Wave& wave, const Instruction& instruction) {
     wave.copy(instruction.result, instruction.operands[0], wave.active());
     for (const int lane : EachLane{wave.active()}) {
         const std::optional<int> source = dppSource(constant(2), lane, static_cast<int>(wave.run.waveSize));
-        if (!source)
-            return wave.unsupported("the DPP control " + std::to_string(constant(2)));
+        if (!source) {
+            wave.unsupported("the DPP control " + std::to_string(constant(2)));
+            return;
+        }
         const bool isValid = *source >= 0 && (wave.active() & only(*source)) != 0;
         const bool isEnabled = (constant(3) >> lane / 16 & 1) != 0 && (constant(4) >> lane / 4 % 4 & 1) != 0;
         for (std::uint32_t element = 0;
@@ -177,8 +179,10 @@ void updateDpp(Wave& wave, const Instruction& instruction) {
 
 void swizzle(Wave& wave, const Instruction& instruction) {
     const Bits pattern = wave.in(instruction.operands[1]).bits[0];
-    if (pattern >= 0xc000)
-        return wave.unsupported("llvm.amdgcn.ds.swizzle with a rotation");
+    if (pattern >= 0xc000) {
+        wave.unsupported("llvm.amdgcn.ds.swizzle with a rotation");
+        return;
+    }
     shuffle(wave, instruction.result, instruction.operands[0], [&](Bits lane) {
         return pattern >= 0x8000 ? (lane & ~Bits{3}) | (pattern >> 2 * (lane & 3) & 3)
                                  : (lane & 32) | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
@@ -190,8 +194,10 @@ void compareLanes(Wave& wave, const Instruction& instruction) {
     constexpr std::array kPredicates{"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
     constexpr Bits kFirstIntegerPredicate = 32;
     const Bits predicate = wave.in(instruction.operands[2]).bits[0];
-    if (predicate >= kFirstIntegerPredicate + kPredicates.size())
-        return wave.unsupported("the predicate " + std::to_string(predicate));
+    if (predicate >= kFirstIntegerPredicate + kPredicates.size()) {
+        wave.unsupported("the predicate " + std::to_string(predicate));
+        return;
+    }
     runPart(wave, instruction,
             predicate < kFirstIntegerPredicate
                 ? with(operationNamed("fcmp"), static_cast<std::int64_t>(predicate))

@@ -5,6 +5,8 @@
 #include "core/worker/interpreter/Wave.h"
 #include "core/worker/interpreter/operations/Table.h"
 
+#include <cmath>
+
 namespace irscope::worker::interpreter {
 
 /// What a formula sees.
@@ -76,7 +78,7 @@ inline void taint(Value& result, Value source) {
 inline void doNothing(Wave& /*wave*/, const Instruction& /*instruction*/) {}
 
 inline double Element::blurred(double number, double scale) const {
-    if (!isNoisy || instruction.ulps == 0 || !type().isFloat() || scale - scale != 0)
+    if (!isNoisy || instruction.ulps == 0 || !type().isFloat() || !std::isfinite(scale))
         return number;
     const double error =
         (2 * fractionOf(wave.run.noise()) - 1) * instruction.ulps * wave.run.options.noiseGain;

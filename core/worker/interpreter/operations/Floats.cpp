@@ -113,7 +113,7 @@ void addFloatArithmetic(Table& table) {
     table["llvm.trunc"] = each([](Element& x) { return std::trunc(x.f(0)); });
     table["llvm.round"] = each([](Element& x) { return std::round(x.f(0)); });
     table["llvm.rint"] = each([](Element& x) { return std::nearbyint(x.f(0)); });
-    alias(table, "llvm.", {{"nearbyint", "llvm.rint"}, {"roundeven", "llvm.rint"}});
+    alias(table, {"llvm."}, {{"nearbyint", "llvm.rint"}, {"roundeven", "llvm.rint"}});
     table["llvm.is.fpclass"] = each([](Element& x) { return (classOf(x.u(0), x.types[0]) & x.u(1)) != 0; });
 
     const auto mantissa = [](Element& x) { return std::ldexp(x.f(0), -exponentOf(x.f(0))); };

@@ -4,11 +4,12 @@
 #include "core/worker/interpreter/operations/Images.h"
 #include "core/worker/interpreter/operations/SubGroups.h"
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): the table is made once
 namespace irscope::worker::interpreter {
 namespace {
 
-const std::string kBuiltIn = "__builtin_IB_";
-const std::string kGenIsa = "llvm.genx.GenISA.";
+constexpr Prefix kBuiltIn{"__builtin_IB_"};
+constexpr Prefix kGenIsa{"llvm.genx.GenISA."};
 
 /// A load outside an image gives zeros, as a sampler that clamps to the border does.
 constexpr Bits kBorderSampler = kPlainSampler | 4;
@@ -180,8 +181,10 @@ void scanForIgc(Wave& wave, const Instruction& instruction) {
     constexpr std::array kSteps{"add", "mul", "llvm.umin", "llvm.umax", "llvm.smin",   "llvm.smax",  "or",
                                 "xor", "and", "fadd",      "fmul",      "llvm.minnum", "llvm.maxnum"};
     const Bits code = wave.in(instruction.operands[1]).bits[0];
-    if (code >= kSteps.size())
-        return wave.unsupported("IGC's wave operation " + std::to_string(code));
+    if (code >= kSteps.size()) {
+        wave.unsupported("IGC's wave operation " + std::to_string(code));
+        return;
+    }
     const Scan scan = instruction.immediate == 0                      ? Scan::Reduce
                       : wave.in(instruction.operands[2]).bits[0] != 0 ? Scan::Inclusive
                                                                       : Scan::Exclusive;
@@ -318,3 +321,4 @@ void addIgc(Table& table) {
 }
 
 } // namespace irscope::worker::interpreter
+// NOLINTEND(performance-inefficient-string-concatenation)

@@ -162,8 +162,10 @@ void readImage(Wave& wave, int lane, Bits image, Bits sampler, const Coordinates
     const ImageShape* shape = shapeOf(wave, image);
     if (shape == nullptr)
         return;
-    if (result.type.bits != kFloat.bits || result.count != ImageShape::kChannels)
-        return wave.unsupported("a read of an image that gives other than four channels of 32 bits");
+    if (result.type.bits != kFloat.bits || result.count != ImageShape::kChannels) {
+        wave.unsupported("a read of an image that gives other than four channels of 32 bits");
+        return;
+    }
     const auto mode = static_cast<Addressing>(sampler & kAddressingBits);
     Value doubt;
     const std::array<double, 3> point = pointOf(wave, lane, *shape, sampler, coordinates, doubt);
@@ -183,8 +185,10 @@ void writeImage(Wave& wave, int lane, Bits image, const Coordinates& coordinates
     const ImageShape* shape = shapeOf(wave, image);
     if (shape == nullptr)
         return;
-    if (channels.size() != ImageShape::kChannels || channels[0].type.bits != kFloat.bits)
-        return wave.unsupported("a write to an image of other than four channels of 32 bits");
+    if (channels.size() != ImageShape::kChannels || channels[0].type.bits != kFloat.bits) {
+        wave.unsupported("a write to an image of other than four channels of 32 bits");
+        return;
+    }
     Value doubt;
     const Position at = floorOf(pointOf(wave, lane, *shape, kPlainSampler, coordinates, doubt));
     Texel texel;

@@ -189,7 +189,7 @@ void addCastsAndComparisons(Table& table) {
         },
         UndefRule::MovedAlike);
     table["sext"] = each([](Element& x) { return x.s(0); }, UndefRule::MovedAlike);
-    alias(table, "", {{"ptrtoint", "zext"}, {"ptrtoaddr", "zext"}, {"inttoptr", "zext"}});
+    alias(table, {""}, {{"ptrtoint", "zext"}, {"ptrtoaddr", "zext"}, {"inttoptr", "zext"}});
     table["addrspacecast"] = each([](Element& x) { return castAddress(x.u(0), x.types[0].bits, x.width()); });
     // A value with `!range` or the attribute `range`, and the two ends of that.
     table["range"] = each(

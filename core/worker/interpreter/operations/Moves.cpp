@@ -20,8 +20,10 @@ void concatenate(Wave& wave, const Instruction& instruction) {
 void repack(Wave& wave, const Instruction& instruction) {
     const Operand& from = instruction.operands[0];
     const Operand& to = instruction.result;
-    if (from.type.bits == to.type.bits && from.count >= to.count)
-        return concatenate(wave, instruction);
+    if (from.type.bits == to.type.bits && from.count >= to.count) {
+        concatenate(wave, instruction);
+        return;
+    }
     for (std::uint32_t element = 0; element < to.count; ++element) {
         const unsigned begin = element * to.type.bits;
         const unsigned end = std::min<unsigned>(begin + to.type.bits, from.count * from.type.bits);

@@ -3,27 +3,29 @@
 #include "core/worker/interpreter/operations/SubGroups.h"
 
 #include <span>
+
+// NOLINTBEGIN(performance-inefficient-string-concatenation): the table is made once
 namespace irscope::worker::interpreter {
 namespace {
 
-const std::string kNvvm = "llvm.nvvm.";
+constexpr Prefix kNvvm{"llvm.nvvm."};
 constexpr float kFlushes = 0.25;
 
 void addSpecialRegisters(Table& table) {
-    const std::string prefix = kNvvm + "read.ptx.sreg.";
+    constexpr Prefix kRegister{"llvm.nvvm.read.ptx.sreg."};
     for (std::int64_t dimension = 0; const char* axis : {"x", "y", "z"}) {
-        table[prefix + "tid." + axis] = with(table.at("cl get_local_id"), dimension);
-        table[prefix + "ntid." + axis] = with(table.at("cl get_local_size"), dimension);
-        table[prefix + "ctaid." + axis] = with(table.at("cl get_group_id"), dimension);
-        table[prefix + "nctaid." + axis] = with(table.at("cl get_num_groups"), dimension++);
+        table[kRegister + "tid." + axis] = with(table.at("cl get_local_id"), dimension);
+        table[kRegister + "ntid." + axis] = with(table.at("cl get_local_size"), dimension);
+        table[kRegister + "ctaid." + axis] = with(table.at("cl get_group_id"), dimension);
+        table[kRegister + "nctaid." + axis] = with(table.at("cl get_num_groups"), dimension++);
     }
-    alias(table, prefix,
+    alias(table, kRegister,
           {{"laneid", "cl get_sub_group_local_id"}, {"warpsize", "cl get_max_sub_group_size"}});
-    table[prefix + "lanemask.eq"] = each([](Element& x) { return only(x.lane); });
-    table[prefix + "lanemask.lt"] = each([](Element& x) { return lowBits(x.lane); });
-    table[prefix + "lanemask.le"] = each([](Element& x) { return lowBits(x.lane + 1); });
-    table[prefix + "lanemask.ge"] = each([](Element& x) { return ~lowBits(x.lane); });
-    table[prefix + "lanemask.gt"] = each([](Element& x) { return ~lowBits(x.lane + 1); });
+    table[kRegister + "lanemask.eq"] = each([](Element& x) { return only(x.lane); });
+    table[kRegister + "lanemask.lt"] = each([](Element& x) { return lowBits(x.lane); });
+    table[kRegister + "lanemask.le"] = each([](Element& x) { return lowBits(x.lane + 1); });
+    table[kRegister + "lanemask.ge"] = each([](Element& x) { return ~lowBits(x.lane); });
+    table[kRegister + "lanemask.gt"] = each([](Element& x) { return ~lowBits(x.lane + 1); });
 }
 
 enum class Shuffle : std::uint8_t { Index, Up, Down, Butterfly };
@@ -179,7 +181,7 @@ void addDeviceLibraries(Table& table) {
                                           "__ocml_" + name + "_f32", "__ocml_" + name + "_f64"})
             table[symbol] = operation;
     }
-    alias(table, "__nv_",
+    alias(table, {"__nv_"},
           {{"isinff", "cl isinf"},
            {"isinfd", "cl isinf"},
            {"isnanf", "cl isnan"},
@@ -209,3 +211,4 @@ void addNvptx(Table& table) {
 }
 
 } // namespace irscope::worker::interpreter
+// NOLINTEND(performance-inefficient-string-concatenation)

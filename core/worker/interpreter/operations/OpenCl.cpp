@@ -43,7 +43,7 @@ void addWorkItemFunctions(Table& table) {
         return (globalIdOf(x, 2) * globalSizeOf(x, 1) + globalIdOf(x, 1)) * globalSizeOf(x, 0) +
                globalIdOf(x, 0);
     });
-    alias(table, "cl ",
+    alias(table, {"cl "},
           {{"barrier", "barrier"},
            {"work_group_barrier", "barrier"},
            {"mem_fence", "fence"},
@@ -51,7 +51,7 @@ void addWorkItemFunctions(Table& table) {
            {"write_mem_fence", "fence"},
            {"atomic_work_item_fence", "fence"},
            {"prefetch", "fence"}});
-    alias(table, "cl __spirv_BuiltIn",
+    alias(table, {"cl __spirv_BuiltIn"},
           {{"GlobalInvocationId", "cl get_global_id"},
            {"LocalInvocationId", "cl get_local_id"},
            {"WorkgroupId", "cl get_group_id"},
@@ -84,7 +84,7 @@ Bits highProduct(const Element& x) {
 }
 
 void addIntegerFunctions(Table& table) {
-    alias(table, "cl ",
+    alias(table, {"cl "},
           {{"min", "llvm.smin"},
            {"max", "llvm.smax"},
            {"unsigned min", "llvm.umin"},
@@ -135,7 +135,7 @@ void addFloatFunctions(Table& table) {
     for (const std::string name :
          {"fabs", "copysign", "floor", "ceil", "trunc", "round", "rint", "fma", "ldexp"})
         table["cl " + name] = table.at("llvm." + name);
-    alias(table, "cl ",
+    alias(table, {"cl "},
           {{"fmin", "llvm.minnum"},
            {"fmax", "llvm.maxnum"},
            {"float min", "llvm.minnum"},
@@ -328,7 +328,7 @@ void addConversionsAndAccesses(Table& table) {
     table["cl vstore_half"] = with({storeVector}, 1);
     for (const std::string name : {"add", "sub", "and", "or", "xor", "min", "max", "xchg"})
         table["cl atomic_" + name] = table.at("atomicrmw " + name);
-    alias(table, "cl ",
+    alias(table, {"cl "},
           {{"unsigned atomic_min", "atomicrmw umin"},
            {"unsigned atomic_max", "atomicrmw umax"},
            {"atomic_exchange", "atomicrmw xchg"},

@@ -84,7 +84,7 @@ const Operation& operationNamed(const std::string& name) {
     return allOperations().at(name);
 }
 
-void alias(Table& table, const std::string& prefix,
+void alias(Table& table, Prefix prefix,
            std::initializer_list<std::pair<const char*, const char*>> newAndOldNames) {
     for (const auto& [name, original] : newAndOldNames) {
         const Operation operation = table.at(original);

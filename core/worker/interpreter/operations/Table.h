@@ -11,6 +11,13 @@ namespace irscope::worker::interpreter {
 /// OpenCL built-in's is "cl " and its name in the source.
 using Table = std::unordered_map<std::string, Operation>;
 
+/// What the names of one family start with.
+struct Prefix {
+    const char* text;
+
+    std::string operator+(std::string_view rest) const { return std::string(text).append(rest); }
+};
+
 /// Null if there is none.
 const Operation* findOperation(const std::string& name);
 /// For one that there must be.
@@ -36,7 +43,7 @@ void addNvptx(Table& table);
 void addIgc(Table& table);
 
 /// Gives an entry more names. Each starts with `prefix`.
-void alias(Table& table, const std::string& prefix,
+void alias(Table& table, Prefix prefix,
            std::initializer_list<std::pair<const char*, const char*>> newAndOldNames);
 
 inline Operation with(Operation operation, std::int64_t immediate) {
