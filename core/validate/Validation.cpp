@@ -115,9 +115,13 @@ QStringList kernelsOf(const Functions& functions) {
 }
 
 Result<QString> findKernel(const Trace& trace, const QString& name) {
-    if (!name.isEmpty())
-        return findFunction(trace.timeline(), name);
-    const QStringList kernels = kernelsOf(Functions(trace));
+    const Functions functions(trace);
+    QStringList kernels = kernelsOf(functions);
+    if (!name.isEmpty()) {
+        const Result<QString> function = findFunction(trace.timeline(), name);
+        kernels.removeIf([&](const QString& kernel) { return !functions.nameOf(kernel).contains(name); });
+        return !function && kernels.size() == 1 ? kernels.front() : function;
+    }
     if (kernels.empty())
         return fail("the trace has no kernel",
                     "To run another function as if it were one, name it with --kernel.");

@@ -36,6 +36,10 @@ bool hasSeveralWriters(const Outcome& outcome) {
     return false;
 }
 
+bool isBeyondHelpOfSizes(const std::optional<Fault>& fault) {
+    return fault && (fault->kind == Fault::Kind::Endless || fault->kind == Fault::Kind::OutOfPrivate);
+}
+
 /// Keeps, of the launches that were not usable, the one with the fault that is least likely to be an accident
 /// of the sizes: the one that most launches have. A race counts double, since it causes other faults.
 class Failures {
@@ -328,9 +332,7 @@ Case Launches::first() {
             if (probed.isUsable() && !failures.wouldHideRace(probed.expected))
                 return given_.groupSize.empty() && dropIdleDimensions(probed) ? first()
                                                                               : remember(settle(probed));
-            // Other sizes do not help with these.
-            const bool isOfArguments =
-                fault && (fault->kind == Fault::Kind::Endless || fault->kind == Fault::Kind::OutOfPrivate);
+            const bool isOfArguments = isBeyondHelpOfSizes(fault);
             if (fault && fault->kind == Fault::Kind::Endless)
                 slow = probed.launch;
             else if (!probed.isUsable())
