@@ -120,6 +120,21 @@ std::uint32_t annotatedBoundOf(const metadata::Module& module, const QString& ke
     return bound;
 }
 
+/// An OpenCL kernel is taken to, unless the module has parts of ROCm's library. Once the library is inlined,
+/// only the kernel's attachments tell.
+bool usesLibclc(const Trace& trace, const metadata::Module& module, const QString& kernel) {
+    const metadata::FunctionHeader* header = module.function(kernel);
+    const bool isOpenCl = module.function("_Z13get_global_idj") != nullptr ||
+                          (header != nullptr &&
+                           std::ranges::any_of(header->attachments, [](const metadata::Operand& attachment) {
+                               return attachment.label.endsWith("kernel_arg_addr_space");
+                           }));
+    return trace.job().plan.needsLibclc ||
+           (isOpenCl && std::ranges::none_of(trace.timeline().parts(), [](const auto& part) {
+                return part.name.startsWith("__ockl_") || part.name.startsWith("__oclc_");
+            }));
+}
+
 /// RDNA's names are gfx1010 and up.
 std::uint32_t waveSizeOf(const Target& target) {
     return !target.isOf("amdgpu") ? 0 : target.processor().startsWith("gfx1") ? 32 : 64;
@@ -131,16 +146,12 @@ Result<protocol::KernelRequest> requestFor(const Trace& trace, const QString& ke
                                            const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
     const metadata::Module first = TRY(metadata::moduleAfter(trace, range.first));
-    protocol::KernelRequest request{
-        .launch = {.kernel = toBytes(kernel)},
-        .waveSize = waveSizeOf(trace.job().plan.target),
-        .largestGroup = annotatedBoundOf(first, kernel),
-        .isOpenCl = std::ranges::any_of(
-                        QStringList{"_Z13get_global_idj", "_Z17get_global_offsetj", "_Z12get_work_dimv"},
-                        [&](const QString& name) { return first.function(name) != nullptr; }) ||
-                    trace.job().plan.needsLibclc,
-        .isIgc = trace.job().plan.target.vendor == &intel() ||
-                 timeline.findPart(PartKind::NamedMetadata, "igc.functions")};
+    protocol::KernelRequest request{.launch = {.kernel = toBytes(kernel)},
+                                    .waveSize = waveSizeOf(trace.job().plan.target),
+                                    .largestGroup = annotatedBoundOf(first, kernel),
+                                    .isOpenCl = usesLibclc(trace, first, kernel),
+                                    .isIgc = trace.job().plan.target.vendor == &intel() ||
+                                             timeline.findPart(PartKind::NamedMetadata, "igc.functions")};
     if (const metadata::FunctionHeader* header = first.function(kernel); header != nullptr && request.isIgc) {
         const metadata::Module unified = TRY(moduleAfterUnification(trace, range, options));
         request.igc = {

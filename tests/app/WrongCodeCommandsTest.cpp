@@ -115,6 +115,18 @@ TEST_F(WrongCode, TheReducedReproducerNeedsOnlyStockTools) {
                 AllOf(HasSubstr("FAIL"), ContainsRegex("actual: [a-z]+.0. = 0x")));
 }
 
+TEST_F(WrongCode, AnOpenClKernelKeepsItsIdsOnceItsLibraryIsInlined) {
+    write("bytes.cl", R"(kernel void bytes(global const char* a, global const char* b, global int* out) {
+  size_t i = get_global_id(0);
+  out[i] = a[i] / b[i];
+})");
+    const Finished alarm = run("irscope run bytes.cl --target amdgpu:gfx1100 -o t; irscope validate t");
+    ASSERT_THAT(alarm.out, HasSubstr("should be 128, and is -128"));
+    const Finished exported = run("irscope repro t -o bug");
+    ASSERT_EQ(exported.status, 0) << exported.out << exported.err;
+    EXPECT_THAT(readFile(path("bug/report.md")), HasSubstr("should be 128, and is -128"));
+}
+
 TEST_F(WrongCode, AReproducerOfARaceSaysThatItNeedsIrscope) {
     ASSERT_EQ(run("irscope run -o t --target nvptx:sm_80 --passes 'default<O2>,function(drop-barrier)' "
                   "--load-pass-plugin " IRSCOPE_TEST_PLUGIN " " +
