@@ -1,6 +1,7 @@
 #include "core/validate/KernelVersions.h"
 
 #include "core/ir/Dialects.h"
+#include "core/replay/ExactModule.h"
 
 #include <set>
 
@@ -19,6 +20,29 @@ std::string_view headerOf(std::string_view function) {
 
 bool isNumbered(std::string_view name) {
     return name.size() > 1 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+/// A number such as `%6` is a type, and no value, where the grammar has a type come first.
+bool isNumberedType(const Tokens& tokens, std::size_t index, std::string_view line) {
+    constexpr std::array kBeforeTypes{"getelementptr",
+                                      "inbounds",
+                                      "nusw",
+                                      "nuw",
+                                      "alloca",
+                                      "load",
+                                      "volatile",
+                                      "store",
+                                      "phi",
+                                      "call",
+                                      "extractvalue",
+                                      "insertvalue",
+                                      "global",
+                                      "constant",
+                                      "x",
+                                      "(",
+                                      "{"};
+    return index > 0 && tokens[index].kind == TokenKind::Local && isNumbered(tokens[index].in(line)) &&
+           (std::ranges::count(kBeforeTypes, tokens[index - 1].in(line)) > 0 || contains(line, " = type "));
 }
 
 } // namespace
@@ -82,6 +106,7 @@ KernelVersions::Piece KernelVersions::pieceOf(std::string_view text) const {
                              ? tokens[index + 3].end()
                              : token.end();
             }
+            piece.hasNumberedTypes |= isNumberedType(tokens, index, line);
             if ((!isGlobal && (token.kind != TokenKind::Local || isNumbered(word))) ||
                 !seen.insert(word).second)
                 continue;
@@ -148,6 +173,16 @@ Result<std::string> KernelVersions::definitionsOf(std::vector<Reference> referen
     return text;
 }
 
+/// The definitions of all the module's types.
+Result<std::string> KernelVersions::typesAt(int step) const {
+    const Artifact module = TRY(moduleAt(trace_, step, options_));
+    std::string types;
+    for (const std::string_view line : splitLines(module.text))
+        if (line.starts_with('%') && contains(line, " = type "))
+            types.append(line).push_back('\n');
+    return types;
+}
+
 Result<protocol::KernelVersion> KernelVersions::at(int step) {
     const Timeline& timeline = trace_.timeline();
     std::vector<int> always;
@@ -183,15 +218,21 @@ Result<protocol::KernelVersion> KernelVersions::at(int step) {
     });
     protocol::KernelVersion result;
     std::vector<Reference> references;
+    std::string header;
+    std::string types;
+    bool hasNumberedTypes = false;
     for (const Change* version : included) {
         const bool isPlaceholder = hasBody(version) && !bodies.contains(version->part);
         const Piece* piece = TRY(pieceOf(*version, isPlaceholder));
-        result.text += piece->text;
+        const PartKind kind = timeline.parts()[version->part].kind;
+        (kind == PartKind::Header ? header : kind == PartKind::Type ? types : result.text) += piece->text;
+        hasNumberedTypes |= piece->hasNumberedTypes;
         references.insert(references.end(), piece->references.begin(), piece->references.end());
         if (const std::string name = toBytes(timeline.parts()[version->part].name); isPlaceholder)
             result.unchanged.push_back(isNumbered('@' + name) ? "unnamed." + name : name);
     }
-    result.text += TRY(definitionsOf(std::move(references), step));
+    result.text = header + (hasNumberedTypes ? TRY(typesAt(step)) : types) + result.text +
+                  TRY(definitionsOf(std::move(references), step));
     return result;
 }
 

@@ -1,9 +1,10 @@
-// The versions that a kernel's IR goes through, taken from the trace. Nothing is compiled again, so a kernel
-// of a large program is as quick to check as one of a small program, and an imported log serves as well as a
-// recording.
+// The versions that a kernel's IR goes through, taken from the trace. So a kernel of a large program is as
+// quick to check as one of a small program, and an imported log serves as well as a recording. Only
+// structures without names, which a trace does not hold, take a replay.
 #pragma once
 
 #include "core/protocol/Validation.h"
+#include "core/replay/Fact.h"
 #include "core/trace/Trace.h"
 
 #include <QSet>
@@ -25,7 +26,8 @@ Result<StepRange> runnableSteps(const Trace& trace, const QString& kernel);
 /// since the one made before it, so together they are no larger than the kernel's part of the trace.
 class KernelVersions {
 public:
-    KernelVersions(const Trace& trace, QString kernel) : trace_(trace), kernel_(std::move(kernel)) {}
+    KernelVersions(const Trace& trace, QString kernel, ReplayOptions options = {})
+        : trace_(trace), kernel_(std::move(kernel)), options_(std::move(options)) {}
 
     /// Whether the step changes anything that the last version used.
     bool isChangedBy(int step) const;
@@ -37,6 +39,7 @@ private:
         std::string text;
         std::vector<int> parts; ///< that it names
         std::vector<Reference> references;
+        bool hasNumberedTypes = false;
     };
 
     Piece pieceOf(std::string_view text) const;
@@ -45,8 +48,11 @@ private:
     Result<std::vector<const Change*>> usedAt(int step, std::vector<int> roots, const QSet<int>* bodies);
     Result<std::string> definitionsOf(std::vector<Reference> references, int step) const;
 
+    Result<std::string> typesAt(int step) const;
+
     const Trace& trace_;
     QString kernel_;
+    ReplayOptions options_;
     std::map<std::pair<ContentId, bool>, Piece> pieces_;
     QHash<int, const Change*> sent_; ///< by part
 };

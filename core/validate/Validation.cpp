@@ -25,11 +25,11 @@ Result<protocol::KernelRequest> requestOf(const Trace& trace, const StepRange& r
 
 /// Adds the versions up to the step, and returns their steps.
 Result<std::vector<int>> addVersions(protocol::KernelRequest& request, const Trace& trace, int first,
-                                     int last, const std::stop_token& stop) {
-    KernelVersions versions(trace, toQString(request.launch.kernel));
+                                     int last, const ReplayOptions& options) {
+    KernelVersions versions(trace, toQString(request.launch.kernel), options);
     std::vector<int> steps;
     for (int step = first; step <= last; ++step) {
-        if (stop.stop_requested())
+        if (options.stop.stop_requested())
             return fail("cancelled");
         if (step > first && !versions.isChangedBy(step))
             continue;
@@ -142,8 +142,7 @@ Result<std::string> parseTolerance(const QString& text) {
 Result<Validation> validateKernel(const Trace& trace, const Options& options) {
     const StepRange range = TRY(runnableSteps(trace, toQString(options.launch.kernel)));
     protocol::KernelRequest request = TRY(requestOf(trace, range, options));
-    Validation validation{.steps =
-                              TRY(addVersions(request, trace, range.first, range.last, options.replay.stop)),
+    Validation validation{.steps = TRY(addVersions(request, trace, range.first, range.last, options.replay)),
                           .lastStep = range.last,
                           .reachesMachineCode = range.reachesMachineCode,
                           .strictness = options.strictness};
@@ -176,7 +175,7 @@ Result<protocol::KernelExecuted> executeKernel(const Trace& trace, int step, con
                         .arg(range.first)
                         .arg(range.last));
     protocol::KernelRequest request = TRY(requestOf(trace, range, options));
-    TRY(addVersions(request, trace, std::min(step, range.first), step, options.replay.stop));
+    TRY(addVersions(request, trace, std::min(step, range.first), step, options.replay));
     return answerOf<protocol::KernelExecuted>(trace, protocol::Task::Execute, std::move(request), options);
 }
 

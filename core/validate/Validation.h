@@ -15,7 +15,7 @@ struct Options {
     Launch launch; ///< it must name the kernel's symbol
     protocol::Strictness strictness;
     std::uint64_t instructionLimit = protocol::kUsualInstructionLimit;
-    /// Only IGC's metadata and the source line of a fault need the compiler.
+    /// Only IGC's metadata, structures without names and the source line of a fault need the compiler.
     ReplayOptions replay;
     std::function<void(int percent)> onProgress;
 };

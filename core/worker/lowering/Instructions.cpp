@@ -57,6 +57,22 @@ llvm::Type* assignedPointeeOf(const llvm::Value& pointer) {
     return nullptr;
 }
 
+bool hasOnlyComment(const llvm::InlineAsm& assembly) {
+    const std::string_view text = llvm::StringRef(assembly.getAsmString()).trim();
+    return text.empty() ||
+           ((text.starts_with("; ") || text.starts_with("//")) && text.find('\n') == std::string_view::npos);
+}
+
+/// `llvm.read_register` names it in a node of metadata.
+std::string registerReadBy(const llvm::CallBase& call) {
+    const auto* wrapper = llvm::dyn_cast<llvm::MetadataAsValue>(call.getArgOperand(0));
+    const auto* node = wrapper != nullptr ? llvm::dyn_cast<llvm::MDNode>(wrapper->getMetadata()) : nullptr;
+    const auto* name = node != nullptr && node->getNumOperands() > 0
+                           ? llvm::dyn_cast_or_null<llvm::MDString>(node->getOperand(0))
+                           : nullptr;
+    return name != nullptr ? name->getString().str() : "without a name";
+}
+
 /// The name in the table of operations.
 std::string operationOf(const llvm::Instruction& instruction) {
     if (const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction))
@@ -241,12 +257,21 @@ bool FunctionLowering::lowerBuiltInVariable(const llvm::LoadInst& load) {
 void FunctionLowering::lowerCall(const llvm::CallBase& call) {
     const auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCasts());
     if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand())) {
-        if (!llvm::StringRef(assembly->getAsmString()).trim().empty() || !call.getType()->isVoidTy())
+        // Libraries pass a value through assembly that does nothing, to keep the optimiser away from it.
+        const bool passesValue = call.arg_size() == 1 && call.getType() == call.getArgOperand(0)->getType() &&
+                                 std::string_view(assembly->getConstraintString()).ends_with(",0");
+        if (!hasOnlyComment(*assembly) || (!passesValue && !call.getType()->isVoidTy()))
             refuse("inline assembly");
+        else if (passesValue)
+            emit("concatenate", operandsOf(call.args()));
         return;
     }
     if (callee != nullptr && callee->isDeclaration()) {
         const std::string name = callee->getName().str();
+        if (name.starts_with("llvm.read_register.")) {
+            emit("register " + registerReadBy(call), {});
+            return;
+        }
         if (name.starts_with("llvm.spv.") && lowerSpirvIntrinsic(call, name))
             return;
         Instruction& lowered = emit("concatenate", operandsOf(call.args()));

@@ -1,4 +1,5 @@
 // Real miscompiles are blamed on their passes, and nothing else is.
+#include "core/support/Toolkits.h"
 #include "core/validate/Explanation.h"
 #include "core/validate/WorkItemValues.h"
 #include "tests/support/Fixtures.h"
@@ -173,6 +174,34 @@ TEST_F(Validating, FindsALaunchForATiledMatrixProduct) {
     const validate::Validation found = check(trace, "float", {.launch = {.seeds = 1}});
     EXPECT_EQ(found.verdict(), Verdict::Same) << told(trace, found);
     EXPECT_EQ(found.checked.elements, 64 * 64);
+}
+
+TEST_F(Validating, RunsRocmsLibraryWhoseStructuresHaveNoNames) {
+    if (findRocm() != "/usr" && !qEnvironmentVariableIsSet("CI"))
+        GTEST_SKIP() << "this needs Debian's libamdhip64-dev and rocm-device-libs";
+    const QString source = write("sum.hip", R"(#include <hip/hip_runtime.h>
+__global__ void sum(const float* in, float* out, int n) {
+  float value = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) value += sinf(in[i]);
+  for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) value += __shfl_down(value, lanes);
+  if (threadIdx.x % warpSize == 0) atomicAdd(out, value);
+}
+extern "C" __global__ void count(const int* in, int* out) {
+  const int ofGroup = __syncthreads_count(in[threadIdx.x] % 3 == 0);
+  const int ofLanes = __popc(__ballot(in[threadIdx.x] % 3 == 0));
+  if (threadIdx.x == 0) out[0] = ofGroup, out[1] = ofLanes;
+})");
+    for (const char* target : {"amdgpu:gfx90a", "amdgpu:gfx1030"}) {
+        const Trace trace = record(source, {.target = target});
+        expectAllTheSame(trace);
+        const protocol::KernelExecuted counted = must(validate::executeKernel(
+            trace, must(validate::runnableSteps(trace, "count")).last,
+            {.launch = {.kernel = "count",
+                        .groups = {1, 1, 1},
+                        .groupSize = {128, 1, 1},
+                        .arguments = {must(validate::parseArgument("in", "iota"))}}}));
+        EXPECT_THAT(validate::listWritten(counted).toStdString(), testing::StartsWith("out[0]: 43 11\n"));
+    }
 }
 
 TEST_F(Validating, FollowsWhatBackEndsExpand) {

@@ -27,6 +27,7 @@ void addDispatchIntrinsics(Table& table) {
     for (const std::string name : {"get_local_id", "get_group_id", "get_global_id", "get_local_size",
                                    "get_num_groups", "get_global_size", "get_global_offset"})
         table["__ockl_" + name] = table.at("cl " + name);
+    table["__atomic_work_item_fence"] = table.at("fence");
     table[kAmdgcn + "dispatch.ptr"] = each([](Element&) { return wideAddress(kDispatchPacket); });
     table[kAmdgcn + "kernarg.segment.ptr"] = each([](Element&) { return wideAddress(kKernargSegment); });
     table[kAmdgcn + "implicitarg.ptr"] = each([](Element& x) {
@@ -177,6 +178,26 @@ void updateDpp(Wave& wave, const Instruction& instruction) {
     }
 }
 
+/// The operands are the old value, the source, the two halves of the selectors, and whether an inactive lane
+/// is read, or else gives 0. The immediate is 16 for the other row.
+void permuteRow(Wave& wave, const Instruction& instruction) {
+    wave.synchronize();
+    for (const int lane : EachLane{wave.active()}) {
+        const auto operand = [&](std::size_t index) {
+            return wave.in(instruction.operands[index]).bits[lane];
+        };
+        const Bits selector = (operand(3) << 32 | operand(2)) >> 4 * (lane & 15) & 15;
+        const auto source = static_cast<int>(((lane & ~15) ^ instruction.immediate) | selector);
+        for (std::uint32_t element = 0; element < instruction.result.count; ++element)
+            wave.out(instruction.result, element)
+                .set(lane, (wave.active() & only(source)) != 0
+                               ? wave.in(instruction.operands[1], element)[source]
+                           : operand(4) != 0 ? Value{.undef = instruction.result.type.mask()}
+                           : operand(5) != 0 ? Value()
+                                             : wave.in(instruction.operands[0], element)[lane]);
+    }
+}
+
 void swizzle(Wave& wave, const Instruction& instruction) {
     const Bits pattern = wave.in(instruction.operands[1]).bits[0];
     if (pattern >= 0xc000) {
@@ -215,6 +236,10 @@ void addAmdLaneIntrinsics(Table& table) {
     table[kAmdgcn + "icmp"] = table[kAmdgcn + "fcmp"] = {compareLanes};
     table[kAmdgcn + "update.dpp"] = {updateDpp};
     table[kAmdgcn + "ds.swizzle"] = {swizzle};
+    table[kAmdgcn + "permlane16"] = {permuteRow};
+    table[kAmdgcn + "permlanex16"] = with({permuteRow}, 16);
+    table["register exec"] = table["register exec_lo"] = each([](Element& x) { return x.wave.active(); });
+    table["register exec_hi"] = each([](Element& x) { return x.wave.active() >> 32; });
     table[kAmdgcn + "inverse.ballot"] = each([](Element& x) { return x.u(0) >> x.lane; });
     table[kAmdgcn + "mbcnt.lo"] = each([](Element& x) {
         x.wave.localId(x.lane, 0);

@@ -126,9 +126,11 @@ bool resolveBuiltIn(std::string_view symbol, Instruction& call) {
         call.name = symbol;
         return resolveOpenClBuiltIn(std::string(symbol.substr(0, length)), call);
     }
-    // The name of a structure in a suffix has dots of its own.
+    // The name of a structure in a suffix has dots of its own, as in "p1struct.S" or "s_class.C".
     for (const std::string_view kind : {"struct.", "class.", "union."})
-        symbol = symbol.substr(0, symbol.find(kind));
+        if (const std::size_t at = symbol.find(kind);
+            at != std::string_view::npos && at > 0 && (symbol[at - 1] == '_' || isDigit(symbol[at - 1])))
+            symbol = symbol.substr(0, at);
     for (std::string name(symbol); !adopt(name, call); name.resize(name.rfind('.')))
         if (name.find('.') == std::string::npos || !isTypeSuffix(name.substr(name.rfind('.') + 1)))
             return false;
