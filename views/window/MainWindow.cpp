@@ -84,7 +84,9 @@ MainWindow::MainWindow()
         stepBar->insertAction(stepBar->findChild<QAction*>("pin"), findChild<QAction*>(name));
     stepBar->addSeparator();
     stepBar->addAction(findChild<QAction*>("validate"));
-    stepBar->addAction(findChild<QAction*>("export"));
+    auto* exportAction = findChild<QAction*>("export");
+    exportAction->setIconText(tr("Export…"));
+    stepBar->addAction(exportAction);
     followSession();
 
     if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
