@@ -37,10 +37,9 @@ public:
         options_.permit = trust_.permitFor(trace);
         options_.kernel = TRY(findFunction(trace.timeline(), options_.kernel));
         std::optional<int> failed = trace.timeline().failedStep();
-        for (const validate::Validation& alarm : TRY(repro::alarmsOf(trace)))
-            if (!failed && options_.testCommand.isEmpty() &&
-                (options_.kernel.isEmpty() || options_.kernel == alarm.kernel()))
-                failed = alarm.stepOfFinding();
+        const std::vector<validate::Validation> alarms = TRY(repro::alarmsToExport(trace, options_));
+        if (!failed && !alarms.empty())
+            failed = alarms.front().stepOfFinding();
         if (step_.isEmpty() && !failed && options_.testCommand.isEmpty())
             return fail("no step of this run failed",
                         "Name the step to reproduce. `irscope steps --changed` lists them.");

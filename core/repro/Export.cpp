@@ -45,9 +45,8 @@ void removeEarlierExport(const QDir& folder) {
 
 Result<std::optional<validate::Validation>> alarmAt(const Trace& trace, int step,
                                                     const ExportOptions& options) {
-    for (validate::Validation& alarm : TRY(alarmsOf(trace)))
-        if (alarm.stepOfFinding() == step && options.testCommand.isEmpty() &&
-            (options.kernel.isEmpty() || alarm.kernel() == options.kernel))
+    for (validate::Validation& alarm : TRY(alarmsToExport(trace, options)))
+        if (alarm.stepOfFinding() == step)
             return std::move(alarm);
     return std::nullopt;
 }

@@ -55,7 +55,7 @@ printf 'expected: %s\nactual: %s\n' "$expected" "$actual"
 
 /// MIR starts with the IR, as an indented block of YAML.
 std::string irIn(std::string module) {
-    if (!module.starts_with("--- |\n"))
+    if (!isMir(module))
         return module;
     std::string ir;
     for (const std::string_view line : splitLines(std::string_view(module).substr(module.find('\n') + 1))) {
@@ -68,9 +68,12 @@ std::string irIn(std::string module) {
 
 } // namespace
 
-Result<std::vector<validate::Validation>> alarmsOf(const Trace& trace) {
+Result<std::vector<validate::Validation>> alarmsToExport(const Trace& trace, const ExportOptions& options) {
     std::vector<validate::Validation> alarms = TRY(validate::keptValidations(trace));
-    std::erase_if(alarms, std::not_fn(&validate::Validation::isAlarm));
+    std::erase_if(alarms, [&](const validate::Validation& each) {
+        return !each.isAlarm() || !options.testCommand.isEmpty() ||
+               (!options.kernel.isEmpty() && each.kernel() != options.kernel);
+    });
     std::ranges::stable_sort(alarms, {}, &validate::Validation::stepOfFinding);
     return alarms;
 }
@@ -98,8 +101,6 @@ Expectation WrongCode::throughIrscope() const {
                             : strictness.tolerance.empty()
                                 ? ""
                                 : " --tolerance " + shellQuoted(toQString(strictness.tolerance));
-    validate::Launch launch = options_.launch;
-    launch.seeds = 1;
     Expectation expectation = limits_;
     expectation.kind = Expectation::Kind::WrongCode;
     expectation.files = {
@@ -108,7 +109,8 @@ Expectation WrongCode::throughIrscope() const {
              kStartOfComparison +
              toBytes(
                  QString(kThroughIrscope).arg(validate::kHeadingBefore, validate::kHeadingAfter, options))},
-        {.name = kLaunchFile, .bytes = QJsonDocument(validate::toJson(launch)).toJson().toStdString()}};
+        {.name = kLaunchFile,
+         .bytes = QJsonDocument(validate::toJson(options_.launch)).toJson().toStdString()}};
     return expectation;
 }
 
@@ -131,13 +133,13 @@ Result<std::optional<Reproduction>> WrongCode::find(const std::vector<Recipe>& r
 }
 
 /// It has to print what the interpreter expects for the module before the pass, and something else after it.
-Result<bool> WrongCode::tryLli(Reproduction& reproduction, const Trace& pair,
-                               const validate::Validation& validation) {
+Result<> WrongCode::tryLli(Reproduction& reproduction, const Trace& pair,
+                           const validate::Validation& validation) {
     const protocol::KernelExecuted reference =
         TRY(validate::executeKernel(pair, validation.referenceStep(), options_));
     const HostHarness harness = hostHarnessFor(reference, validation.checked.difference);
     if (harness.module.empty())
-        return false;
+        return {};
     Expectation expectation = reproduction.expectation;
     expectation.files.front().bytes =
         kStartOfComparison + toBytes(QString(kThroughLli)
@@ -147,10 +149,10 @@ Result<bool> WrongCode::tryLli(Reproduction& reproduction, const Trace& pair,
     expectation.files.push_back({.name = kHarnessFile, .bytes = harness.module});
     const Observation seen = TRY(laboratory_.run(reproduction.recipe, expectation));
     if (seen.verdict != 0 || !seen.log.contains("expected: " + harness.expected + "actual: "))
-        return false;
+        return {};
     reproduction.expectation = std::move(expectation);
     printedByLli_ = seen.log.sliced(seen.log.indexOf("expected: "));
-    return true;
+    return {};
 }
 
 Result<> WrongCode::finish(Reproduction& reproduction) {

@@ -2,6 +2,7 @@
 // two modules on it. The stock tools still run the pass.
 #pragma once
 
+#include "core/repro/Export.h"
 #include "core/repro/Reproduction.h"
 #include "core/validate/Explanation.h"
 #include "core/validate/ModulePair.h"
@@ -12,8 +13,9 @@ inline constexpr const char* kLaunchFile = "launch.json";
 inline constexpr const char* kValuesFile = "values.txt";
 inline constexpr const char* kHarnessFile = "harness.ll";
 
-/// The kept validations that have raised an alarm, the earliest step first.
-Result<std::vector<validate::Validation>> alarmsOf(const Trace& trace);
+/// The kept validations that have raised an alarm for the options' kernel, the earliest step first. With a
+/// test there are none.
+Result<std::vector<validate::Validation>> alarmsToExport(const Trace& trace, const ExportOptions& options);
 
 class WrongCode {
 public:
@@ -36,8 +38,7 @@ public:
 private:
     Result<std::optional<Trace>> pairOf(const Recipe& recipe);
     Expectation throughIrscope() const;
-    Result<bool> tryLli(Reproduction& reproduction, const Trace& pair,
-                        const validate::Validation& validation);
+    Result<> tryLli(Reproduction& reproduction, const Trace& pair, const validate::Validation& validation);
 
     const Trace& trace_;
     validate::Validation alarm_;

@@ -73,13 +73,6 @@ Result<> setContents(Argument& argument, const QString& contents, const Folder& 
     return {};
 }
 
-std::uint64_t productOf(const std::vector<std::uint32_t>& size) {
-    return std::accumulate(size.begin(), size.end(), std::uint64_t{1},
-                           [](std::uint64_t product, std::uint32_t each) {
-                               return std::min(product * each, protocol::kMostWorkItems + 1);
-                           });
-}
-
 QJsonArray arrayOf(const std::vector<std::uint32_t>& numbers) {
     QJsonArray array;
     for (const std::uint32_t number : numbers)
@@ -186,6 +179,13 @@ QString toString(const Argument& argument) {
 void setArgument(Launch& launch, Argument argument) {
     std::erase_if(launch.arguments, [&](const Argument& each) { return each.name == argument.name; });
     launch.arguments.push_back(std::move(argument));
+}
+
+std::uint64_t productOf(const std::vector<std::uint32_t>& size) {
+    return std::accumulate(size.begin(), size.end(), std::uint64_t{1},
+                           [](std::uint64_t product, std::uint32_t each) {
+                               return std::min(product * each, protocol::kMostWorkItems + 1);
+                           });
 }
 
 Result<> check(const Launch& launch) {

@@ -27,6 +27,9 @@ QString toString(const protocol::Argument& argument);
 /// Adds the argument, in place of one with its name.
 void setArgument(Launch& launch, protocol::Argument argument);
 
+/// The groups or work-items of a size. It stops just past the limit of work-items.
+std::uint64_t productOf(const std::vector<std::uint32_t>& size);
+
 /// Refuses sizes beyond the interpreter's limits.
 Result<> check(const Launch& launch);
 

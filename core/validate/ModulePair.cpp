@@ -5,8 +5,6 @@
 
 #include <QFile>
 
-#include <numeric>
-
 namespace irscope::validate {
 namespace {
 
@@ -21,14 +19,10 @@ Launch withOpenCounts(Launch launch) {
     return launch;
 }
 
-std::uint32_t countOf(const std::vector<std::uint32_t>& size) {
-    return std::accumulate(size.begin(), size.end(), 1U, std::multiplies());
-}
-
 /// From the fewest work-items to the most.
 std::vector<Launch> smallerLaunchesThan(const Validation& found) {
     const Launch& whole = found.checked.launch;
-    const std::uint32_t itemsOfGroup = countOf(whole.groupSize);
+    const auto itemsOfGroup = static_cast<std::uint32_t>(productOf(whole.groupSize));
     std::vector<Launch> launches;
     const auto addGroupOf = [&](std::uint32_t size) {
         Launch& launch = launches.emplace_back(withOpenCounts(whole));
@@ -41,7 +35,7 @@ std::vector<Launch> smallerLaunchesThan(const Validation& found) {
         Launch& launch = launches.emplace_back(withOpenCounts(whole));
         launch.seeds = 1;
         launch.leftOut.clear();
-        for (std::uint32_t each = 0; each < countOf(whole.groups) * itemsOfGroup; ++each)
+        for (std::uint32_t each = 0; each < productOf(whole.groups) * itemsOfGroup; ++each)
             if (each - first >= count || std::ranges::binary_search(whole.leftOut, each))
                 launch.leftOut.push_back(each);
     };
