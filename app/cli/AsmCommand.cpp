@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 #include "core/budget/KernelReport.h"
 #include "core/budget/Trial.h"
+#include "core/compare/SelfCheck.h"
 #include "core/ir/names/Lookup.h"
 #include "core/replay/Replay.h"
 #include "core/support/Text.h"
@@ -28,6 +29,10 @@ public:
         syntax.flag("--stats", statistics_, "print each kernel's figures instead");
         syntax.flag("--try", tries_,
                     "with --stats: compile with each budget that is suggested, and report what that does");
+        syntax.flag("--original", original_,
+                    "print what the JIT, or the plain build command, made of the input instead");
+        syntax.flag("--difference", difference_,
+                    "print a diff from those instructions to the recorded ones instead");
         syntax.flag("--json", json_, kJsonHelp);
         trust_.declare(syntax);
     }
@@ -39,6 +44,8 @@ public:
             printError(explainMissingAssembly(trace));
             return trace.timeline().failedStep() ? CompilerFailed : WrongUse;
         }
+        if (original_ || difference_)
+            return printOriginal(trace);
         const ListingKind kind = TRY(parseListingKind(trace.job(), kind_));
         if (kind == ListingKind::Visa)
             TRY(AssemblyLinks().fetch(trace, replay_));
@@ -65,6 +72,23 @@ public:
     }
 
 private:
+    Result<ExitStatus> printOriginal(const Trace& trace) const {
+        TRY(PlainAssembly().fetch(trace, replay_));
+        const std::optional<SelfCheck> check = TRY(selfCheckOf(trace));
+        if (!check)
+            return fail("this run has no other assembly for its device to compare with",
+                        "A build command has, and so has a folder of Triton or XLA.");
+        const std::string text = original_ ? TRY(originalAssemblyOf(trace)).value_or("") : check->difference;
+        if (json_)
+            print(QJsonDocument(QJsonObject{{"verdict", check->verdict}, {"text", toQString(text)}}));
+        else if (original_)
+            print(text);
+        else
+            printDiff(text);
+        printNote(check->verdict);
+        return Success;
+    }
+
     Result<QString> findKernel(const Trace& trace, ListingKind kind) const {
         QStringList symbols;
         for (const Artifact& listing : TRY(listingsByKernel(trace, kind)))
@@ -128,6 +152,8 @@ private:
     QString kind_;
     bool statistics_ = false;
     bool tries_ = false;
+    bool original_ = false;
+    bool difference_ = false;
     bool json_ = false;
     ReplayOptions replay_;
     Trust trust_;

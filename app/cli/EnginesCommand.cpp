@@ -13,15 +13,15 @@ class EnginesCommand final : public Command {
 public:
     Summary summary() const override {
         return {.name = "engines",
-                .purpose = "List the engines, or add or remove your own build of LLVM",
+                .purpose = "List the engines, or add or remove your own build of LLVM or IGC",
                 .example = "irscope engines add ~/llvm-project/build"};
     }
 
     void declare(Syntax& syntax) override {
         syntax.optional("ACTION", action_, "`add` or `remove`");
-        syntax.optional(
-            "PATH", subject_,
-            "to add: an LLVM's build folder, install folder or llvm-config; to remove: an engine's id");
+        syntax.optional("PATH", subject_,
+                        "to add: an LLVM's build folder, install folder or llvm-config, or an ocloc; to "
+                        "remove: an engine's id");
         syntax.flag("--json", json_, kJsonHelp);
     }
 
@@ -39,9 +39,9 @@ public:
         const Result<AddedEngine> added = addEngine(subject_, printNote, stop.get_token());
         if (stop.stop_requested())
             return Interrupted;
-        const auto [id, note] = TRY(added);
+        const auto [id, note, use] = TRY(added);
         printWarning(note);
-        printNote("Added. Choose it with --engine " + id + "; a command with its clang does that by itself.");
+        printNote("Added. Choose it with --engine " + id + "; " + use + " does that by itself.");
         if (json_)
             print(QJsonDocument(QJsonObject{{"id", id}, {"note", note}}));
         else

@@ -36,10 +36,9 @@ public:
             lines = TRY(compilerOf(trace.job()).passNames());
             json = QJsonArray::fromStringList(lines);
         }
-        const QStringList references = passReferences(trace.timeline());
         for (const PipelineEntry& entry :
              all_ ? std::vector<PipelineEntry>() : TRY(pipelineOf(trace, replay_))) {
-            const Pass& pass = trace.timeline().passes().at(references.indexOf(entry.label));
+            const Pass& pass = trace.timeline().passes().at(entry.pass);
             json << QJsonObject{{"pass", entry.label},
                                 {"stage", entry.stage},
                                 {"description", descriptionOf(pass)},

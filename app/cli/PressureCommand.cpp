@@ -2,6 +2,7 @@
 #include "app/cli/Output.h"
 #include "core/analysis/Functions.h"
 #include "core/assembly/Listings.h"
+#include "core/ir/names/Lookup.h"
 #include "core/pressure/Peaks.h"
 #include "core/replay/Replay.h"
 #include "core/replay/Uniformity.h"
@@ -49,7 +50,8 @@ public:
         const Trace trace = TRY(Trace::open(path_));
         TRY(Pressure::check(trace.job()));
         replay_.permit = trust_.permitFor(trace);
-        function_ = TRY(findFunctionOrKernel(trace, function_));
+        function_ = TRY(trace.job().input.format == Format::Listing ? findInListing(trace)
+                                                                    : findFunctionOrKernel(trace, function_));
         if (step_ == "asm" || bySource_) {
             const ListingKind kind = TRY(parseListingKind(trace.job(), kind_));
             if (kind == ListingKind::Sass)
@@ -67,6 +69,17 @@ public:
     }
 
 private:
+    /// A listing that comes alone has no IR, and no steps.
+    Result<QString> findInListing(const Trace& trace) {
+        step_ = "asm";
+        QStringList symbols;
+        for (const Artifact& listing : TRY(listingsByKernel(trace, listingKindsOf(trace.job()).front())))
+            symbols << listing.name;
+        return function_.isEmpty() ? symbols.value(0)
+                                   : findSymbol(function_, symbols, *shortNamesOf(trace.timeline()),
+                                                "the assembly has no kernel");
+    }
+
     Result<ExitStatus> printLines(const Pressure& pressure) const {
         const int chosen = line_ > 0 ? line_ - 1 : pressure.peakLine();
         if (!pressure.at(chosen))

@@ -79,11 +79,16 @@ private:
                     });
                 !completed)
                 printWarning("the trace is not complete: " + completed.error().cause);
+        if (job.plan.reason.contains("; device ") || job.plan.reason.contains("no triple, but"))
+            printNote("note: " + job.plan.reason);
         for (const QString& note : notesOn(trace))
             printNote("note: " + note);
         if (const std::optional<int> failed = trace.timeline().failedStep())
             printNote(TRY(describeFailure(trace, *failed)));
-        if (selfCheck && !selfCheck->difference.empty()) {
+        if (selfCheck && !selfCheck->difference.empty() && !job.isBuild()) {
+            printNote("note: " + selfCheck->whose +
+                      " has an LLVM of its own. `irscope asm --difference` shows where its code differs.");
+        } else if (selfCheck && !selfCheck->difference.empty()) {
             printWarning("the recording has " + selfCheck->verdict +
                          ". --through-log records the command's own compiler, whatever it does.");
             printDiff(selfCheck->difference);
@@ -141,7 +146,7 @@ private:
 
     /// For a test, the status is its verdict: it may expect its compiler to fail.
     static Result<ExitStatus> check(const Job& job, const std::stop_token& stop) {
-        const lit::Test test = TRY(lit::prepareTest(job.input, job.givenOptions()));
+        const lit::Test test = TRY(lit::prepareTest(lit::testOf(job), job.givenOptions()));
         const lit::TestResult result = TRY(lit::runTest(test, stop));
         printNote(lit::describe(test, result, /*everyCheck=*/false));
         return result.verdict == lit::Verdict::Unsupported ? WrongUse

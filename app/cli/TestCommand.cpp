@@ -28,7 +28,7 @@ public:
         const Interruption interruption([this] { stop_.request_stop(); });
         const QStringList files = listFiles();
         if (files.empty())
-            return fail("there are no .ll files in " + paths_.join(", "),
+            return fail("there are no .ll or .mir files in " + paths_.join(", "),
                         "Name a test, or a folder that has some.");
         ExitStatus status = Success;
         for (const QString& file : files) {
@@ -51,9 +51,11 @@ private:
         QStringList files;
         for (const QString& path : paths_) {
             QStringList below;
-            for (QDirIterator each(path, {"*.ll"}, QDir::Files, QDirIterator::Subdirectories);
+            for (QDirIterator each(path, {"*.ll", "*.mir"}, QDir::Files, QDirIterator::Subdirectories);
                  each.hasNext();)
-                below << each.next();
+                // As in lit, a folder of this name holds what tests read.
+                if (const QString file = each.next(); !file.sliced(path.size()).contains("/Inputs/"))
+                    below << file;
             below.sort();
             files << (QFileInfo(path).isDir() ? below : QStringList{path});
         }
@@ -61,7 +63,7 @@ private:
     }
 
     Result<ExitStatus> run(const QString& file) {
-        const lit::Test test = TRY(lit::prepareTest(TRY(loadInput(file)), options_));
+        const lit::Test test = TRY(lit::prepareTest(TRY(loadInput(file, {.takesWhole = true})), options_));
         const lit::TestResult result = TRY(lit::runTest(test, stop_.get_token()));
         ++tally_[result.verdict];
         if (json_)

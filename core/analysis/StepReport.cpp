@@ -68,8 +68,9 @@ QString describeOutcome(const RunInfo& run) {
 }
 
 QString describeRun(const Trace& trace) {
-    return QLocale(QLocale::English).toString(trace.timeline().stepCount()) + " steps, " +
-           describeChoice(trace) + ", " + describeOutcome(trace.run());
+    return QLocale(QLocale::English).toString(trace.timeline().stepCount()) +
+           (trace.timeline().stepCount() == 1 ? " step, " : " steps, ") + describeChoice(trace) + ", " +
+           describeOutcome(trace.run());
 }
 
 QStringList notesOn(const Trace& trace) {

@@ -3,6 +3,7 @@
 #include "core/assembly/PhiCopies.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/LineMatcher.h"
+#include "core/engines/imports/DumpedKernels.h"
 #include "core/replay/AssemblyLinks.h"
 #include "core/support/Text.h"
 
@@ -59,9 +60,14 @@ Result<> linkThroughVisa(const Trace& trace, const Artifact& assembly, Links& li
     links.visa = visa.text;
     links.warning = visa.warning;
 
-    // A retry loads the module anew, so the kernel's code is from the last try that emitted it.
+    // A retry loads the module anew, so the kernel's code is from the last try that emitted it and was kept.
     const Timeline& timeline = trace.timeline();
-    for (int step = 0; step < timeline.stepCount(); ++step)
+    const bool isOfFirstTry =
+        contains(TRY(trace.artifact(toString(ListingKind::Figures), assembly.name)).value_or(Artifact()).text,
+                 importing::kRetryWasDiscarded);
+    for (int step = 0;
+         step < timeline.stepCount() && !(isOfFirstTry && timeline.passOf(step).stage.contains("(retry"));
+         ++step)
         if (const QString& pass = timeline.passOf(step).name;
             (pass == "EmitPass" || pass == "codegen") && timeline.concerns(step, assembly.name) &&
             timeline.instructionsAt(assembly.name, step) > 0)

@@ -5,17 +5,21 @@
 #include "core/support/Text.h"
 #include "core/trace/StepNames.h"
 
+#include <QRegularExpression>
+
 namespace irscope {
 namespace {
 
+constexpr std::string_view kBeginFunction = "-- Begin function ";
+
 /// LLVM writes one text for the module, and marks in a comment where each function begins.
 std::vector<Artifact> splitByFunction(const Artifact& whole) {
-    constexpr std::string_view kBegin = "-- Begin function ";
     std::vector<Artifact> functions;
     bool ended = false;
     for (const std::string_view line : splitLines(whole.text)) {
-        if (const std::size_t mark = line.find(kBegin); mark != std::string_view::npos) {
-            functions.push_back({.kind = whole.kind, .name = toQString(line.substr(mark + kBegin.size()))});
+        if (const std::size_t mark = line.find(kBeginFunction); mark != std::string_view::npos) {
+            functions.push_back(
+                {.kind = whole.kind, .name = toQString(line.substr(mark + kBeginFunction.size()))});
             ended = false;
         }
         // After its end come a function's statistics, as comments and symbols.
@@ -26,6 +30,27 @@ std::vector<Artifact> splitByFunction(const Artifact& whole) {
             functions.back().text.append(line).push_back('\n');
         ended |= contains(line, "-- End function");
     }
+    return functions;
+}
+
+/// For assembly without those comments, such as nvcc's PTX. There a declaration ends in a semicolon.
+std::vector<Artifact> splitByDirectives(const Artifact& whole) {
+    static const QRegularExpression start(
+        R"(\A\s*(?:\.type\s+([^,]+),\s*@function|(?:\.\w+\s+)*\.(?:entry|func)\s+(?:\([^)]*\)\s*)?([\w$.]+)))");
+    std::vector<Artifact> functions;
+    std::string loose;
+    for (const std::string_view line : splitLines(whole.text)) {
+        if (contains(line, ".amdgpu_metadata") || (contains(line, ".section") && contains(line, ".debug_")))
+            break;
+        if (const QRegularExpressionMatch match = start.match(toQString(line)); match.hasMatch())
+            functions.push_back({.kind = whole.kind, .name = match.captured(match.lastCapturedIndex())});
+        (functions.empty() ? loose : functions.back().text).append(line).push_back('\n');
+    }
+    std::erase_if(functions, [&](const Artifact& each) {
+        return whole.kind == "ptx" && each.text.find(';') < each.text.find('{');
+    });
+    if (functions.empty() && contains(loose, "s_endpgm"))
+        functions.push_back({.kind = whole.kind, .name = "code", .text = loose});
     return functions;
 }
 
@@ -75,7 +100,7 @@ Error explainMissingAssembly(const Trace& trace) {
     if (capabilitiesOf(job).imports)
         return {.cause = job.plan.dumps.isEmpty() ? "there is no assembly: a log has none"
                                                   : "there is no assembly: the dumps have no .asm file"};
-    if (job.input.format == Format::Mir)
+    if (job.input.format == Format::Mir && !job.generatesCode())
         return {.cause = "there is no assembly: on MIR, only the passes that are named run",
                 .remedy = "`irscope show` prints their result."};
     if (job.plan.target.vendor == nullptr)
@@ -95,7 +120,8 @@ Error explainMissingAssembly(const Trace& trace) {
 Result<std::vector<Artifact>> listingsByKernel(const Trace& trace, ListingKind kind) {
     std::vector<Artifact> listings = TRY(trace.artifacts(toString(kind)));
     if (listings.size() == 1 && listings.front().name.isEmpty())
-        return splitByFunction(listings.front());
+        return contains(listings.front().text, kBeginFunction) ? splitByFunction(listings.front())
+                                                               : splitByDirectives(listings.front());
     return listings;
 }
 

@@ -25,7 +25,7 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"registers", "%1 registers", R"(numGRF=(\d+)|\.vgpr_count: +(\d+)$|; NumVgprs: (?:.*\n; NumAgprs: .*\n; TotalNumVgprs: )?(\d+)$|Used (\d+) registers)"},
     {"accumulationRegisters", "%1 AGPRs", R"(; NumAgprs: (\d+)$|\.agpr_count: +(\d+)$)"},
     {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+)$|\.sgpr_count: +(\d+)$)"},
-    {"spillBytes", "%1 B spilled", R"(^//\.spill size (\d+)|(\d+) bytes spill stores)"},
+    {"spillBytes", "%1 B spilled", R"(^spillBytes (\d+)|^//\.spill size (\d+)|(\d+) bytes spill stores)"},
     {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
     {"spilledScalarRegisters", "%1 scalar registers spilled", R"(\.sgpr_spill_count: +(\d+))"},
     {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+)$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
@@ -37,7 +37,7 @@ constexpr auto kFigures = std::to_array<Figure>({
 /// The first that matches an opcode.
 constexpr auto kClasses = std::to_array<std::pair<const char*, const char*>>({
     {"wait", R"(^(sync|nop|wait|s_(waitcnt|wait_|nop|delay|clause|barrier)|bar\b|barrier|membar|fence|OpControlBarrier|BAR|DEPBAR|MEMBAR|NOP|WARPSYNC))"},
-    {"memory", R"(^(send|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)|U?LD|ST|ATOM|RED|TEX))"},
+    {"memory", R"(^(send|load|store|lsc_|svm_|gather|scatter|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)|U?LD|ST|ATOM|RED|TEX))"},
     {"control", R"(^(goto|join|jmpi|if|else|endif|while|break|cont|call|ret|halt|bra|exit|s_(c?branch|endpgm|s\w+pc)|Op(Branch|Return|Switch|FunctionCall)|BRA|BRX|BSSY|BSYNC|CALL|RET|EXIT))"},
     {"move", R"(^(mov|sel|csel|cvt|[sv]_(dual_)?(mov|cndmask|cselect|cvt|read|write|accvgpr)|U?MOV|IMAD\.MOV|[UF]?SEL|C?S2U?R|[FI]2[FI]))"},
     {"arithmetic", ""},
@@ -72,6 +72,15 @@ void readFigures(const QString& report, KernelStatistics& statistics) {
     for (std::size_t index = 0; const Figure& figure : kFigures)
         if (const auto match = patterns.at(index++).match(report); match.hasMatch())
             statistics.figures[figure.name] = match.captured(match.lastCapturedIndex()).toLongLong();
+}
+
+/// A code object has no comments, so only its metadata tells these.
+void addFiguresOfMetadata(const QString& report, KernelStatistics& statistics) {
+    for (const auto& [figure, key] : {std::pair("scratchBytes", ".private_segment_fixed_size:"),
+                                      {"localMemoryBytes", ".group_segment_fixed_size:"}})
+        if (report.contains(key))
+            statistics.figures.try_emplace(
+                figure, report.section(key, 1).section(u'\n', 0, 0).trimmed().toLongLong());
 }
 
 /// Cuts a report on the whole module into a piece for each kernel. `name` captures the kernel's name.
@@ -173,6 +182,7 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
             }
         }
         readFigures(reports.value(listing.name) + remarks, statistics);
+        addFiguresOfMetadata(reports.value(listing.name), statistics);
         discountCallFrames(statistics, listing.text, ptxasReport);
     }
     return all;

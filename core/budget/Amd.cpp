@@ -224,6 +224,17 @@ private:
     int groupSize_ = 0;
 };
 
+/// A listing that comes alone tells only the largest work-group.
+Result<Attributes> attributesInMetadata(std::string_view listing, const QString& kernel) {
+    const QRegularExpression size(R"(\.max_flat_workgroup_size: +(\d+)\s+\.name: +'?)" +
+                                  QRegularExpression::escape(kernel) + "'?\\s");
+    Attributes attributes;
+    if (const QRegularExpressionMatch match = size.match(toQString(textAfter(listing, "amdhsa.kernels:")));
+        match.hasMatch())
+        attributes.values["amdgpu-flat-work-group-size"] = "1," + match.captured(1);
+    return attributes;
+}
+
 } // namespace
 
 Result<> explainForAmd(const Trace& trace, std::span<const Subject> kernels, const std::stop_token& stop) {
@@ -231,7 +242,10 @@ Result<> explainForAmd(const Trace& trace, std::span<const Subject> kernels, con
     std::vector<AmdKernel> all;
     for (const Subject& kernel : kernels) {
         const auto attributesAt = [&](int step) {
-            return Attributes::of(trace, timeline.versionAt(PartKind::Function, kernel.report.kernel, step));
+            return trace.job().input.format == Format::Listing
+                       ? attributesInMetadata(trace.job().input.bytes, kernel.report.kernel)
+                       : Attributes::of(trace,
+                                        timeline.versionAt(PartKind::Function, kernel.report.kernel, step));
         };
         Attributes given = TRY(attributesAt(timeline.lastInputStep()));
         all.emplace_back(trace.job(), kernel, std::move(given),

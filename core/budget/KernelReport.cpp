@@ -5,6 +5,8 @@
 #include "core/pressure/Pressure.h"
 #include "core/replay/Sass.h"
 
+#include <QRegularExpression>
+
 namespace irscope {
 namespace {
 
@@ -20,10 +22,13 @@ int peakOf(const Pressure& pressure, bool isJoint) {
 
 /// Adds what is worked out from the code itself.
 void measureCode(KernelReport& report, const Artifact& listing, const Job& job) {
-    if (const Pressure::Ptr pressure = Pressure::of(listing, job).value_or(nullptr))
+    static const QRegularExpression withJointFile("^gfx9(0a|4|5|-4)");
+    if (const Pressure::Ptr pressure = listing.kind == toString(ListingKind::Visa)
+                                           ? nullptr
+                                           : Pressure::of(listing, job).value_or(nullptr))
         report.figures[pressure->basis() == Pressure::Basis::Virtual ? "peakVirtualRegisters"
                                                                      : "peakLiveRegisters"] =
-            peakOf(*pressure, contains(listing.text, ".amdhsa_accum_offset"));
+            peakOf(*pressure, job.plan.target.processor().contains(withJointFile));
     const std::vector<bool> spills = spillLinesOf(listing.text);
     if (std::ranges::count(spills, true) == 0)
         return;

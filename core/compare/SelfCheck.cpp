@@ -12,8 +12,10 @@ constexpr const char* kPlainArtifact = "plain";
 /// The instructions, and the labels that they could name.
 std::string codeOfListing(std::string_view listing) {
     std::string code;
-    for (const std::string_view line : withoutComments(listing.substr(0, listing.find("\t.amdgpu_metadata"))))
-        if (!line.starts_with('.') || line.starts_with(".LBB"))
+    for (const std::string_view line : withoutComments(listing.substr(
+             0, std::min(listing.find("\t.amdgpu_metadata"), listing.find("\t.section\t.debug_")))))
+        if ((!line.starts_with('.') || line.starts_with(".LBB")) && !line.starts_with("$L__tmp") &&
+            !line.starts_with("$L__func_"))
             code.append(line.ends_with(':') ? "" : "  ").append(line).push_back('\n');
     return code;
 }
@@ -34,27 +36,37 @@ Result<> PlainAssembly::replay(const Trace& trace, const ReplayOptions& options,
     return {};
 }
 
-Result<std::optional<SelfCheck>> selfCheckOf(const Trace& trace) {
+Result<std::optional<std::string>> originalAssemblyOf(const Trace& trace) {
+    if (const Provenance& jit = trace.job().input.provenance;
+        !jit.assembly.empty() && jit.device == trace.job().plan.target.device)
+        return jit.assembly;
     const std::optional<Artifact> plain = TRY(trace.artifact(kPlainArtifact, {}));
-    if (!plain)
+    return plain ? std::optional(plain->text) : std::nullopt;
+}
+
+Result<std::optional<SelfCheck>> selfCheckOf(const Trace& trace) {
+    const std::optional<std::string> plain = TRY(originalAssemblyOf(trace));
+    if (!plain || !hasAssembly(trace))
         return std::nullopt;
     const Job& job = trace.job();
     const ListingKind kind = TRY(parseListingKind(job, {}));
-    const std::string theirs = codeOfListing(plain->text);
+    const std::string theirs = codeOfListing(*plain);
     const std::string ours = codeOfListing(TRY(listingOf(trace, kind, {})).text);
 
     const QStringList added =
         job.plan.overrides.mid(job.plan.overrides.value(0) == "--no-offload-arch=all" ? 1 : 0) +
         preprocessorOptions(job.options) + job.options.compilerOptions;
-    const QString whose = job.options.command.empty()
+    const QString whose = !job.isBuild() ? job.input.provenance.maker
+                          : job.options.command.empty()
                               ? "clang"
                               : "your command" + (added.empty() ? QString() : " with " + added.join(u' '));
-    if (ours == theirs)
-        return SelfCheck{.verdict = "same instructions as " + whose};
     const Diff diff = compare(Excerpt::of(theirs, dialectOf(kind, job)),
                               Excerpt::of(ours, dialectOf(kind, job)), /*raw=*/true);
-    return SelfCheck{.verdict = "other instructions than " + whose,
-                     .difference = "--- " + toBytes(whose) + "\n+++ recorded\n" + toHunks(diff)};
+    return SelfCheck{
+        .verdict = (ours == theirs ? "same instructions as " : "other instructions than ") + whose,
+        .whose = whose,
+        .diff = diff,
+        .difference = ours == theirs ? "" : "--- " + toBytes(whose) + "\n+++ recorded\n" + toHunks(diff)};
 }
 
 } // namespace irscope

@@ -1,6 +1,8 @@
-// irscope checks itself: it has clang compile a build's source plainly, and compares the instructions.
+// irscope checks itself: it has clang compile a build's source plainly, and compares the instructions. A
+// JIT's own assembly serves in the same way.
 #pragma once
 
+#include "core/diff/Diff.h"
 #include "core/replay/Fact.h"
 
 namespace irscope {
@@ -23,11 +25,16 @@ private:
 
 struct SelfCheck {
     QString verdict; ///< "same instructions as your command"
+    QString whose;   ///< "your command" or "Triton"
+    Diff diff;       ///< from their instructions to the recorded ones
     std::string
         difference; ///< a unified diff from the command's instructions to the recorded ones; empty if none
 };
 
-/// Nothing if the trace lacks the fact `PlainAssembly`.
+/// What the JIT or the plain command made of the same input, for the same device, if the trace has that.
+Result<std::optional<std::string>> originalAssemblyOf(const Trace& trace);
+
+/// Nothing if the trace has no such assembly.
 Result<std::optional<SelfCheck>> selfCheckOf(const Trace& trace);
 
 } // namespace irscope

@@ -80,6 +80,8 @@ private:
 
     int symbolAt(std::string_view line, std::size_t index) {
         const Token& token = tokens_[index];
+        if (document_.excerpt.dialect->traits().renamesAllValues)
+            return renamedSymbolAt(line, index);
         if (token.kind != TokenKind::Label && token.kind != TokenKind::Local &&
             token.kind != TokenKind::Global)
             return kNone;
@@ -93,6 +95,16 @@ private:
             return intern(globals_, name);
         return token.kind == TokenKind::Local && standsForType(line, tokens_, index) ? kNone
                                                                                      : intern(locals_, name);
+    }
+
+    /// Regions that do not enclose each other use the same names, so each definition starts a symbol anew.
+    int renamedSymbolAt(std::string_view line, std::size_t index) {
+        const bool isBlock = index > 0 && tokens_[index - 1].in(line) == "^";
+        if (tokens_[index].kind != TokenKind::Local && !isBlock)
+            return kNone;
+        if (!isBlock && index + 1 < tokens_.size() && tokens_[index + 1].in(line) == "=")
+            locals_.erase(tokens_[index].in(line));
+        return intern(locals_, tokens_[index].in(line));
     }
 
     int intern(Names& names, std::string_view name) {

@@ -1,6 +1,7 @@
 #include "core/diff/Renaming.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 
 namespace irscope {
@@ -63,6 +64,30 @@ Renaming::Renaming(const Document& before, const Document& after)
             break;
     if (!complete())
         pairByOrder();
+    if (!complete() && before.excerpt.dialect->traits().renamesAllValues)
+        pairByNames();
+}
+
+/// Where a pass has changed every type, no two lines are alike, but most values have the names that they had.
+void Renaming::pairByNames() {
+    std::unordered_map<std::string_view, std::deque<int>> unpaired;
+    for (const Side side : {Before, After}) {
+        const Document& document = *documents_[side];
+        std::vector<bool> seen(document.symbols.size());
+        for (int line = 0; line < document.lineCount(); ++line)
+            for (const Document::Term& term : document.termsOf(line)) {
+                if (term.symbol == kNone || partners_[side][term.symbol] != kNone || seen[term.symbol])
+                    continue;
+                seen[term.symbol] = true;
+                std::deque<int>& namesakes = unpaired[term.token.in(document.excerpt.lines[line].text)];
+                if (side == Before) {
+                    namesakes.push_back(term.symbol);
+                } else if (!namesakes.empty()) {
+                    pair(namesakes.front(), term.symbol);
+                    namesakes.pop_front();
+                }
+            }
+    }
 }
 
 Hash Renaming::key(Side side, const Document::Term& term, bool hideUnpaired) const {

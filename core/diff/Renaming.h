@@ -29,6 +29,7 @@ private:
 
     void pairByIds();
     void pairByOrder();
+    void pairByNames();
     /// Each match votes for pairing the symbols that stand in the same places of its lines.
     bool pairByVotes(const std::vector<Match>& matches, auto mayPair);
     bool haveSameShape(int before, int after) const;

@@ -8,8 +8,10 @@ namespace irscope {
 
 QString deviceNamedBy(const IrFacts& facts, const Vendor& vendor) {
     const QStringList named = facts.devicesOfKernels + facts.devices;
-    if (vendor.devicePrefix.isEmpty() || named.empty() || vendorOf(facts.architecture()) != &vendor)
+    if (vendor.devicePrefix.isEmpty() || facts.vendor() != &vendor)
         return {};
+    if (named.empty())
+        return facts.deviceOfTriple();
     for (const QString& device : named)
         if (device.startsWith(vendor.devicePrefix))
             return device;
@@ -27,11 +29,21 @@ QString deviceNamedBy(const IrFacts& facts, const Vendor& vendor) {
 
 void chooseDevice(Job& job, const IrFacts& facts) {
     const Vendor& vendor = *job.plan.target.vendor;
-    const QString named = deviceNamedBy(facts, vendor);
-    job.plan.target.device = named.isEmpty() ? vendor.defaultDevice : named;
-    job.plan.guessedDevice = named.isEmpty() && !vendor.defaultDevice.isEmpty();
-    if (job.plan.guessedDevice)
-        job.plan.reason += "; the device is a guess";
+    const auto isOfVendor = [&](const QString& device) {
+        return !vendor.devicePrefix.isEmpty() && device.startsWith(vendor.devicePrefix);
+    };
+    const Provenance& beside = job.input.provenance;
+    QString& device = job.plan.target.device = deviceNamedBy(facts, vendor);
+    if (device.isEmpty() && isOfVendor(beside.device)) {
+        device = beside.device;
+        job.plan.reason += "; device from " + beside.deviceFile;
+    } else if (device.isEmpty() && !vendor.defaultDevice.isEmpty()) {
+        const bool hasClue = isOfVendor(facts.leastDevice);
+        device = hasClue ? facts.leastDevice : vendor.defaultDevice;
+        job.plan.guessedDevice = true;
+        job.plan.reason += "; the device is a guess" +
+                           (hasClue ? ", from the intrinsic " + facts.demandingIntrinsic : QString());
+    }
 }
 
 } // namespace irscope

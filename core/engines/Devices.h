@@ -10,7 +10,8 @@ namespace irscope {
 /// module that was linked from host code too also names CPUs, and those do not count.
 QString deviceNamedBy(const IrFacts& facts, const Vendor& vendor);
 
-/// For a job that has a vendor and no device: the one that the input names, else the vendor's default.
+/// For a job that has a vendor and no device: the one that the input names, else a file beside it. Failing
+/// that it is a guess: the first that has the input's intrinsics, or the vendor's default.
 void chooseDevice(Job& job, const IrFacts& facts);
 
 } // namespace irscope

@@ -1,5 +1,7 @@
 #include "core/engines/Engine.h"
 
+#include "core/support/Text.h"
+
 namespace irscope {
 
 int Engine::toolsVersion(const Job& /*job*/, const RunInfo& run) const {
@@ -8,6 +10,23 @@ int Engine::toolsVersion(const Job& /*job*/, const RunInfo& run) const {
 
 QString Engine::expandedPipeline(const Job& job, const std::stop_token& /*stop*/) const {
     return job.options.passes.value_or("default<" + job.level() + u'>');
+}
+
+Finding Engine::findingOnItself(const QString& allows) const {
+    Finding finding{.name = name() + " engine", .allows = allows};
+    const Result<EngineDescription> description = describe();
+    if (!description) {
+        finding.problem = description.error().cause;
+        finding.remedy = description.error().remedy;
+        return finding;
+    }
+    QStringList versions;
+    for (const protocol::Tool& tool : description->tools)
+        versions << toQString(tool.name + ' ' + tool.version);
+    finding.available = true;
+    finding.versions = versions.join(", ");
+    finding.targets = description->targets;
+    return finding;
 }
 
 } // namespace irscope

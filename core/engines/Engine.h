@@ -12,8 +12,9 @@
 namespace irscope {
 
 struct Capabilities {
-    bool replays = false;  ///< it can run a job again: for facts, without some passes, or under a debugger
-    bool hasTimes = false; ///< of each step
+    bool replays = false;            ///< it can run a job again: for facts, or under a debugger
+    bool leavesOutPasses = replays;  ///< it can run a job again without some passes
+    bool hasTimes = false;           ///< of each step
     bool tracksInstructions = false; ///< the ids of lines are the compiler's word, and no inference
     bool imports = false;            ///< it reads what another compilation has left behind
     bool bringsOptions = false;      ///< what it imports has an input and options, which are someone else's
@@ -44,6 +45,7 @@ struct Finding {
 struct AddedEngine {
     QString id;
     QString note; ///< if it has no worker: why, and what follows from that
+    QString use;  ///< when it is chosen unasked, as in "a command with its clang"
 };
 
 /// What a run of a job is for. `protocol::Request` explains the members. Only an engine that replays is given
@@ -107,6 +109,8 @@ public:
     virtual Result<> update(const ActivityReporter& /*report*/, const std::stop_token& /*stop*/) const {
         return {};
     }
+    /// The user removes the engine, so it deletes what it has built.
+    virtual void forget() const {}
     /// The engine that gives the highest number gets the job, whose target is chosen by now. With 0, it gets
     /// the job only if the user names it.
     virtual int suitability(const Job& /*job*/, const IrFacts& /*facts*/) const { return 0; }
@@ -127,6 +131,14 @@ public:
     }
     /// The job to record instead, after a run in which the compiler did not start or showed no pass.
     virtual std::optional<Job> fallbackFor(const Job& /*job*/) const { return std::nullopt; }
+    /// Why the job cannot be recorded in a worker, but only through its compiler's log; empty if it can.
+    virtual QString whyOnlyLog(const Job& /*job*/) const { return {}; }
+
+    /// If only some of the job's passes can be left out, and each only in all its places: their names.
+    virtual Result<std::optional<QStringList>> switchablePasses(const Job& /*job*/,
+                                                                const std::stop_token& /*stop*/) const {
+        return std::nullopt;
+    }
 
     /// The calls of the stock tools that do what the job does, but for skipping passes.
     virtual std::vector<ToolCall> stockCalls(const Job& /*job*/, HeadersAt /*headers*/) const { return {}; }
@@ -160,6 +172,10 @@ public:
         return fail(name() + " cannot run kernels");
     }
     virtual const OptStandIn* optStandIn() const { return nullptr; }
+
+protected:
+    /// The engine's own entry in `irscope doctor`.
+    Finding findingOnItself(const QString& allows) const;
 };
 
 } // namespace irscope

@@ -41,7 +41,7 @@ QString plainCommand(const Job& job, const RunInfo& run, HeadersAt headers) {
     QString input = QDir::isAbsolutePath(calls.back().directory) ? job.input.fileName() : job.input.path;
     input.prepend(input.startsWith(u'-') ? "./" : "");
     QString text = joinCalls(calls, shellQuoted(input), job.options.environment, [&](const ToolCall& call) {
-        return !call.folder.isEmpty()   ? shellQuoted(call.folder + u'/' + call.tool)
+        return !call.path.isEmpty()     ? shellQuoted(call.path)
                : call.isOfLlvm()        ? call.tool + u'-' + QString::number(llvmOfTools(job, run))
                : call.tool == "igc_opt" ? optProgramOf(job)
                                         : call.tool;

@@ -33,9 +33,10 @@ Result<> checkOptions(const JobOptions& options) {
 }
 
 /// Sets what can be told from SPIR-V before any compiler sees it.
-Result<> inspectSpirv(Job& job) {
+Result<> inspectSpirv(Job& job, IrFacts& facts) {
     const SpirvModule module = TRY(readSpirv(job.input));
-    job.plan.vectorCompiler = contains(module.text, "OpCapability VectorComputeINTEL");
+    job.plan.vectorCompiler = isForVectorCompiler(module);
+    facts.isNewSpirv = module.isTooNew;
     job.plan.isShader = isShader(module);
     if (const QString finding = complaintOfValidator(module); !finding.isEmpty())
         job.input.notes << "spirv-val warns: " + finding;
@@ -44,7 +45,10 @@ Result<> inspectSpirv(Job& job) {
 
 /// Sets the vendor, and the reason for it.
 void chooseVendor(Job& job, const IrFacts& facts) {
-    const Vendor* ofTriple = vendorOf(facts.architecture());
+    const Vendor* ofTriple = facts.vendor();
+    const QString why = facts.impliedTriple.isEmpty() ? "the triple is " + facts.triple
+                                                      : "no triple, but " + facts.evidence + " implies " +
+                                                            facts.impliedTriple.section(u'-', 0, 0);
     const bool looksLikeIgc =
         ofTriple == &intel() || (ofTriple == nullptr && (facts.igcMetadata || facts.vectorKernels));
     const bool wantsLlvm = job.options.llvm || job.options.passes;
@@ -54,11 +58,10 @@ void chooseVendor(Job& job, const IrFacts& facts) {
             job.input.isSpirv() ? "SPIR-V goes to Intel's compiler" : "OpenCL C goes to Intel's compiler";
     } else if (looksLikeIgc && !facts.opaquePointers && !wantsLlvm) {
         job.plan.target.vendor = &intel();
-        job.plan.reason =
-            ofTriple != nullptr ? "the triple is " + facts.triple : "the module has IGC's metadata";
+        job.plan.reason = ofTriple != nullptr ? why : "the module has IGC's metadata";
     } else if (ofTriple != nullptr && !looksLikeIgc) {
         job.plan.target.vendor = ofTriple;
-        job.plan.reason = "the triple is " + facts.triple;
+        job.plan.reason = why;
     } else if (looksLikeIgc) {
         job.plan.reason =
             wantsLlvm ? "LLVM's passes were asked for" : "Intel's compiler cannot read opaque pointers";
@@ -83,12 +86,10 @@ Result<IrFacts> chooseTarget(Job& job, const Limits& limits) {
     IrFacts facts;
     if (job.input.format == Format::Source)
         return planBuild(job, limits).map([&] { return facts; });
-    if (job.input.format == Format::LlvmText || job.input.format == Format::Mir)
-        facts = scanIr(job.input.bytes);
-    else if (job.input.format == Format::LlvmBitcode)
-        facts = TRY(factsOfBitcode(job.input, limits));
+    if (job.input.isLlvm() || job.input.format == Format::Mir)
+        facts = TRY(factsOf(job.input, limits));
     else if (job.input.isSpirv())
-        TRY(inspectSpirv(job));
+        TRY(inspectSpirv(job, facts));
 
     if (job.options.target.isEmpty()) {
         chooseVendor(job, facts);
@@ -122,13 +123,17 @@ Result<const Engine*> chooseEngine(const Job& job, const IrFacts& facts) {
 
 } // namespace
 
+Result<IrFacts> factsOf(const Input& input, const Limits& limits) {
+    return input.format == Format::LlvmBitcode ? factsOfBitcode(input, limits) : scanIr(input.bytes);
+}
+
 Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop,
                     const ActivityReporter& report) {
     TRY(checkOptions(options));
     input.translation.reset();
     const Limits limits = limitsOf(options, stop);
     Job job{.input = std::move(input), .options = std::move(options), .directory = QDir::currentPath()};
-    const bool isProgram = job.input.format != Format::Dumps && job.input.format != Format::Log;
+    const bool isProgram = !job.input.isImport();
     const IrFacts facts = isProgram ? TRY(chooseTarget(job, limits)) : IrFacts();
     const Engine& engine = *TRY(chooseEngine(job, facts));
     if (isProgram == engine.capabilities().imports)

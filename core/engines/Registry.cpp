@@ -1,11 +1,14 @@
 #include "core/engines/Registry.h"
 
+#include "core/engines/AddedList.h"
 #include "core/engines/igc/IgcEngine.h"
 #include "core/engines/imports/ImportEngines.h"
+#include "core/engines/imports/ListingEngine.h"
 #include "core/engines/llvm/AddedEngines.h"
 #include "core/engines/llvm/LlvmEngine.h"
 #include "core/engines/llvm/LogEngine.h"
 #include "core/engines/ocloc/OclocEngine.h"
+#include "core/support/NearestName.h"
 
 namespace irscope {
 namespace {
@@ -38,9 +41,17 @@ std::vector<std::unique_ptr<Engine>>& engines() {
         known.push_back(makeOclocEngine());
         known.push_back(makeDumpsEngine());
         known.push_back(makeLogEngine());
+        known.push_back(makeMlirEngine());
+        known.push_back(makeListingEngine());
         return known;
     }();
     return all;
+}
+
+std::vector<const Engine*> enginesOfUser() {
+    std::vector<const Engine*> added = addedLlvmEngines();
+    std::ranges::copy(addedOclocEngines(), std::back_inserter(added));
+    return added;
 }
 
 } // namespace
@@ -48,7 +59,7 @@ std::vector<std::unique_ptr<Engine>>& engines() {
 std::vector<const Engine*> allEngines() {
     std::vector<const Engine*> all;
     std::ranges::transform(engines(), std::back_inserter(all), &std::unique_ptr<Engine>::get);
-    std::ranges::copy(addedLlvmEngines(), std::back_inserter(all));
+    std::ranges::copy(enginesOfUser(), std::back_inserter(all));
     return all;
 }
 
@@ -66,7 +77,7 @@ const Engine& engineNamed(const QString& id) {
     static const UnknownEngine unknown;
     if (const auto found = std::ranges::find(engines(), id, &Engine::id); found != engines().end())
         return **found;
-    const std::vector<const Engine*> added = addedLlvmEngines();
+    const std::vector<const Engine*> added = enginesOfUser();
     const auto found = std::ranges::find(added, id, &Engine::id);
     return found != added.end() ? **found : static_cast<const Engine&>(unknown);
 }
@@ -87,11 +98,17 @@ std::vector<Finding> checkInstallation() {
 
 Result<AddedEngine> addEngine(const QString& path, const ActivityReporter& report,
                               const std::stop_token& stop) {
+    if (const QString ocloc = oclocAt(path); !ocloc.isEmpty())
+        return addOclocEngine(ocloc, stop);
     return addLlvmEngine(path, report, stop);
 }
 
 Result<> removeEngine(const QString& id) {
-    return removeLlvmEngine(id);
+    if (const QStringList ids = readAddedList().keys(); !ids.contains(id))
+        return fail("no engine '" + id + "' has been added",
+                    didYouMean(id, ids) + " `irscope engines` lists them.");
+    engineNamed(id).forget();
+    return setAddedEntry(id, {});
 }
 
 } // namespace irscope

@@ -59,7 +59,8 @@ void addOnce(std::vector<std::string>& names, std::string name) {
 
 /// A callee stands right before its arguments. Which other globals are functions, the call graph sorts out.
 void readCalls(protocol::Calls& calls, std::string_view line) {
-    const bool isCall = line.starts_with("  ") && (contains(line, " call ") || contains(line, " invoke "));
+    const bool isCall = line.starts_with("  ") &&
+                        (contains(line, " call ") || contains(line, " invoke ") || contains(line, ".call @"));
     bool hasCallee = false;
     const std::vector<Token> tokens = llvmIr().tokensOf(line);
     for (std::size_t index = 1; index < tokens.size(); ++index) {
@@ -98,6 +99,9 @@ void readStructure(protocol::Change& change) {
             for (const char* convention : {"spir_kernel", "amdgpu_kernel", "ptx_kernel"})
                 if (contains(line.substr(0, line.find('@')), convention))
                     calls.convention = convention;
+        } else if (!change.dialect.empty() && line.data() == change.text.data()) {
+            calls.header = line;
+            calls.convention = change.dialect == "mlir" && !contains(line, " private @") ? "public" : "";
         } else if (contains(line, "@") || contains(line, "call ")) {
             readCalls(calls, line);
         }

@@ -10,7 +10,7 @@ struct ToolCall {
     QStringList arguments; ///< without those that name its input and its output
     QString directory;     ///< if set, it runs there, since that is where its headers are found from
 
-    QString folder; ///< if set, the tool is looked for there first
+    QString path; ///< if set, this is the program, wherever it exists
 
     bool isOfLlvm() const {
         return tool == "clang" || tool == "opt" || tool == "llc" || tool.startsWith("llvm-");

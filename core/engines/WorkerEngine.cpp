@@ -24,6 +24,7 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
     protocol::Request request{.task = run.task,
                               .input = {.name = toBytes(job.input.fileName()), .bytes = job.input.bytes},
                               .headers = job.isBuild() ? std::vector<protocol::File>() : headers.files,
+                              .ancestors = job.input.provenance.ancestors,
                               .typedPointers = job.plan.typedPointers,
                               .triple = job.plan.target.vendor != nullptr || job.plan.overridesTriple
                                             ? job.plan.triple.toStdString()
@@ -82,23 +83,6 @@ Result<EngineDescription> WorkerEngine::describe() const {
     for (const protocol::Backend& backend : answer.backends)
         description.targets << targetsOf(backend);
     return description;
-}
-
-Finding WorkerEngine::findingOnItself(const QString& allows) const {
-    Finding finding{.name = name() + " engine", .allows = allows};
-    const Result<EngineDescription> description = describe();
-    if (!description) {
-        finding.problem = description.error().cause;
-        finding.remedy = description.error().remedy;
-        return finding;
-    }
-    QStringList versions;
-    for (const protocol::Tool& tool : description->tools)
-        versions << toQString(tool.name + ' ' + tool.version);
-    finding.available = true;
-    finding.versions = versions.join(", ");
-    finding.targets = description->targets;
-    return finding;
 }
 
 Result<Ending> WorkerEngine::run(const Job& job, const RunRequest& request, const Listener& listener) const {

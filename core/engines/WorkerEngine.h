@@ -36,9 +36,6 @@ protected:
     virtual Result<Ending> prepare(const Job& job, protocol::Request& request,
                                    ProcessOptions& process) const = 0;
 
-    /// The engine's own entry in `irscope doctor`.
-    Finding findingOnItself(const QString& allows) const;
-
 private:
     QString path_; ///< empty if it is not installed
 };

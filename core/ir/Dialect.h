@@ -77,6 +77,9 @@ public:
         bool hasRegisters = false;
         /// An instruction keeps the id that it had in the dialect before this one.
         bool inheritsIds = true;
+        /// Each print makes up the names of all values and blocks, as `%sum_3` and `^bb1`, and not only
+        /// numbers.
+        bool renamesAllValues = false;
     };
 
     Dialect(QString id, QString title);

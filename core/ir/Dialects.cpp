@@ -40,13 +40,15 @@ public:
 
 private:
     DialectRegistry() {
-        for (const Dialect* dialect : {&llvmIr(), &mir(), &sourceCode(), &plainText()})
+        for (const Dialect* dialect : {&llvmIr(), &mir(), &sourceCode(), &python(), &plainText()})
             byId_[dialect->id()] = dialect;
         own(makeAmdgpuDialect());
         own(makePtxDialect());
         own(makeSassDialect());
         own(makeSpirvDialect());
         for (std::unique_ptr<Dialect>& dialect : makeIntelDialects())
+            own(std::move(dialect));
+        for (std::unique_ptr<Dialect>& dialect : makeMlirDialects())
             own(std::move(dialect));
     }
 
@@ -82,6 +84,8 @@ void registerDialect(std::unique_ptr<Dialect> dialect) {
 const Dialect& dialectOfFile(const QString& path) {
     if (suffixOf(path) == "spvasm")
         return spirv();
+    if (suffixOf(path) == "py")
+        return python();
     static const QStringList sources{"cl",  "hip", "cu", "cuh", "c",   "cc", "cpp",
                                      "cxx", "h",   "hh", "hpp", "inc", "inl"};
     return sources.contains(suffixOf(path)) ? sourceCode() : llvmIr();

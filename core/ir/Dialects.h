@@ -16,6 +16,8 @@ const Dialect& mir();
 /// OpenCL C, and what has its looks: C++ and the shading languages.
 const Dialect& sourceCode();
 const Dialect& spirv();
+std::vector<std::unique_ptr<Dialect>> makeMlirDialects();
+const Dialect& python();
 /// Words and punctuation, without colours.
 const Dialect& plainText();
 

@@ -29,10 +29,41 @@ bool replaceAll(std::string& text, std::string_view from, std::string_view to) {
 }
 
 bool stripColours(std::string& text) {
-    static const QRegularExpression code(R"(\e\[[\d;]*[mK])");
-    if (!contains(text, "\033["))
+    static const QRegularExpression code(R"(\e\[[\d;]*[mK]|\e_bk;t=\d+\a)");
+    if (!contains(text, "\033[") && !contains(text, "\033_bk;"))
         return false;
     text = toQString(text).remove(code).toStdString();
+    return true;
+}
+
+/// As CI systems put them before each line: GitHub's, with the job and step that `gh` adds; GitLab's, with
+/// its stream; Jenkins's; and Docker's. Output that went around the runner may lack them.
+bool stripTimeStamps(Lines& lines) {
+    static const QRegularExpression stamp(
+        R"(\A(?:(?:[^\t]*\t[^\t]*\t)?\x{FEFF}?\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?)"
+        R"((?: \d\d[OE]\+?)?|#\d+ \d+\.\d+)(?= |\z))");
+    const auto lengthOfStamp = [](std::string_view line) {
+        constexpr std::size_t kLongest = 256;
+        return toBytes(stamp.match(toQString(line.substr(0, kLongest))).captured()).size();
+    };
+    constexpr std::size_t kSample = 200;
+    const std::size_t stride = lines.size() / kSample + 1;
+    std::size_t stamped = 0;
+    for (std::size_t index = 0; index < lines.size(); index += stride)
+        stamped += lengthOfStamp(lines[index]) > 0 ? stride : 0;
+    if (2 * stamped <= lines.size())
+        return false;
+
+    std::vector<std::string_view*> rests;
+    std::size_t gap = std::string_view::npos;
+    for (std::string_view& line : lines)
+        if (const std::size_t length = lengthOfStamp(line); length > 0) {
+            line.remove_prefix(length);
+            gap = std::min(gap, line.find_first_not_of(' '));
+            rests.push_back(&line);
+        }
+    for (std::string_view* rest : rests)
+        rest->remove_prefix(std::min(gap, rest->size()));
     return true;
 }
 
@@ -158,6 +189,8 @@ std::string cleaned(std::string text, QStringList& notes) {
 
     Lines lines = splitLines(text);
     const qsizetype earlier = notes.size();
+    if (stripTimeStamps(lines))
+        notes << "Time stamps were stripped.";
     if (stripFence(lines))
         notes << "A Markdown fence, and what stood around it, was stripped.";
     if (stripNumbersAbove(lines) || stripNumbersBeside(lines))

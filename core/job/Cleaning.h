@@ -10,7 +10,7 @@ namespace irscope {
 /// To UTF-8, without a byte order mark. Each of these adds a note for what it has stripped.
 std::string decoded(std::string bytes, QStringList& notes);
 
-/// Without carriage returns, a Markdown fence or a gutter of line numbers.
+/// Without carriage returns, time stamps, a Markdown fence or a gutter of line numbers.
 std::string cleaned(std::string text, QStringList& notes);
 
 } // namespace irscope

@@ -9,8 +9,8 @@ namespace irscope {
 
 bool isContainer(std::string_view bytes);
 
-/// Only LLVM IR and SPIR-V for devices, each once, with names such as "hip-amdgcn-amd-amdhsa--gfx90a". What
-/// is damaged is left out.
+/// Only LLVM IR and SPIR-V for devices, each once, with names such as "hip-amdgcn-amd-amdhsa--gfx90a". Where
+/// there is neither, they are AMD's code objects. What is damaged is left out.
 Result<std::vector<protocol::File>> programsIn(std::string_view container);
 
 } // namespace irscope

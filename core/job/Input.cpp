@@ -2,9 +2,14 @@
 
 #include "core/job/Archive.h"
 #include "core/job/Cleaning.h"
+#include "core/job/CodeObject.h"
 #include "core/job/Containers.h"
 #include "core/job/DumpNames.h"
+#include "core/job/Folders.h"
+#include "core/job/Jits.h"
+#include "core/job/Pieces.h"
 #include "core/job/Spirv.h"
+#include "core/protocol/Containers.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
@@ -20,8 +25,8 @@ namespace {
 using namespace std::string_view_literals;
 
 const char* const kWhatIsRead =
-    "irscope reads LLVM IR and MIR, SPIR-V, HIP, CUDA, OpenCL C, offload bundles, IGC's "
-    "dumps, LLVM's logs and its own traces.";
+    "irscope reads LLVM IR and MIR, SPIR-V, HIP, CUDA, OpenCL C, MLIR, GPU assembly, offload bundles, IGC's "
+    "dumps and its own traces. In a log it looks for LLVM's `*** IR Dump` and MLIR's `// -----// IR Dump`.";
 
 struct TextFormat {
     Format format;
@@ -30,6 +35,9 @@ struct TextFormat {
 };
 
 constexpr int kMaxWrappings = 3;
+
+constexpr const char* kListingPattern =
+    R"(^(//\.kernel |\.kernel "|\s*\.target\s+sm_|\s*\.amdgcn_target |\s*(s_endpgm|s_setpc_b64)\b))";
 
 constexpr std::array kTextFormats{
     TextFormat{Format::Mir, "mir", R"(^body: +\|)"},
@@ -40,6 +48,8 @@ constexpr std::array kTextFormats{
     TextFormat{Format::Source, "hip", R"(\b__global__\b)"},
     TextFormat{Format::OpenClC, "cl",
                R"(\b(__)?kernel\s+(void|__attribute__)|^\s*#\s*(include|pragma|define)\b)"},
+    TextFormat{Format::Mlir, "mlir", R"(^(module\b.*\{|"builtin\.module"|\s*\w+\.func .*@))"},
+    TextFormat{Format::Listing, "s", kListingPattern},
 };
 
 std::optional<Format> binaryFormat(std::string_view bytes) {
@@ -57,7 +67,7 @@ std::optional<Format> textFormat(const QString& text, const QString& suffix) {
     for (const TextFormat& candidate : kTextFormats) {
         const bool fits =
             text.contains(QRegularExpression(candidate.pattern, QRegularExpression::MultilineOption));
-        if (suffix == candidate.suffix)
+        if (suffix == candidate.suffix && (fits || candidate.format != Format::Listing))
             byName = candidate.format;
         if (fits && (!byContent || byName == candidate.format))
             byContent = candidate.format;
@@ -95,14 +105,14 @@ public:
         const std::optional<Format> binary = binaryFormat(bytes);
         input_.bytes = binary ? std::move(bytes) : decoded(std::move(bytes), input_.notes);
         input_.format = binary ? *binary : TRY(recognizeText());
+        if (!options_.takesWhole)
+            TRY(pickPiece());
         return std::move(input_);
     }
 
 private:
-    tl::unexpected<Error> refuse(const QString& cause, const QString& remedy = kWhatIsRead,
-                                 const QStringList& programs = {}) const {
-        return fail(
-            {.cause = cause, .remedy = remedy, .place = Place{.file = input_.path}, .programs = programs});
+    tl::unexpected<Error> refuse(const QString& cause, const QString& remedy = kWhatIsRead) const {
+        return fail({.cause = cause, .remedy = remedy, .place = Place{.file = input_.path}});
     }
 
     Result<Format> recognizeText() {
@@ -113,6 +123,9 @@ private:
         input_.bytes = cleaned(std::move(input_.bytes), input_.notes);
         if (looksBinary(input_.bytes))
             return refuse("the file is binary, but neither LLVM bitcode nor SPIR-V");
+        if (input_.bytes.starts_with("// -----// IR Dump ") ||
+            contains(input_.bytes, "\n// -----// IR Dump "))
+            return Format::Mlir;
         if (isLog(input_.bytes))
             return Format::Log;
         const QString text = toQString(input_.bytes);
@@ -152,25 +165,36 @@ private:
     Result<std::string> pickProgram(std::string_view container) {
         std::vector<protocol::File> all = TRY(programsIn(container));
         if (all.empty())
-            return refuse("this binary holds no LLVM IR or SPIR-V for a device",
+            return refuse("this binary holds no LLVM IR or SPIR-V for a device, and no code object of AMD's",
                           "Have clang keep the device's IR, with -fgpu-rdc, -emit-llvm or --save-temps.");
-        QStringList names;
-        for (const protocol::File& program : all) {
-            const QString name = toQString(program.name);
-            names << (names.contains(name) ? name + u'#' + QString::number(names.size() + 1) : name);
-        }
-        // A device's name may be followed by its features, as in gfx90a:xnack+.
-        const QStringList matching =
-            names.contains(options_.program)
-                ? QStringList{options_.program}
-                : names.filter(QRegularExpression("(^|-)" + QRegularExpression::escape(options_.program) +
-                                                  "($|[-:])"));
-        if (all.size() > 1 && (options_.program.isEmpty() || matching.size() != 1))
-            return refuse(QString("this holds %1 programs").arg(all.size()),
-                          "Pick one with --program, by its name or its device.", names);
-        const qsizetype index = all.size() > 1 ? names.indexOf(matching.front()) : 0;
-        input_.notes << "This is the file's part '" + names[index] + "'.";
-        return std::move(all[index].bytes);
+        std::vector<Candidate> candidates;
+        candidates.reserve(all.size());
+        for (const protocol::File& program : all)
+            candidates.push_back({.name = toQString(program.name)});
+        const std::size_t index = TRY(chooseProgram(candidates, options_, input_.path));
+        if (!all[index].name.empty())
+            input_.notes << "This is the file's part '" + candidates[index].name + "'.";
+        static const QRegularExpression device(R"(-((?:gfx|sm_)\w+(?::[\w:+-]+)?)\z)");
+        if (const QRegularExpressionMatch named = device.match(candidates[index].name); named.hasMatch())
+            input_.provenance = {.device = named.captured(1), .deviceFile = "the file's part"};
+        if (!protocol::isCodeObject(all[index].bytes))
+            return std::move(all[index].bytes);
+        input_.notes << "The code object was disassembled. It has no comments, so its spills are counted but "
+                        "not marked.";
+        return listingOfCodeObject(all[index].bytes);
+    }
+
+    Result<> pickPiece() {
+        const std::vector<TextPiece> pieces = piecesOf(input_.bytes, input_.format);
+        if (pieces.front().text.size() == input_.bytes.size() &&
+            (input_.format != Format::Log || options_.program.isEmpty()))
+            return {};
+        std::vector<Candidate> candidates;
+        std::ranges::transform(pieces, std::back_inserter(candidates), &TextPiece::candidate);
+        const TextPiece& piece = pieces[TRY(chooseProgram(candidates, options_, input_.path))];
+        input_.notes << "This is the text's part '" + piece.candidate.name + "'.";
+        input_.bytes = std::string(piece.text);
+        return {};
     }
 
     Input input_;
@@ -193,13 +217,15 @@ Place Input::place(int line, int column) const {
 
 Result<Input> loadInput(const QString& path, const LoadOptions& options) {
     if (QFileInfo(path).isDir())
-        return Input{.path = path, .format = Format::Dumps};
+        return loadFolder(path, options);
     QFile file;
     if (path != "-" || !file.open(stdin, QFile::ReadOnly))
         TRY(openForReading(file, path));
     Result<Input> input = recognizeInput(path == "-" ? "stdin" : path, file.readAll().toStdString(), options);
     if (input && input->format == Format::Dumps && (path == "-" || file.isSequential()))
         return fail("an archive of dumps cannot be read from a pipe", "Save it to a file, and open that.");
+    if (input && input->isLlvm() && input->provenance.empty() && !file.isSequential())
+        input->provenance = deviceBeside(path);
     return input;
 }
 

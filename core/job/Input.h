@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job/Headers.h"
+#include "core/job/Provenance.h"
 
 namespace irscope {
 
@@ -12,9 +13,11 @@ enum class Format : std::uint8_t {
     SpirvText,
     OpenClC,
     Mir,
-    Log,    ///< of LLVM's -print-after-all and the like
-    Dumps,  ///< IGC's, in a folder or an archive; they are not among the bytes
-    Source, ///< for clang's driver: HIP, CUDA, or whatever a build command compiles
+    Log,     ///< of LLVM's -print-after-all and the like
+    Dumps,   ///< IGC's, in a folder or an archive; they are not among the bytes
+    Source,  ///< for clang's driver: HIP, CUDA, or whatever a build command compiles
+    Mlir,    ///< a module, or a log of -mlir-print-ir-after-all and the like
+    Listing, ///< assembly
 };
 
 /// What the front end made of a source. A trace keeps it, so that a replay needs neither clang nor any
@@ -32,11 +35,17 @@ struct Input {
     QStringList notes; ///< what was stripped from it, and what else its user should know
 
     std::optional<Translation> translation;
+    Provenance provenance;
 
     QString fileName() const;
     bool isSource() const { return format == Format::OpenClC || format == Format::Source; }
     bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }
     bool isSpirv() const { return format == Format::SpirvBinary || format == Format::SpirvText; }
+    /// Whether it is what a compilation has left behind, and so nothing to compile.
+    bool isImport() const {
+        return format == Format::Dumps || format == Format::Log || format == Format::Mlir ||
+               format == Format::Listing;
+    }
     bool isText() const {
         return format != Format::LlvmBitcode && format != Format::SpirvBinary && format != Format::Dumps;
     }
@@ -48,8 +57,10 @@ struct Input {
 };
 
 struct LoadOptions {
-    QString program;      ///< which one, of an input that holds several
-    bool isBuilt = false; ///< a command compiles it, so it is taken as it is
+    QString program;         ///< which one, of an input that holds several
+    QString device;          ///< it picks one too, where `program` is empty
+    bool isBuilt = false;    ///< a command compiles it, so it is taken as it is
+    bool takesWhole = false; ///< a text with several modules is not cut up
 };
 
 /// "-" is standard input.

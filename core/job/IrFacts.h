@@ -1,8 +1,7 @@
 // What the text of an LLVM module says about the compiler that it is meant for.
 #pragma once
 
-#include <QString>
-#include <QStringList>
+#include "core/job/Target.h"
 
 #include <string_view>
 
@@ -16,12 +15,29 @@ struct IrFacts {
     bool typedPointers = false;
     bool opaquePointers = false;
     bool igcMetadata = false;
-    bool vectorKernels = false; ///< has !genx.kernels
+    bool vectorKernels = false; ///< has !genx.kernels, or the attribute "VCFunction"
     QString language;           ///< "HIP" or "CUDA", if clang has left that language's marks
     QString levelOfKernels;     ///< "O0", "Os" or "Oz", if their attributes tell
     bool contractsFloats = false;
     bool callsLibdevice = false;
 
+    bool hasShortPointers = false; ///< as NVPTX's to shared memory can be
+    bool isNewSpirv = false;       ///< too new for the SPIRV-Tools in irscope
+
+    /// For a module with no triple: the one that it is meant for, and what shows that.
+    QString impliedTriple;
+    QString evidence;
+    /// For such a module: the first device that has all its intrinsics, and the one that needs it.
+    QString leastDevice;
+    QString demandingIntrinsic;
+    int leastPtxVersion = 0;
+
+    /// That of its triple, else the one that it implies.
+    const Vendor* vendor() const {
+        return vendorOf((impliedTriple.isEmpty() ? triple : impliedTriple).section(u'-', 0, 0));
+    }
+    /// From LLVM 23 on, AMD's triple may name the device, as `amdgpu9.42` does gfx942.
+    QString deviceOfTriple() const;
     QString architecture() const { return triple.section(u'-', 0, 0); }
 
     /// The SPIR-V triple with pointers of the module's size.
@@ -32,5 +48,13 @@ struct IrFacts {
 };
 
 IrFacts scanIr(std::string_view text);
+
+/// What PTX or AMD's assembly says of itself.
+struct ListingHeader {
+    QString device;
+    int ptxVersion = 0;
+};
+
+ListingHeader headerOfListing(std::string_view listing);
 
 } // namespace irscope

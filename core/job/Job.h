@@ -53,6 +53,8 @@ struct TestChoice {
     JobOptions given; ///< by the user; the job's own are those of the line
     int runLine = 1;
     QString obstacle; ///< why the line has no steps, if it has none
+    /// Its `opt` and `llc`, each with its options, for a recording through their log. No trace keeps them.
+    QList<QStringList> calls;
 };
 
 struct Job {

@@ -54,8 +54,7 @@ struct JobOptions {
     }
 
     LoadOptions forLoading() const {
-        return {.program = program.isEmpty() ? target.section(u':', 1) : program,
-                .isBuilt = !command.empty()};
+        return {.program = program, .device = target.section(u':', 1), .isBuilt = !command.empty()};
     }
     CompileCommand compileCommand() const { return {.words = command, .directory = commandFolder}; }
     /// Whether the user has chosen the level, which otherwise is that of the command or of the input.
@@ -100,7 +99,7 @@ inline constexpr auto kJobOptions = std::to_array<JobOption>({
     {&JobOptions::macros, "macros", "-D", "a macro for a source; repeatable", "NAME[=VALUE]"},
     {&JobOptions::plugins, "plugins", "--load-pass-plugin", "your own passes, as for opt; repeatable", "FILE"},
     {&JobOptions::ocloc, "ocloc", "--ocloc", "record through this ocloc's dumps, for another build of IGC", "PATH"},
-    {&JobOptions::program, "program", "--program", "which one, of dumps, a bundle, a command or a database with several: its hash, device or file"},
+    {&JobOptions::program, "program", "--program", "which one, of an input with several: its name, hash, device or file"},
     {&JobOptions::verifyEach, "verifyEach", "--verify-each", "fail the first step that leaves invalid IR or machine code"},
     {&JobOptions::runLine, "runLine", "--run-line", "which of a test's RUN lines to record, from 1", "N"},
     {&JobOptions::engine, "engine", "--engine", "one that `irscope engines` lists; default: the one that suits the target and the input", "ID", JobOption::ForTests},

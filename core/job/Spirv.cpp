@@ -1,8 +1,10 @@
 #include "core/job/Spirv.h"
 
+#include "core/support/Program.h"
 #include "core/support/Text.h"
 
 #include <QRegularExpression>
+#include <QStandardPaths>
 #include <QtEndian>
 
 #include <cstring>
@@ -14,6 +16,7 @@ namespace irscope {
 namespace {
 
 constexpr std::uint32_t kMagic = 0x07230203;
+constexpr std::size_t kHeaderWords = 5;
 
 /// Keeps the first complaint.
 spvtools::MessageConsumer keepError(std::optional<Error>& error, const Input& input) {
@@ -42,6 +45,41 @@ std::string toBytes(const std::vector<std::uint32_t>& words) {
     return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }
 
+/// The first operand of each instruction with that opcode. It is nothing if the instructions do not add up to
+/// the module.
+std::optional<std::vector<std::uint32_t>> operandsOf(std::uint32_t opcode, const std::string& binary) {
+    const std::vector<std::uint32_t> words = toWords(binary);
+    std::vector<std::uint32_t> operands;
+    for (std::size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16) {
+        if (words[at] >> 16 == 0 || at + (words[at] >> 16) > words.size())
+            return std::nullopt;
+        if ((words[at] & 0xffff) == opcode && words[at] >> 16 > 1)
+            operands.push_back(words[at + 1]);
+    }
+    return operands;
+}
+
+/// What the `spirv-as` or `spirv-dis` on the PATH makes of the bytes; nothing if it cannot read them either.
+std::optional<std::string> askInstalledTool(const char* tool, QStringList arguments,
+                                            const std::string& bytes) {
+    const Result<Captured> run = captureProgram({.program = QStandardPaths::findExecutable(tool),
+                                                 .arguments = arguments << "-o" << "-" << "-",
+                                                 .inputBytes = bytes,
+                                                 .limits = {.time = std::chrono::minutes(1)}});
+    return run && run->exit.succeeded() ? std::optional(run->output) : std::nullopt;
+}
+
+/// An instruction, an operand or a set of extended instructions that these tools do not know is a sign of a
+/// later extension, if the module declares any.
+bool looksNewer(const SpirvModule& module, const QString& complaint) {
+    constexpr std::uint32_t kExtension = 10;
+    static const QRegularExpression unknown(
+        "Invalid (opcode|extended instruction|.* operand|SPIR-V binary version)");
+    const auto extensions = operandsOf(kExtension, module.binary);
+    return extensions && complaint.contains(unknown) &&
+           (!extensions->empty() || complaint.contains(QRegularExpression("capability|extended|version")));
+}
+
 Result<SpirvModule> assemble(const Input& input) {
     spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
     spvParseTargetEnv(qPrintable("spv" + spirvVersionOf(input.bytes)), &environment);
@@ -49,10 +87,13 @@ Result<SpirvModule> assemble(const Input& input) {
     std::optional<Error> error;
     tools.SetMessageConsumer(keepError(error, input));
     std::vector<std::uint32_t> words;
-    if (!tools.Assemble(input.bytes, &words, SPV_TEXT_TO_BINARY_OPTION_NONE))
-        return fail(
-            error.value_or(Error{.cause = "the SPIR-V assembly does not assemble", .place = input.place()}));
-    return SpirvModule{.binary = toBytes(words), .text = input.bytes};
+    if (tools.Assemble(input.bytes, &words, SPV_TEXT_TO_BINARY_OPTION_NONE))
+        return SpirvModule{.binary = toBytes(words), .text = input.bytes};
+    if (std::optional<std::string> binary =
+            askInstalledTool("spirv-as", {"--target-env", "spv" + spirvVersionOf(input.bytes)}, input.bytes))
+        return SpirvModule{.binary = *std::move(binary), .text = input.bytes, .isTooNew = true};
+    return fail(
+        error.value_or(Error{.cause = "the SPIR-V assembly does not assemble", .place = input.place()}));
 }
 
 Result<SpirvModule> disassemble(const Input& input) {
@@ -65,9 +106,18 @@ Result<SpirvModule> disassemble(const Input& input) {
     std::optional<Error> error;
     tools.SetMessageConsumer(keepError(error, input));
     SpirvModule module{.binary = toBytes(words)};
-    if (!tools.Disassemble(words, &module.text,
-                           SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    if (tools.Disassemble(words, &module.text,
+                          SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
+        return module;
+    if (!error || !looksNewer(module, error->cause))
         return fail(error.value_or(Error{.cause = "damaged SPIR-V", .place = input.place()}));
+    module.isTooNew = true;
+    module.text =
+        askInstalledTool("spirv-dis", {"--no-header"}, module.binary)
+            .value_or(
+                "; This SPIR-V is newer than the installed SPIRV-Tools, which say:\n;   " +
+                error->cause.section(": ", 1).simplified().toStdString() +
+                "\n; It is compiled all the same. To read it here, put a newer spirv-dis on the PATH.\n");
     return module;
 }
 
@@ -78,6 +128,8 @@ Result<SpirvModule> readSpirv(const Input& input) {
 }
 
 QString complaintOfValidator(const SpirvModule& module) {
+    if (module.isTooNew)
+        return {};
     spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
     QString finding;
     tools.SetMessageConsumer(
@@ -89,7 +141,6 @@ QString complaintOfValidator(const SpirvModule& module) {
 
 std::string withoutNullScalars(const std::string& binary) {
     enum Opcode : std::uint8_t { TypeInt = 21, TypeFloat = 22, Constant = 43, ConstantNull = 46 };
-    constexpr std::size_t kHeaderWords = 5;
     const std::vector<std::uint32_t> words = toWords(binary);
     std::vector<std::uint32_t> result(
         words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(kHeaderWords, words.size())));
@@ -109,9 +160,21 @@ std::string withoutNullScalars(const std::string& binary) {
     return toBytes(result);
 }
 
+bool isForVectorCompiler(const SpirvModule& module) {
+    constexpr std::uint32_t kCapability = 17;
+    constexpr std::uint32_t kVectorCompute = 5617;
+    return std::ranges::count(operandsOf(kCapability, module.binary).value_or(std::vector<std::uint32_t>()),
+                              kVectorCompute) > 0;
+}
+
 bool isShader(const SpirvModule& module) {
-    return contains(module.text, "OpMemoryModel Logical") ||
-           contains(module.text, "OpMemoryModel PhysicalStorageBuffer64");
+    constexpr std::uint32_t kMemoryModel = 14;
+    constexpr std::uint32_t kLogical = 0;
+    constexpr std::uint32_t kPhysicalStorageBuffer = 5348;
+    return std::ranges::any_of(operandsOf(kMemoryModel, module.binary).value_or(std::vector<std::uint32_t>()),
+                               [](std::uint32_t addressing) {
+                                   return addressing == kLogical || addressing == kPhysicalStorageBuffer;
+                               });
 }
 
 QString spirvVersionOf(const std::string& assembly) {

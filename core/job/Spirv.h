@@ -8,6 +8,7 @@ namespace irscope {
 struct SpirvModule {
     std::string binary; ///< in this machine's byte order
     std::string text;
+    bool isTooNew = false; ///< for the SPIRV-Tools in irscope, which then cannot validate it
 };
 
 /// Assembles or disassembles the input, whichever it needs.
@@ -18,6 +19,9 @@ QString complaintOfValidator(const SpirvModule& module);
 
 /// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
 std::string withoutNullScalars(const std::string& binary);
+
+/// Whether it is for Intel's vector compiler.
+bool isForVectorCompiler(const SpirvModule& module);
 
 /// Whether it is for Vulkan or OpenGL, and not a kernel.
 bool isShader(const SpirvModule& module);

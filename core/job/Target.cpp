@@ -45,8 +45,10 @@ const Vendor& intel() {
 }
 
 const Vendor* vendorOf(const QString& architecture) {
-    // A SPIR-V triple may carry a version, as in spirv64v1.3.
-    const QString bare = architecture.startsWith("spirv") ? "spirv" : architecture;
+    // A triple may carry a version, as in spirv64v1.3 and amdgpu9.42.
+    const QString bare = architecture.startsWith("spirv")    ? "spirv"
+                         : architecture.startsWith("amdgpu") ? "amdgcn"
+                                                             : architecture;
     for (const Vendor& vendor : vendors())
         if (vendor.architectures.contains(bare))
             return &vendor;

@@ -77,8 +77,16 @@ private:
 } // namespace
 
 QStringList featuresOf(int llvm) {
-    QStringList features{
-        "regkeys", "debug", "system-linux", "shell", "amdgpu-registered-target", "nvptx-registered-target"};
+    QStringList features{"regkeys",
+                         "debug",
+                         "system-linux",
+                         "shell",
+                         "default_triple",
+                         "object-emission",
+                         "amdgpu-registered-target",
+                         "nvptx-registered-target"};
+    if (!qEnvironmentVariableIsEmpty(kPtxasVariable))
+        features << "ptxas";
     for (const char* processor : {"x86", "aarch64", "arm", "riscv"})
         features << processor + QString("-registered-target");
     if (llvm >= 20)

@@ -2,7 +2,6 @@
 
 #include "core/engines/Events.h"
 #include "core/support/Files.h"
-#include "core/support/LlvmTools.h"
 #include "core/support/Postmortem.h"
 #include "core/support/ScratchFolder.h"
 #include "core/support/Text.h"
@@ -35,6 +34,12 @@ public:
                               .reason = QString("its tool does not exist on LLVM %1").arg(test_.llvm)};
         if (line.refusal)
             return unsupported(line, toSentences(*line.refusal));
+        // Only the compilers and FileCheck come with every installation.
+        for (const Pipe& pipe : line.pipes)
+            for (const Command& command : pipe.commands)
+                if (const Result<QStringList> tool = findTool(command.program, *test_.engine);
+                    !tool && !QStringList{"opt", "llc", kFileCheck}.contains(command.program))
+                    return unsupported(line, toSentences(tool.error()));
         result_ = {};
         hasIgcOptFailed_ = false;
         terminal_ = newFile();
@@ -48,7 +53,26 @@ public:
         return std::move(result_);
     }
 
+    /// Runs what comes before the command and could have made its input.
+    Result<std::string> inputOf(const Command& command, const QString& file) {
+        awaited_ = &command;
+        for (const Test::Line& line : test_.lines) {
+            const bool hasIt = std::ranges::any_of(line.pipes, [&](const Pipe& pipe) {
+                return std::ranges::any_of(pipe.commands,
+                                           [&](const Command& each) { return &each == &command; });
+            });
+            if (hasIt || !temporaryFilesIn(line).empty())
+                TRY(run(line));
+            if (hasIt)
+                break;
+        }
+        return contentOf(file.isEmpty() ? awaitedInput_.value_or(QString())
+                                        : folderOf(command).absoluteFilePath(file));
+    }
+
 private:
+    QDir folderOf(const Command& command) const { return folder_.filePath(command.directory); }
+
     /// Such as `%t` and `%t.s`.
     static QStringList temporaryFilesIn(const Test::Line& line) {
         static const QRegularExpression file(R"(%/?[tT][\w./-]*)");
@@ -112,7 +136,7 @@ private:
                 stream = streams[redirection.target.toInt()];
                 continue;
             }
-            QFile file(QDir(folder_.path()).absoluteFilePath(redirection.target));
+            QFile file(folderOf(command).absoluteFilePath(redirection.target));
             if (!file.open(redirection.kind == Redirection::Kind::Read    ? QFile::ReadOnly
                            : redirection.kind == Redirection::Kind::Write ? QFile::WriteOnly
                                                                           : QFile::Append))
@@ -122,47 +146,51 @@ private:
         return {};
     }
 
-    Result<QString> programFor(const Command& command) {
+    Result<QStringList> programFor(const Command& command) {
         const OptStandIn* standIn =
             command.program == kIgcOpt ? &test_.standInFor(toOptCommand(command)) : nullptr;
         const QString tool =
-            standIn != nullptr ? standIn->description() : command.program + " of " + test_.engine->name();
-        if (command.program != kFileCheck && !result_.tools.contains(tool))
+            standIn != nullptr ? standIn->description() : describeTool(command.program, *test_.engine);
+        if (!result_.tools.contains(tool))
             result_.tools += (result_.tools.isEmpty() ? "" : ", ") + tool;
-        if (standIn == nullptr) {
-            Result<QString> own = test_.engine->findTool(command.program);
-            // Few installations have FileCheck, and any version of it will do.
-            return own || command.program != kFileCheck || !test_.engine->capabilities().isAdded
-                       ? own
-                       : findLlvmTool(kFileCheck, llvmToolFolders().lastKey());
-        }
-        QString found =
+        if (standIn == nullptr)
+            return findTool(command.program, *test_.engine);
+        const QString found =
             QStandardPaths::findExecutable(standIn->program(), {QCoreApplication::applicationDirPath()});
         if (found.isEmpty())
             return fail(standIn->program() + " is not installed",
                         "`irscope doctor` says what its engine needs.");
-        return found;
+        return QStringList{found};
     }
 
     Result<QString> run(const Command& command, Streams streams) {
+        if (awaitedInput_)
+            return QString();
         if (QString failure = redirect(command, streams); !failure.isEmpty())
             return failure;
+        if (&command == awaited_) {
+            awaitedInput_ = streams[0];
+            return QString();
+        }
+        if (const Result<> harmless = checkHarmlessInput(command, folderOf(command).path(), streams[0]);
+            !harmless)
+            return toSentences(harmless.error());
         Exit exit;
-        if (command.program != ":" && command.program != "true") {
-            const QString program = TRY(programFor(command));
-            const Invocation invocation{.program = program,
-                                        .arguments = command.arguments,
-                                        .directory = folder_.path(),
-                                        .input = streams[0],
-                                        .output = streams[1],
-                                        .errors = streams[2],
-                                        .environment = {"TMPDIR=" + folder_.path(), "FILECHECK_OPTS="},
-                                        .confinedTo = folder_.path(),
-                                        .limits = limitsOf(test_.options, stop_)};
+        if (const QStringList program = TRY(programFor(command)); !program.empty()) {
+            const Invocation invocation{
+                .program = program.front(),
+                .arguments = program.mid(1) + command.arguments,
+                .directory = folderOf(command).path(),
+                .input = streams[0],
+                .output = streams[1],
+                .errors = streams[2],
+                .environment = {"TMPDIR=" + folder_.path(), "FILECHECK_OPTS=", "DEBUGINFOD_URLS"},
+                .confinedTo = folder_.path(),
+                .limits = limitsOf(test_.options, stop_)};
             exit = TRY(runProgram(invocation));
             hasIgcOptFailed_ |= command.program == kIgcOpt && !exit.succeeded();
             // Where its failure is the point, its CHECK lines have no verdicts of their own.
-            if (command.program == kFileCheck && !command.negated)
+            if (command.program == kFileCheck && !command.negated && awaited_ == nullptr)
                 TRY(annotate(invocation));
         }
         if (exit.kind == Exit::Kind::Cancelled)
@@ -186,7 +214,7 @@ private:
         const QString named = valuesOf(arguments, "input-file").value(0, "-");
         result_.checkings.push_back(
             {.output = readOutputFrom(
-                 named == "-" ? fileCheck.input : QDir(folder_.path()).absoluteFilePath(named), 0),
+                 named == "-" ? fileCheck.input : QDir(fileCheck.directory).absoluteFilePath(named), 0),
              .checks = readChecks(test_.input.bytes, test_.fileName, arguments,
                                   toQString(readOutputFrom(fileCheck.errors, 0)))});
         return {};
@@ -198,7 +226,9 @@ private:
     int files_ = 0;
     QString terminal_;
     LineResult result_;
-    bool hasIgcOptFailed_ = false;  ///< in the line that is running, perhaps under `not`
+    bool hasIgcOptFailed_ = false;        ///< in the line that is running, perhaps under `not`
+    const Command* awaited_ = nullptr;    ///< nothing runs from this one on
+    std::optional<QString> awaitedInput_; ///< its standard input, once it has been reached
     QHash<QString, int> unwritten_; ///< the files that unsupported lines name, with those lines' numbers
 };
 
@@ -237,6 +267,13 @@ QString toString(Verdict verdict) {
 
 QString toString(State state) {
     return QStringList{"passed", "failed", "skipped", "unsupported"}.at(static_cast<int>(state));
+}
+
+Result<std::string> inputOf(const Test& test, const Command& command, const QString& file,
+                            const std::stop_token& stop) {
+    Runner runner(test, stop);
+    TRY(runner.prepare());
+    return runner.inputOf(command, file);
 }
 
 Result<TestResult> runTest(const Test& test, const std::stop_token& stop) {

@@ -41,6 +41,10 @@ struct TestResult {
 QString toString(Verdict verdict);
 QString toString(LineResult::State state);
 
+/// What one of the test's commands would read from `file`, or if that is empty, from its standard input.
+Result<std::string> inputOf(const Test& test, const Command& command, const QString& file,
+                            const std::stop_token& stop);
+
 /// Unlike lit, it goes on after a line that fails.
 Result<TestResult> runTest(const Test& test, const std::stop_token& stop = {});
 

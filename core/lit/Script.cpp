@@ -4,7 +4,10 @@
 #include "core/support/LlvmTools.h"
 #include "core/support/Text.h"
 
+#include "core/support/Toolkits.h"
+
 #include <QRegularExpression>
+#include <QStandardPaths>
 
 namespace irscope::lit {
 namespace {
@@ -16,6 +19,16 @@ struct Directive {
     QString keyword;
     QString value;
 };
+
+/// `%(line)`, `%(line+1)` and `%(line-1)`.
+QString withLineNumbers(QString value, int line) {
+    static const QRegularExpression number(R"(%\(line *(?:([+-]) *(\d{1,9}))?\))");
+    for (QRegularExpressionMatch match;
+         value.size() < kMaxCommandLength && (match = number.match(value)).hasMatch();)
+        value.replace(match.capturedStart(), match.capturedLength(),
+                      QString::number(line + (match.captured(1) + match.captured(2)).toInt()));
+    return value;
+}
 
 /// A value that ends in a backslash goes on in the next directive of its kind.
 std::vector<Directive> directivesOf(const Input& input) {
@@ -33,11 +46,11 @@ std::vector<Directive> directivesOf(const Input& input) {
         const auto open = std::ranges::find_if(directives, [&](const Directive& each) {
             return each.keyword == match.captured(1) && each.value.endsWith(u'\\');
         });
+        const QString value = withLineNumbers(match.captured(2).trimmed(), number);
         if (open != directives.end())
-            open->value = open->value.chopped(1) + u' ' + match.captured(2).trimmed();
+            open->value = open->value.chopped(1) + u' ' + value;
         else
-            directives.push_back(
-                {.line = number, .keyword = match.captured(1), .value = match.captured(2).trimmed()});
+            directives.push_back({.line = number, .keyword = match.captured(1), .value = value});
     }
     return directives;
 }
@@ -73,6 +86,9 @@ bool substituteTools(QString& command, int llvm) {
     command.replace("%use_old_pass_manager%",
                     keepsTypedPointers ? "-enable-new-pm=0" : "-bugpoint-enable-legacy-pm");
     command.replace("%pass_pref%", "-passes=");
+    command.replace("%ptxas-verify", "ptxas -o /dev/null -c -")
+        .replace("%ptxas", "ptxas")
+        .replace("%llc_dwarf", "llc");
     return disabled;
 }
 
@@ -119,7 +135,14 @@ private:
         return {};
     }
 
+    /// A line under `%if` is an extra, which a tool of another age than the test would fail for no fault. A
+    /// test that requires the tool gets whichever is installed.
     Result<> readConditions(const Directive& directive) {
+        if (directive.keyword == "REQUIRES" && directive.value.contains("spirv-tools") &&
+            !QStandardPaths::findExecutable("spirv-val").isEmpty())
+            features_ << "spirv-tools";
+        if (directive.keyword == "REQUIRES" && directive.value.contains("ptxas") && findCudaTool("ptxas"))
+            features_ << "ptxas";
         for (const QString& each : directive.value.split(u',', Qt::SkipEmptyParts)) {
             const QString condition = each.trimmed();
             const bool holds =
@@ -141,7 +164,8 @@ private:
 } // namespace
 
 bool hasRunLines(const Input& input) {
-    return input.format == Format::LlvmText && contains(input.bytes, "RUN:") &&
+    return (input.format == Format::LlvmText || input.format == Format::Mir) &&
+           contains(input.bytes, "RUN:") &&
            std::ranges::any_of(directivesOf(input),
                                [](const Directive& each) { return each.keyword == "RUN"; });
 }

@@ -21,6 +21,7 @@ struct Command {
     std::vector<Redirection> redirections;
     bool negated = false;      ///< by `not`
     bool expectsCrash = false; ///< by `not --crash`
+    QString directory;         ///< where `cd` has led by then, from the test's folder
 };
 
 struct Pipe {

@@ -40,74 +40,47 @@ Result<int> chooseLlvm(const Input& input, const JobOptions& options) {
 /// The test's own name, which some CHECK lines expect, unless that could be taken for an option.
 QString harmlessName(const Input& input) {
     static const QRegularExpression harmless(R"(\A\w[\w.+-]*\z)");
-    return input.fileName().contains(harmless) ? input.fileName() : "test.ll";
+    return input.fileName().contains(harmless) ? input.fileName()
+           : input.format == Format::Mir       ? "test.mir"
+                                               : "test.ll";
 }
 
-/// After the line has been split into words, so that a path stays one word whatever it holds.
-void substitutePaths(QString& word, const Test& test) {
-    static const QRegularExpression path(R"(%/?([sSptT])|%basename_t|%\{pathsep\})");
+/// After the line has been split into words, so that a path stays one word whatever it holds. `directory` is
+/// where the command runs.
+void substitutePaths(QString& word, const Test& test, const QString& directory) {
+    static const QRegularExpression substitution(
+        R"(%(?:[/:]?|/e)([sSptT])|%\{/?([sSptT]):(?:real|regex_replacement)\}|%basename_t|%\{(s:basename|t:stem|pathsep|fs-[\w-]+)\})");
+    const QString up = QString("../").repeated(directory.isEmpty() ? 0 : directory.count(u'/') + 1);
     QString result;
     qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : path.globalMatch(word)) {
-        const QString name = match.captured(1);
+    for (const QRegularExpressionMatch& match : substitution.globalMatch(word)) {
+        const QString name = match.captured(match.lastCapturedIndex());
         result += word.mid(copied, match.capturedStart() - copied);
-        result += name == "t"                       ? test.fileName + ".tmp"
-                  : name == "T"                     ? "."
-                  : name == "S" || name == "p"      ? QFileInfo(test.input.path).absolutePath()
-                  : match.captured().endsWith(u'}') ? ":"
-                                                    : test.fileName;
+        result += name == "s"                  ? up + test.fileName
+                  : name == "t"                ? up + test.fileName + ".tmp"
+                  : name == "T"                ? up + u'.'
+                  : name == "S" || name == "p" ? QFileInfo(test.input.path).absolutePath()
+                  : name == "pathsep"          ? ":"
+                  : name.startsWith("fs-")     ? "/"
+                                               : test.fileName;
         copied = match.capturedEnd();
     }
     word = result.append(word.mid(copied)).replace(kEscapedPercent, u'%');
 }
 
-bool leavesFolder(const QString& path) {
-    return path != "/dev/null" &&
-           (path.startsWith(u'/') || path.startsWith(u'~') || path.split(u'/').contains(".."));
-}
-
-/// FileCheck writes nothing. A compiler may have an outside path only as its input.
-Result<> checkArguments(const Command& command) {
-    static const QRegularExpression runsCode(
-        R"(\A(@|--?(load|exec-on|view-|print-changed-(diff|dot)-path|plugin)))");
-    static const QRegularExpression separator("[=,]");
-    QString previous;
-    for (const QString& argument : command.arguments) {
-        if (argument.contains(runsCode))
-            return fail("unsupported option " + argument,
-                        "It would run code, or read options, that the test does not show.");
-        // After an option that may take a value, a word could be that value.
-        static const QRegularExpression takesNoValue(
-            R"(\A([^-].*|.*=.*|--?(S|O\w|igc-.*|platform.*|\w+-pointers))?\z)");
-        const bool isInput = !argument.startsWith(u'-') && previous.contains(takesNoValue);
-        if (command.program != kFileCheck && !isInput &&
-            std::ranges::any_of(argument.split(separator), leavesFolder))
-            return fail(argument + " could write outside the test's temporary folder", "Write to %t.");
-        previous = argument;
-    }
-    return {};
-}
-
-Result<> checkHarmless(const Command& command) {
-    if (!QStringList{kIgcOpt, "opt", "llc", kFileCheck, ":", "true"}.contains(command.program))
-        return fail("unsupported program '" + command.program + "'",
-                    "irscope runs igc_opt, opt, llc, FileCheck and not. Use lit for this test.");
-    for (const Redirection& redirection : command.redirections)
-        if (redirection.kind != Redirection::Kind::Read && leavesFolder(redirection.target))
-            return fail("the redirection to " + redirection.target + " leaves the test's temporary folder",
-                        "Write to %t.");
-    return checkArguments(command);
-}
-
-Result<std::vector<Pipe>> readPipes(const RunLine& line, const Test& test) {
+/// `directory` follows each `cd`, from line to line.
+Result<std::vector<Pipe>> readPipes(const RunLine& line, const Test& test, QString& directory) {
     std::vector<Pipe> pipes = TRY(parseShell(line.command));
     for (Pipe& pipe : pipes)
         for (Command& command : pipe.commands) {
+            command.directory = directory;
             for (QString& argument : command.arguments)
-                substitutePaths(argument, test);
+                substitutePaths(argument, test, directory);
             for (Redirection& redirection : command.redirections)
-                substitutePaths(redirection.target, test);
+                substitutePaths(redirection.target, test, directory);
             TRY(checkHarmless(command));
+            if (command.program == "cd")
+                directory = QDir::cleanPath("/" + directory + u'/' + command.arguments.value(0)).mid(1);
         }
     return pipes;
 }
@@ -147,6 +120,15 @@ const OptStandIn& Test::standInFor(const protocol::OptCommand& command) const {
     return *(areBuiltInEnough ? builtIn : intel).optStandIn();
 }
 
+Input testOf(const Job& job) {
+    const std::vector<protocol::Ancestor>& ancestors = job.input.provenance.ancestors;
+    if (!job.test || ancestors.empty())
+        return job.input;
+    return {.path = job.input.path,
+            .format = ancestors.front().dialect == "mir" ? Format::Mir : Format::LlvmText,
+            .bytes = ancestors.front().text};
+}
+
 Result<Test> prepareTest(Input input, const JobOptions& options) {
     if (!hasRunLines(input))
         return fail({.cause = "this is no lit test: it has no RUN line",
@@ -161,9 +143,10 @@ Result<Test> prepareTest(Input input, const JobOptions& options) {
               .whyUnsupported = script.whyUnsupported,
               .expectsFailure = script.expectsFailure};
     test.fileName = harmlessName(test.input);
-    for (const RunLine& each : script.lines) {
+    for (QString directory; const RunLine& each : script.lines) {
         Test::Line line{each};
-        if (Result<std::vector<Pipe>> pipes = line.disabled ? std::vector<Pipe>() : readPipes(line, test))
+        if (Result<std::vector<Pipe>> pipes =
+                line.disabled ? std::vector<Pipe>() : readPipes(line, test, directory))
             line.pipes = *std::move(pipes);
         else
             line.refusal = Error{.cause = pipes.error().cause,

@@ -3,7 +3,7 @@
 
 #include "core/engines/Engine.h"
 #include "core/lit/Script.h"
-#include "core/lit/Shell.h"
+#include "core/lit/Tools.h"
 #include "core/protocol/OptCommand.h"
 
 namespace irscope::lit {
@@ -33,7 +33,7 @@ Result<Test> prepareTest(Input input, const JobOptions& options);
 
 protocol::OptCommand toOptCommand(const Command& command);
 
-inline constexpr const char* kIgcOpt = "igc_opt";
-inline constexpr const char* kFileCheck = "FileCheck";
+/// The job's input, or the test that a tool such as sed has made that of.
+Input testOf(const Job& job);
 
 } // namespace irscope::lit

@@ -30,4 +30,11 @@ constexpr Container containerOf(std::string_view bytes) {
                                                                                   : None;
 }
 
+/// Whether the bytes are an ELF file with machine code for an AMD GPU.
+constexpr bool isCodeObject(std::string_view bytes) {
+    constexpr std::size_t kMachineAt = 18;
+    return containerOf(bytes) == Container::Elf && bytes.size() > kMachineAt + 1 &&
+           bytes.substr(kMachineAt, 2) == std::string_view("\xe0\0", 2);
+}
+
 } // namespace irscope::protocol

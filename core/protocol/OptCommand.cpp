@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <utility>
 
 namespace irscope::protocol {
@@ -15,7 +16,16 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
 
 bool takesValue(std::string_view name) {
     return isOneOf(name, {"o", "passes", "regkey", "device-id", "rev-id", "march", "mcpu", "mtriple",
-                          "vc-max-cmabi-byval-size"});
+                          "vc-max-cmabi-byval-size", "simd-mode"});
+}
+
+/// Only IGC knows which of its options take a value. But the word after one is either that or the input.
+bool couldBeValue(const std::string& word) {
+    const bool hasSuffix =
+        word.find('.') != std::string::npos && std::isalpha(static_cast<unsigned char>(word.back())) != 0;
+    std::error_code ignored;
+    return !word.empty() && !word.starts_with('-') && word.find('/') == std::string::npos && !hasSuffix &&
+           !std::filesystem::exists(word, ignored);
 }
 
 /// Older tests name platforms that the table does not have, such as `--platformskl`.
@@ -51,6 +61,8 @@ OptCommand::OptCommand(std::span<const std::string> arguments) : device(schema::
 
         if (setFlag(name, value))
             continue;
+        if (!value && !name.empty() && index + 1 < arguments.size() && couldBeValue(arguments[index + 1]))
+            value = arguments[++index];
         if (value)
             setValue(name, *value);
         else if (takesValue(name) || name.empty())
@@ -114,7 +126,7 @@ void OptCommand::setValue(const std::string& name, const std::string& value) {
             device = known->device;
     } else if (name == "march") {
         vectorCompiler = value.starts_with("genx");
-    } else if (name != "mtriple") {
+    } else if (name != "mtriple" && name != "simd-mode") { // only the code generator would heed those
         options.push_back('-' + name + '=' + value);
     }
 }

@@ -14,7 +14,7 @@ namespace irscope::protocol {
 
 /// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
 /// change to a message, since a worker may have been built from other sources than irscope.
-inline constexpr std::string_view kVersionLine = "irscope protocol 5\n";
+inline constexpr std::string_view kVersionLine = "irscope protocol 6\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices
@@ -39,6 +39,15 @@ struct File {
     std::string bytes;
 
     static auto fields(auto& self) { return std::tie(self.name, self.bytes); }
+};
+
+/// An earlier form of the input, such as a JIT's own IR. It becomes a step before the compiler's.
+struct Ancestor {
+    std::string text;
+    std::string dialect;
+    std::string pass; ///< what made the next form of it
+
+    static auto fields(auto& self) { return std::tie(self.text, self.dialect, self.pass); }
 };
 
 /// A pass to leave out.
@@ -95,6 +104,7 @@ struct Request {
     std::string sourceText;    ///< what step 0 shows of an input that is not LLVM IR
     std::string frontEnd;      ///< the program that made `input` of that source, if any; it becomes a step
     std::string frontEndOutput;
+    std::vector<Ancestor> ancestors; ///< the oldest first; they take the place of `sourceText`
     bool typedPointers = false;
     std::string library;     ///< the bitcode of built-ins to link; SPIR IR is retargeted first
     std::string libraryName; ///< "libclc" or "libdevice"
@@ -136,7 +146,7 @@ struct Request {
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
                         self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
                         self.library, self.libraryName, self.plugins, self.clang, self.launchBound,
-                        self.function, self.explains, self.kernel);
+                        self.function, self.explains, self.kernel, self.ancestors);
     }
 };
 

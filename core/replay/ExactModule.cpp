@@ -106,9 +106,10 @@ Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& opt
         return Artifact{.kind = kModuleArtifact,
                         .name = QString::number(step),
                         .text = TRY(trace.text(timeline.changesOf(step).front()))};
-    step = stepWithModule(timeline, step);
+    const Change* source = timeline.versionAt(PartKind::Source, trace.job().input.fileName(), step);
+    step = source != nullptr ? source->step : stepWithModule(timeline, step);
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
-    if (const Change* source = timeline.versionAt(PartKind::Source, trace.job().input.fileName(), step)) {
+    if (source != nullptr) {
         module.text = TRY(trace.text(*source));
         return module;
     }

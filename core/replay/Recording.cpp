@@ -1,6 +1,7 @@
 #include "core/replay/Recording.h"
 
 #include "core/engines/Registry.h"
+#include "core/job/Repairs.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Destination.h"
 #include "core/replay/GuessedDevice.h"
@@ -30,11 +31,14 @@ public:
     /// Whether the file is worth keeping after an error, as it is when the disk has filled up.
     bool hasCommitted() const { return committedSteps_ > 0 && !rejected_; }
 
-    /// Whether the compiler did not start, or did its work where no pass could be seen.
+    /// Whether the compiler did not start, refused a test's options, or did its work where no pass could be
+    /// seen.
     bool hasShownNoPass() const {
         const auto isOfCompiler = [](const protocol::PassDeclared& pass) {
             return pass.unitKind != protocol::UnitKind::None && pass.stageKind != protocol::StageKind::Input;
         };
+        if (job_.test) // it may well run no pass
+            return refusesOptionsOfTest_;
         return !options_.stop.stop_requested() &&
                ((run_.tools.empty() && steps_ == 0) ||
                 (run_.outcome == Outcome::Succeeded && std::ranges::none_of(passes_, isOfCompiler)));
@@ -76,6 +80,7 @@ private:
     bool failed_ = false;
     bool mayBeFaultOfDevice_ = false;
     bool rejected_ = false;
+    bool refusesOptionsOfTest_ = false;
     std::optional<Error> refusalOfTest_; ///< a test may well be about input that its tool refuses
 };
 
@@ -168,6 +173,7 @@ Result<> Recording::on(protocol::Described&& described) {
 }
 
 Result<> Recording::on(protocol::Rejected&& rejection) {
+    refusesOptionsOfTest_ = job_.test && passes_.empty() && rejection.file.empty();
     if (job_.test && passes_.empty())
         return fail(refusalOfTest_.emplace(toError(rejection, job_.input)));
     rejected_ = true;
@@ -263,8 +269,11 @@ Result<Recorded> record(Job job, const QString& path, const RecordingOptions& op
 
     std::optional<Recording> recording(std::in_place, job, destination.file(), options, clock);
     Result<Outcome> outcome = recording->run(preprocessing);
-    if (const std::optional<Job> fallback =
-            recording->hasShownNoPass() ? engineOf(job).fallbackFor(job) : std::nullopt) {
+    std::optional<Job> fallback = recording->hasShownNoPass() ? engineOf(job).fallbackFor(job) : std::nullopt;
+    if (std::optional<Input> stripped =
+            outcome || job.test ? std::nullopt : withoutRefusedDebugInfo(job.input, outcome.error()))
+        fallback.emplace(job).input = *std::move(stripped);
+    if (fallback) {
         recording.reset();
         destination.clear();
         outcome = recording.emplace(*fallback, destination.file(), options, clock).run(preprocessing);

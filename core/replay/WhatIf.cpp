@@ -49,6 +49,10 @@ Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& op
 Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
     const QSet<QString> required = TRY(requiredPasses(trace, options));
+    if (capabilitiesOf(trace.job()).leavesOutPasses && !capabilitiesOf(trace.job()).replays)
+        TRY(options.permit.check(trace, "this needs a run of the compiler"));
+    const std::optional<QStringList> switchable =
+        TRY(engineOf(trace.job()).switchablePasses(trace.job(), options.stop));
     const QStringList references = passReferences(timeline);
     std::vector<PipelineEntry> byPass(timeline.passes().size());
     for (int index = timeline.stepCount() - 1; index >= 0; --index) {
@@ -62,10 +66,19 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
         const Pass& pass = timeline.passes()[index];
         if (pass.isInterlude())
             continue;
+        const bool hasSwitch = switchable && switchable->contains(pass.key());
+        if (const auto whole =
+                hasSwitch ? std::ranges::find(entries, pass.key(), &PipelineEntry::label) : entries.end();
+            whole != entries.end()) {
+            whole->changes += byPass[index].changes;
+            continue;
+        }
         PipelineEntry& entry = entries.emplace_back(byPass[index]);
-        entry.label = references[index];
+        entry.label = hasSwitch ? pass.key() : references[index];
+        entry.pass = index;
         entry.stage = pass.stage;
         entry.obstacle = !pass.isOfPipeline()            ? "it is no pass, but a part of the compiler"
+                         : switchable && !hasSwitch      ? "this build of the compiler has no switch for it"
                          : required.contains(pass.key()) ? "LLVM runs it even with optimisation turned off"
                                                          : "";
     }
@@ -93,7 +106,9 @@ JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& pass
     options.target = job.plan.target.toString();
     options.launchBound = 0;
     options.llvm = compilerOf(job).llvmVersion();
-    options.engine = compilerOf(job).capabilities().isAdded ? job.plan.compiler : options.engine;
+    options.engine = compilerOf(job).capabilities().isAdded ? job.plan.compiler
+                     : capabilitiesOf(job).isAdded          ? job.plan.engine
+                                                            : options.engine;
     if (job.isBuild()) {
         options.compilerOptions = job.plan.impliedOptions;
         options.plugins << Cc1Line(job.plan.cc1).plugins();

@@ -6,6 +6,7 @@
 namespace irscope {
 
 struct PipelineEntry {
+    int pass = 0;  ///< its index in the timeline
     QString label; ///< as for --skip
     QString stage;
     int changes = 0;

@@ -28,16 +28,19 @@ using Omitted = std::set<int>; ///< indices of what is omissible
 
 class Bisector {
 public:
-    Bisector(const Trace& run, const Symptom& symptom, const BisectionOptions& options)
-        : run_(run), symptom_(symptom), options_(options), trials_(run, symptom, options.replay.stop) {
+    /// See `Engine::switchablePasses`.
+    Bisector(const Trace& run, const Symptom& symptom, const BisectionOptions& options,
+             std::optional<QStringList> switchable)
+        : run_(run), symptom_(symptom), options_(options), switchable_(std::move(switchable)),
+          trials_(run, symptom, options.replay.stop) {
         const QStringList labels = passLabels(timeline_);
         for (int step = 0, ordinal = 0; step < timeline_.stepCount(); ++step) {
             const Pass& pass = timeline_.passOf(step);
             const std::size_t known = omissible_.size();
-            if (pass.isOfPipeline()) {
-                const int index =
-                    byPlaces_ ? indexOf(pass.key(), pass.occurrence, labels[timeline_.steps()[step].pass])
-                              : indexOf(pass.key(), 0, pass.key());
+            if (pass.isOfPipeline() && (!switchable_ || switchable_->contains(pass.key()))) {
+                const int index = byPlaces_ && !switchable_ ? indexOf(pass.key(), pass.occurrence,
+                                                                      labels[timeline_.steps()[step].pass])
+                                                            : indexOf(pass.key(), 0, pass.key());
                 if (!byPlaces_ || omissible_.size() > known)
                     candidates_.push_back({.step = step, .ordinal = ordinal, .omissible = index});
             }
@@ -114,7 +117,7 @@ private:
         for (int step = 0; step < timeline_.stepCount(); ++step) {
             const Pass& pass = timeline_.passOf(step);
             if (pass.key().toStdString() != skip.pass ||
-                (byPlaces_ && std::cmp_not_equal(pass.occurrence, skip.occurrence)))
+                (skip.occurrence != 0 && std::cmp_not_equal(pass.occurrence, skip.occurrence)))
                 continue;
             if (timeline_.steps()[step].changed() || timeline_.steps()[step].failed())
                 return step;
@@ -144,6 +147,9 @@ private:
         if (!others.empty())
             summary += " The trials kept " + others.join(", ") +
                        ": the compiler can do without each alone, but not together with the rest.";
+        if (switchable_)
+            summary += QString(" This build of the compiler has switches for only %1 of the run's passes.")
+                           .arg(omissible_.size());
         return Bisection{.step = step, .summary = summary, .required = required, .trials = trialCount_};
     }
 
@@ -210,6 +216,7 @@ private:
     const BisectionOptions& options_;
     const Timeline& timeline_ = run_.timeline();
     bool byPlaces_ = capabilitiesOf(run_.job()).skipsAnyPass;
+    std::optional<QStringList> switchable_;
     Trials trials_;
     std::vector<Omissible> omissible_;
     std::map<std::pair<QString, int>, int> indices_; ///< by name and occurrence
@@ -239,7 +246,7 @@ QString Symptom::describe() const {
 
 Result<Bisection> bisect(const Trace& run, const Symptom& symptom, const BisectionOptions& options) {
     TRY(options.replay.permit.check(run, "bisecting runs the compiler"));
-    if (!capabilitiesOf(run.job()).replays)
+    if (!capabilitiesOf(run.job()).leavesOutPasses)
         return fail("dumps and logs cannot be bisected",
                     "Compile the input with a hosted compiler: `irscope run --live`, or Run.");
     if (run.run().outcome != Outcome::Succeeded && run.run().outcome != Outcome::Failed)
@@ -252,7 +259,9 @@ Result<Bisection> bisect(const Trace& run, const Symptom& symptom, const Bisecti
                           "Bisect with no test to find what makes it fail.");
     if (symptom.hasLimit() && !hasAssembly(run))
         return fail(explainMissingAssembly(run));
-    return Bisector(run.asRecorded(), symptom, options).run();
+    return Bisector(run.asRecorded(), symptom, options,
+                    TRY(engineOf(run.job()).switchablePasses(run.job(), options.replay.stop)))
+        .run();
 }
 
 } // namespace irscope::repro

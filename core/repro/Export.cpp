@@ -292,7 +292,8 @@ private:
 Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options) {
     const QFileInfo destination(options.destination);
     TRY(options.permit.check(trace, "a reproducer has to be run"));
-    if (trace.job().input.format == Format::Dumps || trace.job().plan.isShader)
+    if ((trace.job().input.isImport() && trace.job().input.format != Format::Log) ||
+        trace.job().plan.isShader)
         return fail("there is nothing to reproduce: the run has no input that a compiler takes");
     if (trace.timeline().passOf(step).isLate())
         return fail("a pass of the finalizer cannot be run by itself",

@@ -107,7 +107,7 @@ private:
         TRY(folder.check());
         TRY(writeInput(job().input, folder.path()));
         const ToolCall ocloc = stockCallsFor(job(), HeadersAt::Copy).back();
-        TRY(runProgram({.program = ocloc.tool,
+        TRY(runProgram({.program = ocloc.path.isEmpty() ? ocloc.tool : ocloc.path,
                         .arguments = ocloc.argumentsFor(job().input.path, {}) +
                                      QStringList{"-spv_only", "-output_no_suffix", "-output", "source",
                                                  "-out_dir", folder.path()},

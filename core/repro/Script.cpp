@@ -60,8 +60,7 @@ QString findTools(const std::vector<ToolCall>& calls, const Job& job, const RunI
         const QString names = call.isOfLlvm() ? QString("%1-%2 %1").arg(call.tool).arg(llvmOfTools(job, run))
                               : call.tool == "igc_opt" ? "igc_opt " + optProgramOf(job)
                                                        : call.tool;
-        const QString own =
-            call.folder.isEmpty() ? QString() : shellQuoted(call.folder + u'/' + call.tool) + u' ';
+        const QString own = call.path.isEmpty() ? QString() : shellQuoted(call.path) + u' ';
         lines << variableOf(call) + "=$(find_tool " + own + names + ") || exit 2";
         if (call.tool == "ocloc")
             lines << "stdbuf=$(find_tool stdbuf) || exit 2";

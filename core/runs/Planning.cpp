@@ -2,7 +2,8 @@
 
 #include "core/engines/Planner.h"
 #include "core/engines/Registry.h"
-#include "core/lit/Script.h"
+#include "core/job/Repairs.h"
+#include "core/lit/Test.h"
 #include "core/lit/TestJob.h"
 
 namespace irscope {
@@ -24,18 +25,18 @@ Result<Job> planRun(Input input, const JobOptions& options, const std::stop_toke
     if (options.followsRunLines() && lit::hasRunLines(input) &&
         (options.engine.isEmpty() || !named.toolFolder().isEmpty())) {
         TRY(named.update(report, stop));
-        return lit::planTest(std::move(input), options);
+        return lit::planTest(std::move(input), options, stop);
     }
     if (options.runLine != 0 && !lit::hasRunLines(input))
         return fail("--run-line needs a test with RUN lines", "Leave it out.");
-    return planJob(std::move(input), options, stop, report);
+    return planJob(completed(std::move(input)), options, stop, report);
 }
 
 Result<Input> inputToRerun(const Job& job) {
-    if (job.input.format == Format::Dumps || job.input.format == Format::Log)
+    if (job.input.isImport())
         return fail("this import does not hold the compiler's input",
                     "Take a module from it, with `irscope show` or Edit the Module, and run that.");
-    Input input = job.input;
+    Input input = lit::testOf(job);
     input.notes.clear();
     return input;
 }

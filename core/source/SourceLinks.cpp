@@ -3,6 +3,7 @@
 #include "core/support/Text.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace irscope {
 namespace {
@@ -87,6 +88,19 @@ Result<SourceLine> sourceLineOf(const SourceMap& map, std::span<const history::S
         return line;
     }
     return fail("the compiler gives no source line for this instruction");
+}
+
+std::optional<Result<SourceLine>> sourceLineSpelledIn(std::string_view line, const Job& job) {
+    static const QRegularExpression spelled(R"re( loc\("([^"]+)":(\d+):(\d+)\)(?!.* loc\())re");
+    const QRegularExpressionMatch match = spelled.match(toQString(line));
+    if (!match.hasMatch())
+        return std::nullopt;
+    const QFileInfo file(match.captured(1));
+    const SourceLocation location{.directory = file.path(),
+                                  .file = file.fileName(),
+                                  .line = match.captured(2).toInt(),
+                                  .column = match.captured(3).toInt()};
+    return firstWithFile(job, {&location, 1});
 }
 
 QString quoteSource(const Job& job, const SourceLocation& location, const QString& text) {

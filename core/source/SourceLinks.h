@@ -59,4 +59,7 @@ struct AssemblyLines {
 Result<AssemblyLines> assemblyLinesOf(const SourceMap& map, const Links& links, const QString& kernel,
                                       const SourceLocation& location);
 
+/// For a line of MLIR, which spells its location out. It is nothing if the line has none.
+std::optional<Result<SourceLine>> sourceLineSpelledIn(std::string_view line, const Job& job);
+
 } // namespace irscope

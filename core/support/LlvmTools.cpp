@@ -31,8 +31,7 @@ Result<QString> findNewestLlvmTool(const QString& name, int newest, int oldest, 
 
 Result<QString> findSpirvBackEnd() {
     constexpr int kFirstWithBackEnd = 19;
-    constexpr int kNewestThinkable = 40;
-    return findNewestLlvmTool("llc", kNewestThinkable, kFirstWithBackEnd, "llvm-22");
+    return findNewestLlvmTool("llc", kNewestThinkableLlvm, kFirstWithBackEnd, "llvm-22");
 }
 
 } // namespace irscope

@@ -10,6 +10,9 @@ namespace irscope {
 /// The last version that keeps typed pointers.
 inline constexpr int kTypedPointerLlvm = 16;
 
+/// The highest version that is looked for.
+inline constexpr int kNewestThinkableLlvm = 40;
+
 /// Where the programs of each LLVM were when irscope was built.
 QMap<int, QString> llvmToolFolders();
 

@@ -7,6 +7,7 @@
 
 #include <QDeadlineTimer>
 #include <QDir>
+#include <QFileInfo>
 #include <QProcess>
 
 #include <QCoreApplication>
@@ -160,8 +161,12 @@ private:
         };
         if (invocation_.inputBytes.empty())
             process_.setStandardInputFile(orNothing(invocation_.input));
+        // A program may go back to mend what it has written, as LLVM does with an ELF header.
+        const bool hasOutputToItself =
+            invocation_.output != invocation_.errors && QFileInfo(invocation_.output).size() == 0;
         if (!invocation_.onOutput)
-            process_.setStandardOutputFile(orNothing(invocation_.output), QIODevice::Append);
+            process_.setStandardOutputFile(orNothing(invocation_.output),
+                                           hasOutputToItself ? QIODevice::Truncate : QIODevice::Append);
         reserveRoomIn(invocation_.errors);
         process_.setStandardErrorFile(orNothing(invocation_.errors), QIODevice::Append);
     }

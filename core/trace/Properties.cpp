@@ -12,8 +12,8 @@ namespace {
 
 // In the order of the enumerators.
 QStringList formatNames() {
-    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c",
-            "mir",       "log",          "dumps",        "source"};
+    return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c", "mir",
+            "log",       "dumps",        "source",       "mlir",       "listing"};
 }
 
 QStringList frontEndNames() {

@@ -10,6 +10,8 @@ inline constexpr std::int64_t kVersion = 2;
 
 /// The row of `files` that holds the input's `Translation`. No header has such a name.
 inline constexpr const char* kTranslationFile = "<bitcode>";
+/// The same for its `Provenance`.
+inline constexpr const char* kProvenanceFile = "<provenance>";
 
 inline constexpr const char* kTables = R"(
     CREATE TABLE properties(name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

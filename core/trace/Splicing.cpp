@@ -4,9 +4,38 @@
 
 namespace irscope {
 
+namespace {
+
+/// The header of MLIR is the whole module, with a comment in place of each function.
+Result<std::string> spliceMlir(const Trace& trace, const Change& header, int step) {
+    std::string module;
+    for (const std::string text = TRY(trace.text(header)); const std::string_view line : splitLines(text)) {
+        const Change* function =
+            trimmed(line).starts_with(kFunctionPlaceholder)
+                ? trace.timeline().versionAt(PartKind::Function,
+                                             toQString(textAfter(line, kFunctionPlaceholder)), step)
+                : nullptr;
+        if (function == nullptr) {
+            module.append(line).push_back('\n');
+            continue;
+        }
+        for (const std::string body = TRY(trace.text(*function));
+             const std::string_view each : splitLines(body))
+            module.append(line.find('/'), ' ').append(each).push_back('\n');
+    }
+    return module;
+}
+
+} // namespace
+
 Result<Artifact> spliceModule(const Trace& trace, int step) {
     const Timeline& timeline = trace.timeline();
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
+    if (const Change* header = timeline.versionAt(PartKind::Header, {}, step);
+        header != nullptr && trace.job().input.format == Format::Mlir) {
+        module.text = TRY(spliceMlir(trace, *header, step));
+        return module;
+    }
     for (const int index : timeline.partsAt(step)) {
         const Part& part = timeline.parts()[index];
         if (part.kind == PartKind::Source || part.kind == PartKind::MachineFunction)

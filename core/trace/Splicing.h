@@ -6,6 +6,9 @@
 
 namespace irscope {
 
+/// In the header of MLIR, a line of this and a name stands for that function.
+inline constexpr std::string_view kFunctionPlaceholder = "// @";
+
 /// Its warning says what the dumps did not tell.
 Result<Artifact> spliceModule(const Trace& trace, int step);
 

@@ -167,6 +167,8 @@ Result<> Trace::File::readJob() {
         std::string bytes = TRY(contents.load(content));
         if (name == schema::kTranslationFile)
             job.input.translation = {.bitcode = std::move(bytes)};
+        else if (name == schema::kProvenanceFile)
+            job.input.provenance = Provenance::fromJson(bytes);
         else
             job.input.headers.files.push_back({.name = name, .bytes = std::move(bytes)});
     }

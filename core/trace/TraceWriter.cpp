@@ -28,6 +28,9 @@ TraceWriter::TraceWriter(const QString& path, const Job& job)
     if (job.input.translation)
         database_.run(addFile, std::string_view(schema::kTranslationFile),
                       contents_.store(job.input.translation->bitcode));
+    if (!job.input.provenance.empty())
+        database_.run(addFile, std::string_view(schema::kProvenanceFile),
+                      contents_.store(job.input.provenance.toJson()));
 }
 
 void TraceWriter::setRunInfo(const RunInfo& run) {
@@ -63,6 +66,11 @@ void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFi
 }
 
 void TraceWriter::addChange(protocol::Change change) {
+    // A part is removed by its name alone.
+    if (const auto known = parts_.lower_bound({change.kind, change.name, {}});
+        change.text.empty() && change.dialect.empty() && change.kind == protocol::PartKind::Source &&
+        known != parts_.end() && std::get<1>(known->first) == change.name)
+        change.dialect = std::get<2>(known->first);
     if (change.dialect.empty())
         change.dialect = usualDialectOf(change.kind, format_);
     const auto [entry, isNew] =

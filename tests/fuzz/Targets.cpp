@@ -1,10 +1,16 @@
 #include "tests/fuzz/Targets.h"
 
+#include "core/budget/KernelReport.h"
 #include "core/diff/Diff.h"
+#include "core/engines/Planner.h"
 #include "core/engines/imports/Dumps.h"
 #include "core/engines/imports/Log.h"
+#include "core/engines/imports/MlirLog.h"
+#include "core/job/Pieces.h"
+#include "core/job/Repairs.h"
 #include "core/lit/Script.h"
 #include "core/lit/Shell.h"
+#include "core/replay/Recording.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
 
@@ -89,17 +95,20 @@ std::string seedOfLog() {
            "dump:\n1.\tRunning pass 'X' on function '@f'\n";
 }
 
-/// The bytes are files, each with its name in its first line.
-void checkDumps(std::string_view bytes) {
-    const QTemporaryDir folder;
+/// The bytes are files, each with the rest of its name in its first line.
+void writeFiles(std::string_view bytes, const QTemporaryDir& folder, const QString& prefix) {
     for (int count = 0; !bytes.empty() && count < 8; ++count, bytes = textAfter(bytes, kFileSeparator)) {
         const std::string_view file = bytes.substr(0, bytes.find(kFileSeparator));
         if (QFile out(folder.filePath(
-                "OCL_asm1" +
-                toQString(file.substr(0, file.find('\n'))).remove(u'/').remove(QChar(0)).left(60)));
+                prefix + toQString(file.substr(0, file.find('\n'))).remove(u'/').remove(QChar(0)).left(60)));
             out.open(QFile::WriteOnly))
             out.write(QByteArray::fromStdString(std::string(textAfter(file, "\n"))));
     }
+}
+
+void checkDumps(std::string_view bytes) {
+    const QTemporaryDir folder;
+    writeFiles(bytes, folder, "OCL_asm1");
     if (const Result<importing::DumpFolder> dumps = importing::DumpFolder::open(folder.path(), {})) {
         std::ignore = dumps->device();
         std::ignore = importDumps(*dumps, dumps->input().value_or(Input()), strictListener(), {});
@@ -111,6 +120,71 @@ std::string seedOfDumps() {
     return "_beforeUnification.ll\n" + module() + next + "_0001_OPT_after_LICM.ll\n" + kLoop + next +
            "_0002_CG_before_EmitPass.ll\n" + kFunction + next + "_0003_Unify_after_Pass.ll\n" + module() +
            next + "_1_simd8_entry_0001.asm\n//.kernel f\n//.platform DG2\n";
+}
+
+void checkFolder(std::string_view bytes) {
+    const QTemporaryDir folder;
+    writeFiles(bytes, folder, "1");
+    const Result<Input> input = loadInput(folder.path());
+    require(input || !input.error().cause.isEmpty(), "an error has a cause");
+    if (input)
+        require(Provenance::fromJson(input->provenance.toJson()).toJson() == input->provenance.toJson(),
+                "a trace keeps the provenance");
+}
+
+const char* const kMlir =
+    "#a = #t.b<{c = [1]}>\n#loc = loc(\"k.py\":1:2)\nmodule {\n  t.func @f(%x: i32 loc(\"x\"(#loc))) {\n"
+    "    %y_1 = t.add %x, %x : tensor<2xi32, #a> loc(#loc1)\n    t.br ^bb1\n  ^bb1:\n    t.return\n  } "
+    "loc(#loc)\n}\n"
+    "#loc1 = loc(callsite(#loc at #loc))\n";
+
+std::string seedOfFolder() {
+    const std::string next(kFileSeparator);
+    return ".llir\n" + module() + next + ".ttir\n" + kMlir + next + ".json\n" +
+           R"({"target": {"backend": "cuda", "arch": 90}})" + next + ".ptx\n.version 8.7\n.target sm_90a\n" +
+           next + "-a-module-DCEPass-after.ll\n; *** IR Dump After DCEPass on f ***\n" + kFunction;
+}
+
+void checkMlir(std::string_view bytes) {
+    std::ignore = importing::importMlirLog(bytes, strictListener(), {});
+}
+
+std::string seedOfMlir() {
+    return "// -----// IR Dump Before CSE (cse) ('t.func' operation: @f) //----- //\n"s + kMlir +
+           "// -----// IR Dump After CSE Failed (cse) //----- //\nt.func @f() {\n  t.return : #t.b<{c = "
+           "[1]}>\n}\n\nStack dump:\n";
+}
+
+void checkPieces(std::string_view bytes) {
+    for (const Format format : {Format::LlvmText, Format::Log, Format::Mlir})
+        for (const TextPiece& piece : piecesOf(bytes, format))
+            require(piece.text.begin() >= bytes.begin() && piece.text.end() <= bytes.end(),
+                    "a piece lies in its text");
+}
+
+void checkRepairs(std::string_view bytes) {
+    const Input input{.bytes = std::string(bytes)};
+    require(splitLines(completed(input).bytes).size() >= splitLines(bytes).size(),
+            "completing loses no line");
+    std::ignore = withoutRefusedDebugInfo(input, {.place = Place{.line = 1}});
+    std::ignore = scanIr(bytes);
+}
+
+void checkListing(std::string_view bytes) {
+    const QTemporaryDir folder;
+    const Result<Job> job =
+        planJob({.path = "k.s", .format = Format::Listing, .bytes = std::string(bytes)}, {});
+    if (job && record(*job, folder.filePath("trace")))
+        std::ignore = Trace::open(folder.filePath("trace")).and_then([](const Trace& trace) {
+            return reportsOf(trace, /*runsTools=*/false);
+        });
+}
+
+std::string seedOfListing() {
+    return ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\n\t.type k,@function\nk:\n.LBB0_1:\n\tv_add_f32 v0, "
+           "v1, v[2:3]\n"
+           "\ts_cbranch_scc1 .LBB0_1\n\ts_endpgm\n\t.amdgpu_metadata\namdhsa.kernels:\n  - .vgpr_count: 4\n  "
+           "  .name: k\n";
 }
 
 void checkInput(std::string_view bytes) {
@@ -155,7 +229,7 @@ std::string seedOfRunLines() {
 
 void checkTokenizer(std::string_view bytes) {
     std::vector<Token> tokens;
-    for (const char* id : {"llvm", "mir", "text"}) {
+    for (const char* id : {"llvm", "mir", "mlir", "text"}) {
         const Dialect& dialect = dialectNamed(id);
         dialect.tokenize(bytes, tokens);
         std::uint32_t end = 0;
@@ -215,6 +289,13 @@ std::string seedOfLaunch() {
 constexpr auto kTargets = std::to_array<Target>({
     {.name = "log", .check = checkLog, .seed = seedOfLog},
     {.name = "dumps", .check = checkDumps, .seed = seedOfDumps},
+    {.name = "folder", .check = checkFolder, .seed = seedOfFolder},
+    {.name = "mlir", .check = checkMlir, .seed = seedOfMlir},
+    {.name = "pieces",
+     .check = checkPieces,
+     .seed = [] { return seedOfLog() + "source_filename = \"b\"\n" + seedOfMlir(); }},
+    {.name = "repairs", .check = checkRepairs, .seed = [] { return "; !DIFile(a: \"(\")\n"s + kFunction; }},
+    {.name = "listing", .check = checkListing, .seed = seedOfListing},
     {.name = "input", .check = checkInput, .seed = seedOfInput},
     {.name = "database", .check = checkDatabase, .seed = seedOfDatabase},
     {.name = "runlines", .check = checkRunLines, .seed = seedOfRunLines},

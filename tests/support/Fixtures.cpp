@@ -57,6 +57,12 @@ Result<Trace> WithFiles::tryRecord(const QString& input, const JobOptions& optio
     return Trace::open(trace);
 }
 
+QString WithFiles::unpack(const QString& archive, const QString& folder) const {
+    QDir().mkpath(path(folder));
+    execute("tar", {"-xf", testInput(archive), "-C", folder});
+    return path(folder);
+}
+
 Finished WithFiles::execute(const QString& program, const QStringList& arguments) const {
     QProcess process;
     process.setWorkingDirectory(folder_.path());

@@ -63,6 +63,9 @@ protected:
         return must(tryRecord(input, options, how));
     }
 
+    /// Unpacks an archive of the test inputs into a new folder, and returns that.
+    QString unpack(const QString& archive, const QString& folder) const;
+
     /// In the test's folder.
     Finished execute(const QString& program, const QStringList& arguments) const;
     Finished shell(const QString& command) const { return execute("sh", {"-c", command}); }

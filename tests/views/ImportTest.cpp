@@ -6,6 +6,7 @@
 #include <QGuiApplication>
 #include <QListWidget>
 #include <QMimeData>
+#include <QToolButton>
 
 namespace irscope::test {
 namespace {
@@ -20,6 +21,26 @@ TEST_F(Import, PastedTextOpensWithANoteOnWhatWasStripped) {
     press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
     EXPECT_THAT(notices(), HasSubstr("Markdown fence"));
     EXPECT_THAT(textOf("Assembly"), HasSubstr("ld.global"));
+}
+
+TEST_F(Import, ATritonKernelLeadsToItsPythonAndHasItsOwnAssemblyBeside) {
+    const QString cache = unpack("left/triton-cache.tar.xz", "cache");
+    shell("cp cache/triton/mm.py cache/triton/matmul");
+    open(cache, {.program = "matmul"}, "ttgir");
+    widenForTwoColumns();
+    Q_EMIT session().paneRequested("source");
+    settle();
+    clickOn(find<CodeView>("After"), "warp_group_dot");
+    EXPECT_THAT(textOf("Other source"), HasSubstr("tl.dot(left"));
+
+    find<QToolButton>("Self-check").click();
+    settle();
+    EXPECT_THAT(textOf("Original") + textOf("Recorded"), HasSubstr("mad.wide.s32"));
+}
+
+TEST_F(Import, ALoneListingOpensInTheAssemblyPane) {
+    open(unpack("left/triton-cache.tar.xz", "cache") + "/triton/add-hip/add.amdgcn");
+    EXPECT_THAT(textOf("Assembly"), HasSubstr("global_load_dword"));
 }
 
 TEST_F(Import, ADroppedFolderAsksForItsProgramAndRunsLive) {

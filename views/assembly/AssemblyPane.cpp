@@ -183,7 +183,8 @@ bool AssemblyPane::enterFinalizer(const Trace& trace, const QString& kernel) {
 
 void AssemblyPane::explainAbsence(const Trace& trace) {
     notice().inform(toSentences(explainMissingAssembly(trace)));
-    if (trace.job().plan.target.vendor != nullptr || trace.timeline().failedStep())
+    if (trace.job().plan.target.vendor != nullptr || trace.timeline().failedStep() ||
+        trace.job().input.isImport())
         return;
     for (const Vendor& vendor : vendors().subspan(1)) {
         JobOptions options = trace.job().options;

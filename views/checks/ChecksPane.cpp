@@ -95,9 +95,10 @@ void ChecksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     }
     if (isCurrent_)
         return;
-    showText(job.input);
+    const Input test = lit::testOf(job);
+    showText(test);
     standIn_->setCurrentIndex(static_cast<int>(job.test->given.igcOpt));
-    standIn_->setEnabled(lit::usesIgcOpt(job.input));
+    standIn_->setEnabled(lit::usesIgcOpt(test));
     if (!session().permit()) {
         offerReplay(notice(), session(), tr("To see its checks, the test has to run again."));
         return;
@@ -105,7 +106,7 @@ void ChecksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     isCurrent_ = true;
     notice().inform(tr("Running the test…"));
     running_.start(
-        [input = job.input, options = job.test->given](const std::stop_token& stop) -> Result<Outcome> {
+        [input = test, options = job.test->given](const std::stop_token& stop) -> Result<Outcome> {
             Outcome outcome;
             outcome.test = TRY(lit::prepareTest(input, options));
             outcome.result = TRY(lit::runTest(outcome.test, stop));

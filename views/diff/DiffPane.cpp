@@ -205,6 +205,7 @@ void DiffPane::followCaret() {
     } else {
         session().follower().clear();
     }
+    Q_EMIT session().textPicked(caret.text);
 }
 
 /// At the selected text, else at the whole line.

@@ -199,8 +199,10 @@ void MetadataPane::present(const Trace& trace, StepRange steps, const std::share
 QString MetadataPane::summary(const Trace& trace, StepRange steps) const {
     if (!search_->text().isEmpty())
         return model_->rowCount() == 0 ? tr("The search finds nothing at this step.") : QString();
+    if (const Format format = trace.job().input.format; format == Format::Mlir || format == Format::Listing)
+        return tr("Only LLVM IR and shaders have metadata.");
     if (model_->rowCount() == 0 && trace.timeline().passOf(steps.to).unitKind == UnitKind::None &&
-        steps.to == 0)
+        trace.timeline().passOf(steps.to).stageKind == StageKind::Input)
         return tr("The input is not LLVM IR yet. Select a later step to see its metadata.");
     if (model_->rowCount() == 0 && !changedOnly_->isChecked())
         return tr("The module has no metadata at this step. Named metadata and the attachments of functions "

@@ -132,6 +132,8 @@ Q_SIGNALS:
     void currentFunctionChanged();
     /// The user has moved the diff's caret onto an instruction.
     void linePicked(const irscope::history::Spot& spot);
+    /// The same for any line of the diff, be it an instruction or not. It comes after `linePicked`.
+    void textPicked(const std::string& line);
     void litLinesChanged();
     void linePointedAt(const irscope::LinePointer& pointer);
     void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);

@@ -25,6 +25,13 @@ SourceFollower::SourceFollower(Session& session) : QObject(&session), session_(s
         if (waiting_)
             loadMap();
     });
+    connect(&session, &Session::textPicked, this, [this](const std::string& text) {
+        const std::optional<Trace>& trace = session_.trace();
+        if (const auto line = trace ? sourceLineSpelledIn(text, trace->job()) : std::nullopt; line && *line)
+            showLine(**line);
+        else if (line)
+            report(toSentences(line->error()));
+    });
     connect(&session, &Session::selectionChanged, this, [this] {
         if (!line_)
             return;

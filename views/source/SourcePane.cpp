@@ -25,6 +25,11 @@ using PickedIn = SourceFollower::PickedIn;
 
 QString explainAbsence(const Job& job) {
     const QString name = job.input.fileName();
+    if (job.input.format == Format::Mlir)
+        return SourcePane::tr("Click a line of the diff that has a loc(…), to see its source. "
+                              "-mlir-print-debuginfo prints those.");
+    if (job.input.format == Format::Listing)
+        return SourcePane::tr("A listing that comes alone leads to no source.");
     if (capabilitiesOf(job).imports)
         return SourcePane::tr(
             "These dumps were made without debug info, so nothing leads to their source. Open the "

@@ -11,13 +11,13 @@
 namespace irscope {
 
 EnginesDialog::EnginesDialog(QWidget* parent)
-    : WorkDialog(parent, tr("Add your own LLVM"),
-                 tr("irscope builds a worker against it, which takes a minute or two, and does so again "
-                    "whenever that LLVM has been rebuilt."),
+    : WorkDialog(parent, tr("Add your own compiler"),
+                 tr("For an LLVM, irscope builds a worker against it. That takes a minute or two, and "
+                    "happens again whenever the LLVM has been rebuilt. An ocloc is ready at once."),
                  tr("&Add")),
       path_(new QLineEdit) {
     path_->setAccessibleName(tr("Path"));
-    path_->setPlaceholderText(tr("its build folder, its install folder or its llvm-config"));
+    path_->setPlaceholderText(tr("an LLVM's build folder, install folder or llvm-config, or an ocloc"));
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
@@ -27,25 +27,23 @@ EnginesDialog::EnginesDialog(QWidget* parent)
     auto* row = new QHBoxLayout;
     row->addWidget(path_, 1);
     row->addWidget(browse);
-    form().addRow(tr("LLVM"), row);
+    form().addRow(tr("Compiler"), row);
     path_->setFocus();
 }
 
 void EnginesDialog::start() {
     setBusy(true);
-    work_.start(
-        [this, path = path_->text()](const std::stop_token& stop) {
-            return addEngine(path, activityReporter(stop), stop);
-        },
-        [this](const Result<AddedEngine>& added) {
-            setBusy(false);
-            if (added)
-                notice().inform(
-                    tr("Added. Choose it in Job Options; a command with its clang does that by itself. ") +
-                    added->note);
-            else
-                notice().warn(added.error());
-        });
+    work_.start([this, path = path_->text()](
+                    const std::stop_token& stop) { return addEngine(path, activityReporter(stop), stop); },
+                [this](const Result<AddedEngine>& added) {
+                    setBusy(false);
+                    if (added)
+                        notice().inform(
+                            tr("Added. Choose it in Job Options; %1 does that by itself. ").arg(added->use) +
+                            added->note);
+                    else
+                        notice().warn(added.error());
+                });
 }
 
 void EnginesDialog::stop() {

@@ -102,6 +102,7 @@ JobBar::JobBar(Session& session, QAction* open)
 void JobBar::listTargets() {
     listing_.start(allTargets, [this](const QStringList& targets) {
         const QString typed = target_->currentText();
+        target_->clear();
         target_->addItems(targets);
         target_->view()->setMinimumWidth(target_->view()->sizeHintForColumn(0) + 30);
         showTarget(typed);

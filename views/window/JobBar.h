@@ -18,6 +18,8 @@ public:
     /// Run, Cancel and Job Options, for a menu.
     QList<QAction*> commands() const { return {run_, cancel_, more_}; }
 
+    /// Asks each engine for its devices.
+    void listTargets();
     void setOptions(const JobOptions& options);
     void run();
 
@@ -26,7 +28,6 @@ public:
 
 private:
     JobOptions options() const;
-    void listTargets();
     void showTarget(const QString& target);
     void updateActions();
 

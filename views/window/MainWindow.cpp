@@ -144,7 +144,12 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
 
     QMenu* job = menuBar()->addMenu(tr("&Job"));
     job->addActions(jobBar_->commands());
-    job->addAction(tr("Add Your Own &LLVM…"), this, [this] { (new EnginesDialog(this))->show(); })
+    job->addAction(tr("Add Your Own Compi&ler…"), this,
+                   [this] {
+                       auto* dialog = new EnginesDialog(this);
+                       connect(dialog, &QDialog::finished, jobBar_, &JobBar::listTargets);
+                       dialog->show();
+                   })
         ->setObjectName("add-engine");
     job->addSeparator();
     addWhatIfCommands(*job, this, *session_);

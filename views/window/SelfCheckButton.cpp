@@ -1,7 +1,6 @@
 #include "views/window/SelfCheckButton.h"
 
-#include "core/ir/Dialects.h"
-#include "views/text/CodeView.h"
+#include "views/diff/DiffView.h"
 #include "views/theme/Theme.h"
 
 #include <QDialog>
@@ -26,7 +25,8 @@ SelfCheckButton::SelfCheckButton(Session& session) : session_(session) {
 
 void SelfCheckButton::follow() {
     const std::optional<Trace>& trace = session_.trace();
-    if (isStarted_ || !trace || !trace->job().isBuild() || session_.isRecording())
+    if (isStarted_ || !trace || (!trace->job().isBuild() && trace->job().input.provenance.assembly.empty()) ||
+        session_.isRecording())
         return;
     const std::optional<Permit> permit = session_.permit();
     isStarted_ = permit.has_value();
@@ -41,36 +41,35 @@ void SelfCheckButton::follow() {
 }
 
 void SelfCheckButton::present(const Result<std::optional<SelfCheck>>& check) {
-    const SelfCheck shown =
-        check.value_or(SelfCheck{.verdict = tr("not compared with your command")}).value_or(SelfCheck());
-    difference_ = shown.difference;
-    setText(QString(shown.verdict).replace(u'&', "&&") + (difference_.empty() ? "" : tr(": show")));
-    setIcon(check && difference_.empty() ? QIcon() : theme::icon("warning", &theme::Colors::changed));
-    setToolTip(
-        theme::plainToolTip(check ? tr("irscope also runs the plain command, and compares the instructions.")
-                                  : toSentences(check.error())));
-    setVisible(!shown.verdict.isEmpty());
+    shown_ = check.value_or(SelfCheck{.verdict = tr("not compared with your command")}).value_or(SelfCheck());
+    setText(QString(shown_.verdict).replace(u'&', "&&") + (shown_.whose.isEmpty() ? "" : tr(": show")));
+    setIcon(check && shown_.difference.empty() ? QIcon() : theme::icon("warning", &theme::Colors::changed));
+    setToolTip(theme::plainToolTip(
+        check ? tr("Show the instructions of %1 beside the recorded ones.").arg(shown_.whose)
+              : toSentences(check.error())));
+    setVisible(!shown_.verdict.isEmpty());
 }
 
 void SelfCheckButton::showDifference() {
-    if (difference_.empty())
+    const std::optional<Trace>& trace = session_.trace();
+    if (shown_.whose.isEmpty() || !trace)
         return;
     auto* dialog = new QDialog(window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("The recording differs from your command"));
-    auto* view = new CodeView(tr("Difference"));
-    view->setContent(difference_, plainText());
-    view->hideMargin();
-    for (int line = 2; line < view->lines(); ++line)
-        if (const std::string_view text = view->lineText(line);
-            text.starts_with('+') || text.starts_with('-'))
-            view->shade(line, text.starts_with('+') ? CodeView::Shade::Added : CodeView::Shade::Removed);
+    dialog->setWindowTitle(tr("The recording has %1").arg(shown_.verdict));
     auto* column = new QVBoxLayout(dialog);
-    column->addWidget(new QLabel(tr("To see the command's own passes whatever they do, choose “Through the "
-                                    "compiler's log” in Job Options.")));
+    if (!shown_.difference.empty())
+        column->addWidget(new QLabel(trace->job().isBuild()
+                                         ? tr("To see the command's own passes whatever they do, choose "
+                                              "“Through the compiler's log” in Job Options.")
+                                         : tr("A JIT has an LLVM of its own. Add that one, or one of its "
+                                              "age, as an engine to come closer.")));
+    auto* view = new DiffView(tr("Original"), tr("Recorded"));
     column->addWidget(view, 1);
-    dialog->resize(window()->size() * 0.7);
+    dialog->resize(window()->size() * 0.9);
     dialog->show();
+    view->show({{.diff = shown_.diff}}, /*titles=*/false);
+    view->setCaptions(shown_.whose, trace->run().compiler());
 }
 
 } // namespace irscope

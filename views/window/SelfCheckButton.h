@@ -22,7 +22,7 @@ private:
 
     Session& session_;
     bool isStarted_ = false;
-    std::string difference_;
+    SelfCheck shown_;
     LatestJob checking_{LatestJob::Pace::Later};
 };
 

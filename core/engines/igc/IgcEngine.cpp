@@ -52,8 +52,6 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
     if (facts.opaquePointers) {
         job.plan.frontEnd = FrontEnd::SpirvBackEnd;
         job.plan.triple = facts.spirvTriple();
-        job.input.notes << "IGC cannot read opaque pointers, so LLVM's SPIR-V back end translates the module "
-                           "first. That loses IGC's own metadata, most attributes and the debug info.";
     }
     job.options.environment = withAmbientIgcVariables(job.options.environment);
     job.plan.typedPointers = true;
@@ -65,7 +63,22 @@ Result<> planForIntel(Job& job, const IrFacts& facts) {
         job.plan.reason += ", through the vector compiler";
     if (job.options.passes)
         job.plan.reason += "; IGC's own passes, by name";
-    return job.plan.frontEnd == FrontEnd::None ? Result<>() : findSpirvBackEnd().map([](const QString&) {});
+    return {};
+}
+
+/// The user's setting of an ocloc gives way to what only a hosted compiler can do.
+Result<> chooseWayToRecord(Job& job, const IrFacts& facts, const Engine& hosted) {
+    const bool isAsked = !job.options.ocloc.isEmpty() || job.plan.engine != hosted.id();
+    Job preferred = job;
+    if (job.options.ocloc.isEmpty() && !capabilitiesOf(job).isAdded && (job.options.skips.empty() || isAsked))
+        preferred.options.ocloc = preferredOcloc();
+    if (!isAsked && hosted.isInstalled() && preferred.options.ocloc.isEmpty())
+        return {};
+    const Result<Job> dumping = throughOcloc(preferred, facts);
+    if (!dumping && isAsked)
+        return fail(dumping.error());
+    job = dumping.value_or(job);
+    return dumping || hosted.isInstalled() ? Result<>() : fail(hosted.explainAbsence());
 }
 
 class IgcEngine final : public WorkerEngine, public OptStandIn {
@@ -105,22 +118,18 @@ public:
         return job.plan.target.isOf("intel") ? 1 : 0;
     }
 
-    /// The user's setting of an ocloc gives way to what only a hosted compiler can do.
     Result<> plan(Job& job, const IrFacts& facts, const Limits& /*limits*/) const override {
         if (job.options.launchBound != 0)
             return fail("Intel's compiler has no launch bounds",
                         "Leave out --launch-bound. Its budget goes by the SIMD width and the size of the "
                         "register file.");
         TRY(planForIntel(job, facts));
-        Job preferred = job;
-        preferred.options.ocloc = job.options.ocloc.isEmpty() ? preferredOcloc() : job.options.ocloc;
-        if (job.options.engine != kOclocEngine && isInstalled() && preferred.options.ocloc.isEmpty())
+        TRY(chooseWayToRecord(job, facts, *this));
+        if (job.plan.frontEnd == FrontEnd::None)
             return {};
-        const Result<Job> dumping = throughOcloc(preferred);
-        if (!dumping && (!job.options.ocloc.isEmpty() || job.options.engine == kOclocEngine))
-            return fail(dumping.error());
-        job = dumping.value_or(job);
-        return dumping || isInstalled() ? Result<>() : fail(explainAbsence());
+        job.input.notes << "IGC cannot read opaque pointers, so LLVM's SPIR-V back end translates the module "
+                           "first. That loses IGC's own metadata, most attributes and the debug info.";
+        return findSpirvBackEnd().map([](const QString&) {});
     }
 
     Result<Ending> gatherHeaders(Job& job, const std::stop_token& stop) const override {
@@ -136,7 +145,7 @@ public:
             // space, and clang splits at tabs too.
             own << "-Eonly" << "-dependency-file" << "-" << "-MG" << "-MT" << kRuleTarget;
             TRY(saveFile(scratch.filePath("input.cl"), job.input.bytes));
-            return Invocation{.program = job.options.ocloc.isEmpty() ? "ocloc" : job.options.ocloc,
+            return Invocation{.program = oclocOf(job),
                               .arguments = {"compile", "-file", scratch.filePath("input.cl"), "-device",
                                             job.plan.target.device, "-spv_only", "-out_dir", scratch.path(),
                                             "-options", igcOptions(job, search), "-internal_options",

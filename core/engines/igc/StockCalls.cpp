@@ -1,6 +1,7 @@
 #include "core/engines/igc/StockCalls.h"
 
 #include "core/engines/StockTools.h"
+#include "core/engines/ocloc/OclocEngine.h"
 #include "core/job/Spirv.h"
 #include "core/support/Text.h"
 #include "core/support/Words.h"
@@ -69,7 +70,8 @@ std::vector<ToolCall> callsOfIntel(const Job& job, HeadersAt headers) {
         arguments << "-options" << options;
     calls.push_back({.tool = "ocloc",
                      .arguments = arguments,
-                     .directory = search && search->sourceFolder != "." ? search->sourceFolder : QString()});
+                     .directory = search && search->sourceFolder != "." ? search->sourceFolder : QString(),
+                     .path = oclocOf(job) == "ocloc" ? QString() : oclocOf(job)});
     return calls;
 }
 

@@ -15,27 +15,23 @@ namespace irscope::importing {
 namespace {
 
 constexpr qsizetype kMaxKernelsToName = 4;
+constexpr const char* kInputOfVectorCompiler = "igc_input";
 
 /// By the number of the product family, which `_cmd.txt` has.
-constexpr auto kDevices = std::to_array<std::pair<int, const char*>>({{18, "skl"},
-                                                                      {19, "kbl"},
-                                                                      {20, "cfl"},
-                                                                      {22, "bxt"},
-                                                                      {23, "glk"},
-                                                                      {26, "icllp"},
-                                                                      {28, "ehl"},
-                                                                      {29, "tgllp"},
-                                                                      {30, "rkl"},
-                                                                      {31, "adl-s"},
-                                                                      {32, "adl-p"},
-                                                                      {33, "adl-n"},
-                                                                      {1210, "dg1"},
-                                                                      {1250, "xe-hp-sdv"},
-                                                                      {1270, "dg2"},
-                                                                      {1271, "pvc"},
-                                                                      {1272, "mtl"},
-                                                                      {1274, "bmg"},
-                                                                      {1275, "lnl"}});
+constexpr auto kDevices = std::to_array<std::pair<int, const char*>>(
+    {{18, "skl"},   {19, "kbl"},         {20, "cfl"},   {22, "bxt"},     {23, "glk"},     {26, "icllp"},
+     {28, "ehl"},   {29, "tgllp"},       {30, "rkl"},   {31, "adl-s"},   {32, "adl-p"},   {33, "adl-n"},
+     {1210, "dg1"}, {1250, "xe-hp-sdv"}, {1270, "dg2"}, {1271, "pvc"},   {1272, "mtl"},   {1273, "arl-h"},
+     {1274, "bmg"}, {1275, "lnl-m"},     {1300, "ptl"}, {1340, "nvl-s"}, {1360, "nvl-p"}, {1380, "cri"}});
+
+/// The names that listings have for platforms, where ocloc would take them for a family, or not at all.
+constexpr auto kPlatforms = std::to_array<std::pair<const char*, const char*>>({{"arl", "arl-h"},
+                                                                                {"xe2", "bmg"},
+                                                                                {"xe3", "ptl"},
+                                                                                {"nvl", "nvl-p"},
+                                                                                {"xe3p_cri", "cri"},
+                                                                                {"xe_hp", "xe-hp-sdv"},
+                                                                                {"icl", "icllp"}});
 
 QString capture(const char* pattern, const std::string& text) {
     return QRegularExpression(pattern).match(toQString(std::string_view(text).substr(0, 4096))).captured(1);
@@ -87,7 +83,8 @@ Result<> DumpFolder::unpack(const QString& path, bool needsModules) {
 Result<> DumpFolder::choose(const QString& path, const QString& program) {
     std::map<QString, QStringList> kernels;
     for (const DumpName& name : files_)
-        if (name.suffix == "ll" || name.suffix == "asm" || (name.subject.isEmpty() && name.suffix == "spv"))
+        if (name.suffix == "ll" || name.suffix == "asm" ||
+            ((name.subject.isEmpty() || name.subject == kInputOfVectorCompiler) && name.suffix == "spv"))
             kernels[name.program];
     const QString wanted = program.toLower().remove(QRegularExpression(".*asm|^0x"));
     const auto matches = [&](const auto& entry) { return entry.first.startsWith(wanted); };
@@ -133,7 +130,7 @@ std::vector<DumpName> DumpFolder::finalizerDumpsNamedFor(const QString& kernel) 
 }
 
 std::string DumpFolder::read(const DumpName& name) const {
-    return contentOf(paths_[name.file]);
+    return paths_.contains(name.file) ? contentOf(paths_[name.file]) : std::string();
 }
 
 std::string DumpFolder::read(const QString& subject, const QString& suffix) const {
@@ -146,6 +143,7 @@ std::string DumpFolder::read(const QString& subject, const QString& suffix) cons
 std::optional<Input> DumpFolder::input() const {
     for (const char* suffix : {"spv", "bc", "cl"}) {
         std::string bytes = read({}, suffix);
+        bytes = bytes.empty() ? read(kInputOfVectorCompiler, suffix) : bytes;
         if (std::string_view(suffix) == "cl")
             std::erase(bytes, '\0');
         if (Result<Input> found = recognizeInput(files_.front().program + u'.' + suffix, std::move(bytes)))
@@ -160,12 +158,20 @@ QString DumpFolder::device() const {
         known != kDevices.end())
         return known->second;
     const auto assembly = std::ranges::find(files_, "asm", &DumpName::suffix);
-    return assembly != files_.end() ? capture(R"(//\.platform (\w+?)(?:XT)?\b)", read(*assembly)).toLower()
-                                    : QString();
+    return assembly != files_.end() ? deviceOfPlatform(read(*assembly)) : QString();
+}
+
+QString deviceOfPlatform(const std::string& listing) {
+    const QString platform = capture(R"(//\.platform (\w+?)(?:XT)?\b)", listing).toLower();
+    const auto* known =
+        std::ranges::find_if(kPlatforms, [&](const auto& each) { return platform == each.first; });
+    return known != kPlatforms.end() ? known->second : platform;
 }
 
 QString DumpFolder::options() const {
-    return toQString(read("options", "txt")).remove(QChar(0)).trimmed();
+    // The vector compiler puts the file's name above them, between two rules.
+    static const QRegularExpression heading(R"(\A-{8,}\s+\S+\s+-{8,})");
+    return toQString(read("options", "txt")).remove(QChar(0)).remove(heading).trimmed();
 }
 
 } // namespace irscope::importing

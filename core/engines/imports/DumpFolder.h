@@ -42,4 +42,7 @@ private:
     std::shared_ptr<ScratchFolder> unpacked_;
 };
 
+/// A device of the platform that the header of Xe ISA names. Empty if it names none.
+QString deviceOfPlatform(const std::string& listing);
+
 } // namespace irscope::importing

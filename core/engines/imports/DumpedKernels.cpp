@@ -10,6 +10,8 @@ namespace {
 
 using protocol::ListingKind;
 
+constexpr const char* kPreviousPick = "_previous_kernel_pick";
+
 std::string restOfLine(std::string_view text, std::string_view mark) {
     const std::string_view rest = textAfter(text, mark);
     return std::string(trimmed(rest.substr(0, rest.find('\n'))));
@@ -22,18 +24,46 @@ struct Attempt {
     int width = 0;
     int entry = 0;
     std::string spilledBytes;
+    bool isDiscarded = false; ///< a retry that IGC has found worse than the first try
+    bool fitsProgram = false; ///< it has the width and the spills that .zeinfo gives
 
     bool hasCode() const { return name->suffix == "asm"; }
-    /// A retry replaces the first try, and of the widths that compile IGC keeps the widest.
-    auto rank() const { return std::tuple(hasCode(), name->retry, width); }
+    /// Where the dumps say no more, a retry replaces the first try, and IGC keeps the widest that compiles.
+    auto rank() const { return std::tuple(hasCode(), fitsProgram, !isDiscarded, name->retry, width); }
+};
+
+/// What .zeinfo says of each kernel in the binary. It leaves out a figure that is 0.
+class ProgramInfo {
+public:
+    explicit ProgramInfo(const DumpFolder& folder) {
+        static const QRegularExpression nextSection(R"(\n\w+:)");
+        const QString kernels =
+            toQString(textAfter(folder.read({}, "zeinfo"), "\nkernels:")).section(nextSection, 0, 0);
+        for (const QString& kernel : kernels.split("\n  - name:").mid(1))
+            kernels_[toBytes(kernel.section(u'\n', 0, 0).trimmed().remove(u'\''))] = toBytes(kernel);
+    }
+
+    std::optional<int> figure(const std::string& kernel, const std::string& key) const {
+        const auto found = kernels_.find(kernel);
+        return found != kernels_.end()
+                   ? std::optional(toQString(restOfLine(found->second, ' ' + key + ':')).toInt())
+                   : std::nullopt;
+    }
+
+private:
+    std::map<std::string, std::string> kernels_;
 };
 
 /// In the order in which IGC makes them.
-std::vector<Attempt> attemptsIn(const DumpFolder& folder) {
+std::vector<Attempt> attemptsIn(const DumpFolder& folder, const ProgramInfo& program) {
     static const QRegularExpression pattern(R"(simd(\d+)_entry_(\d+))");
     QSet<QString> files;
-    for (const DumpName& name : folder.files())
+    QSet<QString> picks;
+    for (const DumpName& name : folder.files()) {
         files << name.file;
+        if (name.subject.endsWith(kPreviousPick))
+            picks << name.subject.section(kPreviousPick, 0, 0);
+    }
     std::vector<Attempt> attempts;
     for (const DumpName& name : folder.files()) {
         if (name.suffix != "asm" &&
@@ -48,6 +78,11 @@ std::vector<Attempt> attemptsIn(const DumpFolder& folder) {
                             .width = match.captured(1).toInt(),
                             .entry = match.captured(2).toInt(),
                             .spilledBytes = restOfLine(text, "//.spill size ")});
+        Attempt& attempt = attempts.back();
+        attempt.isDiscarded = name.retry > 0 && picks.contains("entry_" + match.captured(2));
+        attempt.fitsProgram =
+            program.figure(attempt.kernel, "simd_size") == attempt.width &&
+            program.figure(attempt.kernel, "spill_size") == toQString(attempt.spilledBytes).toInt();
     }
     std::ranges::stable_sort(attempts, {}, [](const Attempt& each) {
         return std::tuple(each.name->retry, each.entry, -each.width);
@@ -67,6 +102,8 @@ std::string describeAttempts(const std::vector<Attempt>& attempts, const Attempt
         text += attempt.name == kept.name ? attempt.name->retry > 0
                                                 ? ", and was kept as the last try.\n"
                                                 : ", and was kept as the widest that compiled.\n"
+                : attempt.hasCode() && attempt.name->retry > kept.name->retry
+                    ? ", and was discarded as no better.\n"
                 : attempt.hasCode() && attempt.name->retry < kept.name->retry
                     ? ", so IGC started over with fewer optimisations.\n"
                     : ".\n";
@@ -74,11 +111,7 @@ std::string describeAttempts(const std::vector<Attempt>& attempts, const Attempt
     return text;
 }
 
-} // namespace
-
-Result<> sendListings(const DumpFolder& folder, const std::optional<QStringList>& kernels,
-                      const Listener& listener) {
-    const std::vector<Attempt> attempts = attemptsIn(folder);
+std::vector<Attempt> keptOf(const std::vector<Attempt>& attempts) {
     std::vector<Attempt> kept;
     for (const Attempt& attempt : attempts) {
         const auto earlier = std::ranges::find(kept, attempt.kernel, &Attempt::kernel);
@@ -87,16 +120,43 @@ Result<> sendListings(const DumpFolder& folder, const std::optional<QStringList>
         else if (attempt.rank() > earlier->rank())
             *earlier = attempt;
     }
+    return kept;
+}
 
-    for (const Attempt& attempt : kept) {
+bool outlivesRetry(const Attempt& kept, const std::vector<Attempt>& attempts) {
+    return std::ranges::any_of(attempts, [&](const Attempt& each) {
+        return each.kernel == kept.kernel && each.name->retry > kept.name->retry;
+    });
+}
+
+} // namespace
+
+QStringList kernelsOfDiscardedRetry(const DumpFolder& folder) {
+    const std::vector<Attempt> attempts = attemptsIn(folder, ProgramInfo(folder));
+    QStringList kernels;
+    for (const Attempt& kept : keptOf(attempts))
+        if (outlivesRetry(kept, attempts))
+            kernels << toQString(kept.kernel);
+    return kernels;
+}
+
+Result<> sendListings(const DumpFolder& folder, const std::optional<QStringList>& kernels,
+                      const Listener& listener) {
+    const ProgramInfo program(folder);
+    const std::vector<Attempt> attempts = attemptsIn(folder, program);
+    for (const Attempt& attempt : keptOf(attempts)) {
         if (!attempt.hasCode() || (kernels && !kernels->contains(toQString(attempt.kernel))))
             continue;
         const auto beside = [&](const char* suffix) {
             return folder.read({.file = attempt.name->file.chopped(3) + suffix});
         };
         std::string figures = attempt.width > 0 ? "simdWidth " + std::to_string(attempt.width) + '\n' : "";
-        if (const std::string size = restOfLine(beside("cos"), "TotalInlineLocalMemorySize = ");
-            !size.empty())
+        if (outlivesRetry(attempt, attempts))
+            figures += std::string(kRetryWasDiscarded) + '\n';
+        if (const std::optional<int> bytes = program.figure(attempt.kernel, "slm_size"))
+            figures += "localMemoryBytes " + std::to_string(*bytes);
+        else if (const std::string size = restOfLine(beside("cos"), "TotalInlineLocalMemorySize = ");
+                 !size.empty())
             figures += "localMemoryBytes " + size;
         for (const auto& [kind, text] : {std::pair(ListingKind::Isa, folder.read(*attempt.name)),
                                          {ListingKind::Figures, figures},

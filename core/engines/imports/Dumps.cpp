@@ -1,82 +1,19 @@
 #include "core/engines/imports/Dumps.h"
 
+#include "core/engines/imports/DumpOrder.h"
 #include "core/engines/imports/DumpedKernels.h"
 #include "core/engines/imports/Importer.h"
 #include "core/support/Text.h"
 
-#include <QRegularExpression>
-
 namespace irscope::importing {
 namespace {
-
-struct ModuleDump {
-    DumpName name;
-    int order = 0;
-    QString stage;
-    QString pass;
-    bool isBefore = false;
-};
-
-struct Boundary {
-    const char* subject;
-    const char* stage;
-    bool ofVectorCompiler;
-};
-
-/// In the order in which they are written.
-constexpr auto kBoundaries = std::to_array<Boundary>({{"beforeUnification", "Input", false},
-                                                      {"afterUnification", "Unify", false},
-                                                      {"optimized", "OPT", false},
-                                                      {"codegen", "CG", false},
-                                                      {"after_spirv_reader", "Input", true},
-                                                      {"after_ir_adaptors", "VC Adapt", true},
-                                                      {"optimized", "VC Optimize", true},
-                                                      {"final", "VC CodeGen", true}});
-
-std::vector<ModuleDump> boundariesIn(const DumpFolder& folder) {
-    std::vector<ModuleDump> dumps;
-    for (const DumpName& name : folder.files())
-        for (int order = 0; const Boundary& boundary : kBoundaries)
-            if (++order; name.suffix == "ll" && name.subject == boundary.subject &&
-                         name.ofVectorCompiler == boundary.ofVectorCompiler)
-                dumps.push_back(
-                    {.name = name, .order = order, .stage = boundary.stage, .pass = name.subject});
-    std::ranges::sort(dumps, {},
-                      [](const ModuleDump& dump) { return std::pair(dump.name.retry, dump.order); });
-    return dumps;
-}
-
-std::vector<ModuleDump> passesIn(const DumpFolder& folder) {
-    static const QRegularExpression pattern(R"(\A(\d{3,})_(?:(.*?)_)?(before|after)_(.+)\z)");
-    std::vector<ModuleDump> dumps;
-    for (const DumpName& name : folder.files()) {
-        const QRegularExpressionMatch match = pattern.match(name.subject);
-        const QString stage = match.captured(2);
-        if (name.suffix == "ll" && match.hasMatch())
-            dumps.push_back({.name = name,
-                             .order = match.captured(1).toInt(),
-                             .stage = stage.isEmpty() ? "Passes" : stage,
-                             .pass = match.captured(4),
-                             .isBefore = match.captured(3) == "before"});
-    }
-    std::ranges::sort(dumps, {}, [](const ModuleDump& dump) {
-        return std::tuple(dump.name.retry, dump.order, !dump.isBefore);
-    });
-    return dumps;
-}
 
 class DumpsImporter {
 public:
     DumpsImporter(const DumpFolder& folder, const Input& input, const Listener& listener,
                   const DumpsOptions& options)
         : folder_(folder), input_(input), listener_(listener), options_(options), importer_(listener),
-          boundaries_(boundariesIn(folder)), dumps_(passesIn(folder)) {
-        // The passes' own dumps show all that the boundaries do, but for the first.
-        if (dumps_.empty())
-            dumps_ = boundaries_;
-        else if (!boundaries_.empty() && boundaries_.front().stage == "Input")
-            dumps_.insert(dumps_.begin(), boundaries_.front());
-    }
+          boundaries_(boundariesIn(folder)), dumps_(modulesIn(folder)) {}
 
     Result<Ending> run() {
         TRY(sendListings(folder_, std::nullopt, listener_));
@@ -93,6 +30,13 @@ public:
                 return Ending{.kind = Ending::Kind::Cancelled};
             take(dump, hasResults);
             TRY(importer_.flush());
+        }
+        for (const PassReference& skip : std::vector(skips_))
+            showSkippedBefore(skip.pass);
+        if (const QStringList kernels = kernelsOfDiscardedRetry(folder_); !kernels.empty()) {
+            begin(stage_, "(retry discarded)", protocol::UnitKind::None);
+            importer_.note(toBytes("The retry was no better, so the program has the first try's code for " +
+                                   kernels.join(", ") + u'.'));
         }
         const std::optional<Ending> death = options_.ending.value_or(inferDeath());
         if (death && (dumps_.empty() || !dumps_.back().isBefore || hasResults))
@@ -117,6 +61,22 @@ private:
                          .unitKind = kind});
     }
 
+    /// A pass that was left out has no dump. Its step comes before its next run, or else before the first
+    /// pass.
+    void showSkippedBefore(const QString& pass) {
+        for (auto skip = skips_.begin(); skip != skips_.end();) {
+            if (skip->occurrence != 0 &&
+                (skip->pass != pass || std::cmp_not_equal(skip->occurrence, occurrences_[pass] + 1))) {
+                ++skip;
+                continue;
+            }
+            begin(stage_, skip->pass);
+            importer_.markFailed({}, protocol::Status::Skipped);
+            skips_.erase(skip);
+            skip = skips_.begin();
+        }
+    }
+
     void take(const ModuleDump& dump, bool hasResults) {
         const bool startsOver = dump.name.retry > retries_ ||
                                 (hasGeneratedCode_ && (dump.stage == "Unify" || dump.stage == "OPT"));
@@ -131,16 +91,25 @@ private:
         Printout printout = Printout::of(text);
         printout.isWhole &= text.ends_with('\n') && (!printout.definitions.empty() ||
                                                      &dump != &dumps_.back() || &dump == dumps_.data());
-        if (dump.isBefore) {
+        if (dump.isBefore || dump.isBetweenPasses) {
             importer_.showState(printout, stage_.toStdString());
-            if (!hasResults) {
+            if (dump.isBefore && !hasResults) {
                 begin(stage_, dump.pass);
                 importer_.awaitResult();
             }
             return;
         }
-        begin(stage_, occurrences_.empty() ? "Input" : dump.pass);
-        if (startsOver)
+        if (dump.stage != "Input")
+            showSkippedBefore(dump.pass);
+        begin(stage_, occurrences_.empty()  ? "Input"
+                      : dump.isReload       ? "Reload for retry"
+                      : dump.pass.isEmpty() ? "IGC's reader"
+                                            : dump.pass);
+        if (&dump > dumps_.data() && (&dump)[-1].isBetweenPasses &&
+            (&dump)[-1].name.subject == "beforeUnification")
+            importer_.note("Since the last dump, IGC has also set the data layout and its options. That "
+                           "shows here too.");
+        if (startsOver && !dump.isReload)
             importer_.note(
                 "For a retry, IGC went back to an earlier state of the module. That shows here too.");
         importer_.showResult(printout);
@@ -174,6 +143,7 @@ private:
     std::vector<ModuleDump> boundaries_;
     std::vector<ModuleDump> dumps_;
     std::map<QString, std::uint32_t> occurrences_;
+    std::vector<PassReference> skips_ = options_.skips;
     QString stage_ = "Input";
     int retries_ = 0;
     bool hasGeneratedCode_ = false;

@@ -8,6 +8,7 @@ namespace irscope::importing {
 
 struct DumpsOptions {
     std::stop_token stop;
+    std::vector<PassReference> skips; ///< the passes that IGC has left out
 
     /// Where the compiler ran just now: how it failed, or nothing if it did not. Elsewhere that is inferred.
     std::optional<std::optional<Ending>> ending;

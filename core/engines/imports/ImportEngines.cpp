@@ -4,6 +4,7 @@
 #include "core/engines/Registry.h"
 #include "core/engines/imports/Dumps.h"
 #include "core/engines/imports/Log.h"
+#include "core/engines/imports/MlirLog.h"
 #include "core/engines/llvm/LlvmEngine.h"
 #include "core/support/Words.h"
 
@@ -87,7 +88,32 @@ public:
     }
 };
 
+class MlirEngine final : public Engine {
+public:
+    QString id() const override { return "mlir"; }
+    Capabilities capabilities() const override { return {.imports = true}; }
+
+    int suitability(const Job& job, const IrFacts& /*facts*/) const override {
+        return job.input.format == Format::Mlir ? kOnlyReader : 0;
+    }
+
+    Result<> plan(Job& job, const IrFacts& /*facts*/, const Limits& /*limits*/) const override {
+        job.options = {};
+        job.plan.reason = "imported";
+        return {};
+    }
+
+    Result<Ending> run(const Job& job, const RunRequest& request, const Listener& listener) const override {
+        TRY(listener.onEvent(protocol::Described{.tools = {{.name = "MLIR's", .version = "log"}}}));
+        return importing::importMlirLog(job.input.bytes, listener, request.stop);
+    }
+};
+
 } // namespace
+
+std::unique_ptr<Engine> makeMlirEngine() {
+    return std::make_unique<MlirEngine>();
+}
 
 std::unique_ptr<Engine> makeDumpsEngine() {
     return std::make_unique<DumpsEngine>();

@@ -7,5 +7,6 @@ namespace irscope {
 
 std::unique_ptr<Engine> makeDumpsEngine();
 std::unique_ptr<Engine> makeLogEngine();
+std::unique_ptr<Engine> makeMlirEngine();
 
 } // namespace irscope

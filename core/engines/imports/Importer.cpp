@@ -157,7 +157,8 @@ std::vector<Change> Importer::changesIn(const Printout& printout) {
 std::optional<std::size_t> Importer::waiterFor(const Change& change) {
     auto wait = isCode(change) ? waits_.find(change.name) : waits_.end();
     wait = wait != waits_.end() ? wait : waits_.find({});
-    if (wait == waits_.end())
+    // What is declared by then may as well be the work of the function passes since.
+    if (wait == waits_.end() || (wait->first.empty() && wait->second.step != last() && !change.layout))
         return std::nullopt;
     if (wait->second.loop.empty())
         return wait->second.step;

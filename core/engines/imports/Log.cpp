@@ -61,7 +61,12 @@ std::vector<Dump> dumpsIn(std::string_view log) {
     constexpr std::string_view kMark = "*** IR ";
     std::vector<Dump> dumps;
     for (std::size_t at = log.find(kMark); at != std::string_view::npos;) {
-        const std::size_t end = std::min(log.find('\n', at), log.size());
+        std::size_t end = std::min(log.find('\n', at), log.size());
+        // After a pass on the call graph, the legacy manager prints on in the banner's own line.
+        for (const char* start : {"***; ", "***define ", "***declare "})
+            if (const std::size_t close = log.substr(at, end - at).find(start);
+                close != std::string_view::npos)
+                end = at + close + 3;
         Dump dump = parseBanner(trimmed(log.substr(at, end - at)));
         at = log.find(kMark, end);
         while (at != std::string_view::npos &&
@@ -136,8 +141,13 @@ private:
     }
 
     ChangeDiffs::Change changeIn(const Dump& dump) const {
-        return isDiff(dump) ? diffs_.changeIn(dump.body)
-                            : ChangeDiffs::Change{.after = Printout::of(dump.body)};
+        if (isDiff(dump))
+            return diffs_.changeIn(dump.body);
+        // A pass on regions prints only their blocks, much as one on loops does.
+        const Printout printout = Printout::of(dump.body);
+        return {.after = printout.isEmpty() && dump.argument == "structurizecfg"
+                             ? Printout::of("; Loop:" + std::string(dump.body))
+                             : printout};
     }
 
     /// A log whose dumps are all in some other form would look like a run in which nothing changed.
@@ -207,7 +217,10 @@ private:
         importer_.showState(printout, stage_);
         if (dump.when == Dump::When::Before && !hasResults_) {
             begin(dump, printout);
-            importer_.awaitResult();
+            // An analysis that is not announced may follow these, and change flags.
+            if (!dump.pass.ends_with(" numbering") && !dump.pass.ends_with(" Construction") &&
+                !contains(dump.pass, "Verif"))
+                importer_.awaitResult();
         }
     }
 

@@ -1,15 +1,13 @@
 #include "core/engines/llvm/AddedEngines.h"
 
+#include "core/engines/AddedList.h"
 #include "core/engines/llvm/LlvmEngine.h"
 #include "core/engines/llvm/WorkerBuild.h"
 #include "core/support/Files.h"
 #include "core/support/LlvmTools.h"
-#include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
 #include <QDir>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -78,6 +76,8 @@ public:
         return ownsClangOf(job) && !job.options.llvm ? kOwnClang : 0;
     }
 
+    void forget() const override { WorkerBuild(installation_.llvmConfig).remove(); }
+
     QString toolFolder() const override { return installation_.tools; }
     Result<QString> findTool(const QString& name) const override {
         QString found =
@@ -103,20 +103,6 @@ private:
     mutable QString problem_; ///< at the last update
 };
 
-QString listFile() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/irscope/engines.json";
-}
-
-/// By id.
-QJsonObject readList() {
-    return QJsonDocument::fromJson(QByteArray::fromStdString(contentOf(listFile()))).object();
-}
-
-Result<> writeList(const QJsonObject& list) {
-    QDir().mkpath(QFileInfo(listFile()).path());
-    return saveFile(listFile(), QJsonDocument(list).toJson().toStdString());
-}
-
 QString answerOf(const QString& program, const QString& question, const std::stop_token& stop) {
     const Result<Captured> run = captureProgram({.program = program,
                                                  .arguments = {question},
@@ -128,7 +114,7 @@ Result<Installation> findInstallation(const QString& given, const std::stop_toke
     const QFileInfo place(realPathOf(QFile::exists(given) ? given : QStandardPaths::findExecutable(given)));
     if (!QFile::exists(given) && QStandardPaths::findExecutable(given).isEmpty())
         return fail(given + " does not exist",
-                    "Name an LLVM's build folder, its install folder, or its llvm-config.");
+                    "Name an LLVM's build folder, its install folder or its llvm-config, or an ocloc.");
     const QStringList folders = place.isDir() ? QStringList{place.filePath() + "/bin",
                                                             place.filePath() + "/llvm/bin", place.filePath()}
                                               : QStringList{place.path()};
@@ -149,24 +135,15 @@ Result<Installation> findInstallation(const QString& given, const std::stop_toke
                                     version.match(answerOf(tool, "--version", stop)).captured(1).toInt(),
                                 .problem = "it has no llvm-config, and so no headers to build a worker with"};
     return fail(given + " is no LLVM: it has no llvm-config, opt, llc or clang",
-                "Name an LLVM's build folder, its install folder, or its llvm-config.");
+                "Name an LLVM's build folder, its install folder or its llvm-config, or an ocloc.");
 }
 
 } // namespace
 
 std::vector<const Engine*> addedLlvmEngines() {
-    static std::mutex mutex;
-    static std::map<QByteArray, std::unique_ptr<Engine>> known;
-    const std::scoped_lock lock(mutex);
-    std::vector<const Engine*> engines;
-    for (const QJsonObject list = readList(); const QJsonValue entry : list) {
-        std::unique_ptr<Engine>& engine =
-            known[QJsonDocument(entry.toObject()).toJson() + listFile().toUtf8()];
-        if (!engine)
-            engine = std::make_unique<AddedLlvmEngine>(Installation::from(entry));
-        engines.push_back(engine.get());
-    }
-    return engines;
+    return addedEngines("llvm:", [](const QJsonObject& entry) -> std::unique_ptr<Engine> {
+        return std::make_unique<AddedLlvmEngine>(Installation::from(entry));
+    });
 }
 
 Result<AddedEngine> addLlvmEngine(const QString& path, const ActivityReporter& report,
@@ -184,23 +161,13 @@ Result<AddedEngine> addLlvmEngine(const QString& path, const ActivityReporter& r
         installation.problem = built.error().cause;
         remedy = u' ' + built.error().remedy + " Add it again once that is mended.";
     }
-    QJsonObject list = readList();
-    list[installation.id()] = installation.toJson();
-    TRY(writeList(list));
+    TRY(setAddedEntry(installation.id(), installation.toJson()));
     return AddedEngine{.id = installation.id(),
                        .note = installation.problem.isEmpty()
                                    ? QString()
                                    : "It records through its -print-changed log, because " +
-                                         installation.problem + u'.' + remedy};
-}
-
-Result<> removeLlvmEngine(const QString& id) {
-    QJsonObject list = readList();
-    if (!list.contains(id))
-        return fail("no engine '" + id + "' has been added",
-                    didYouMean(id, list.keys()) + " `irscope engines` lists them.");
-    WorkerBuild(Installation::from(list.take(id)).llvmConfig).remove();
-    return writeList(list);
+                                         installation.problem + u'.' + remedy,
+                       .use = "a command with its clang"};
 }
 
 } // namespace irscope

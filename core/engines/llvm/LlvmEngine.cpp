@@ -6,6 +6,7 @@
 #include "core/engines/clang/Cc1.h"
 #include "core/engines/clang/LeftByClang.h"
 #include "core/engines/llvm/FrontEnds.h"
+#include "core/engines/llvm/LeftByJit.h"
 #include "core/engines/llvm/LogEngine.h"
 #include "core/engines/llvm/StockCalls.h"
 #include "core/support/LlvmTools.h"
@@ -67,6 +68,15 @@ QString LlvmEngine::whyOnlyLog(const Job& job) const {
         return {};
     return "no engine has the LLVM of " + line.program() + " (from LLVM 16 on, `irscope engines add " +
            line.program().section(u'/', 0, -3) + "` may make one)";
+}
+
+/// `opt` and `llc` have options of their own, and `opt` has the legacy pass manager too.
+std::optional<Job> LlvmEngine::fallbackFor(const Job& job) const {
+    Job logged = job;
+    if (!job.test || job.test->calls.empty() ||
+        !recordThroughLog(logged, "only the tool itself takes this command line"))
+        return std::nullopt;
+    return logged;
 }
 
 Capabilities LlvmEngine::capabilities() const {
@@ -180,9 +190,18 @@ Result<> LlvmEngine::planIr(Job& job, const IrFacts& facts, const Limits& limits
     if (const Vendor* vendor = job.plan.target.vendor) {
         job.plan.overridesTriple = vendorOf(facts.architecture()) != vendor;
         if (job.plan.overridesTriple)
-            job.plan.triple = vendor->name == "spirv" ? facts.spirvTriple() : vendor->defaultTriple;
+            job.plan.triple = vendor->name == "spirv"    ? facts.spirvTriple()
+                              : facts.vendor() == vendor ? facts.impliedTriple
+                                                         : vendor->defaultTriple;
+        // Every LLVM knows AMD's old triple, and that goes with any device.
+        if (facts.triple.startsWith("amdgpu") && !job.plan.overridesTriple &&
+            (version_ <= kCurrentLlvm || job.plan.target.processor() != facts.deviceOfTriple())) {
+            job.plan.triple = "amdgcn-" + facts.triple.section(u'-', 1);
+            job.plan.overridesTriple = true;
+        }
         planDevice(job, facts, limits);
         goOnAsClangWould(job, facts);
+        goOnAsJitWould(job, facts);
     }
     return findFrontEnd(job.plan.frontEnd, version_).map([](const QString&) {});
 }
@@ -216,10 +235,21 @@ void LlvmEngine::planDevice(Job& job, const IrFacts& facts, const Limits& limits
     job.plan.features = job.plan.target.features();
 
     // NVPTX ignores a function's features. A version that is too old for a newer device is left out.
-    if (job.plan.target.isOf("nvptx") && facts.ptxVersion > 0 && job.generatesCode() &&
-        job.options.compilerOptions.filter("+ptx").empty() &&
-        (isNamed || facts.ptxVersion > lowestPtxVersion(job, limits)))
-        job.plan.features = QString("+ptx%1").arg(facts.ptxVersion);
+    const Provenance& beside = job.input.provenance;
+    const int version = facts.ptxVersion > 0    ? facts.ptxVersion
+                        : beside.ptxVersion > 0 ? beside.ptxVersion
+                                                : facts.leastPtxVersion;
+    if (!job.plan.target.isOf("nvptx") || version == 0 || !job.generatesCode() ||
+        !job.options.compilerOptions.filter("+ptx").empty() ||
+        (!(isNamed && facts.ptxVersion > 0) && processor != beside.device &&
+         version <= lowestPtxVersion(job, limits)))
+        return;
+    job.plan.features = QString("+ptx%1").arg(version);
+    const QString ptx = QString("PTX %1.%2 from ").arg(version / 10).arg(version % 10);
+    if (facts.ptxVersion == 0 && beside.ptxVersion > 0 && job.plan.reason.contains("device from "))
+        job.plan.reason.replace("device from ", "device and " + ptx);
+    else if (facts.ptxVersion == 0)
+        job.plan.reason += "; " + ptx + (beside.ptxVersion > 0 ? beside.deviceFile : "its intrinsics");
 }
 
 Result<Ending> LlvmEngine::gatherHeaders(Job& job, const std::stop_token& stop) const {
@@ -250,7 +280,7 @@ std::vector<ToolCall> LlvmEngine::stockCalls(const Job& job, HeadersAt /*headers
     std::vector<ToolCall> calls = job.isBuild() ? std::vector{callOfClang(job)} : callsOfLlvm(job, version_);
     for (ToolCall& call : calls)
         if (call.isOfLlvm() && capabilities().isAdded)
-            call.folder = toolFolder();
+            call.path = toolFolder() + u'/' + call.tool;
     return calls;
 }
 

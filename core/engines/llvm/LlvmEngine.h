@@ -20,6 +20,9 @@ public:
     Result<> plan(Job& job, const IrFacts& facts, const Limits& limits) const override;
     Result<Ending> gatherHeaders(Job& job, const std::stop_token& stop) const override;
 
+    std::optional<Job> fallbackFor(const Job& job) const override;
+    QString whyOnlyLog(const Job& job) const override;
+
     std::vector<ToolCall> stockCalls(const Job& job, HeadersAt headers) const override;
     bool stockToolsTakeInputOf(const Job& job) const override;
     int toolsVersion(const Job& /*job*/, const RunInfo& /*run*/) const override { return version_; }
@@ -47,8 +50,6 @@ protected:
 
     /// Whether the job's clang is of this installation.
     bool ownsClangOf(const Job& job) const;
-    /// Why the job cannot be recorded in the worker; empty if it can.
-    virtual QString whyOnlyLog(const Job& job) const;
 
 private:
     Result<> planIr(Job& job, const IrFacts& facts, const Limits& limits) const;

@@ -49,6 +49,23 @@ Result<LoggedRun> runClang(const Job& job, const std::stop_token& stop) {
                      .assembly = std::move(run.output)};
 }
 
+/// A test's are those of its RUN line.
+std::vector<ToolCall> callsToLog(const Job& job) {
+    if (!job.test || job.test->calls.empty())
+        return stockCallsFor(job, HeadersAt::Copy);
+    std::vector<ToolCall> calls;
+    for (const QStringList& words : job.test->calls)
+        calls.push_back({.tool = words.front(), .arguments = words.mid(1)});
+    if (job.input.format == Format::Mir)
+        calls.front().arguments << "-x=mir";
+    return calls;
+}
+
+/// -print-changed shows neither the machine code that llc reads, nor opt's passes for the legacy manager.
+bool needsEveryDump(const Job& job, const ToolCall& call) {
+    return job.test && (job.input.format == Format::Mir || (call.tool == "opt" && job.options.passes == ""));
+}
+
 Result<LoggedRun> runOptAndLlc(const Job& job, const std::stop_token& stop) {
     const ScratchFolder scratch;
     TRY(scratch.check());
@@ -56,10 +73,14 @@ Result<LoggedRun> runOptAndLlc(const Job& job, const std::stop_token& stop) {
     TRY(saveFile(file, job.input.bytes));
     const Limits limits = limitsOf(job.options, stop);
     LoggedRun run;
-    for (ToolCall call : stockCallsFor(job, HeadersAt::Copy)) {
+    for (ToolCall call : callsToLog(job)) {
         const QString program = call.isOfLlvm() ? TRY(compilerOf(job).findTool(call.tool)) : call.tool;
-        if (call.tool == "opt" || call.tool == "llc")
-            call.arguments << optionForLog(run.compiler = TRY(describeProgram(program, limits)));
+        if (call.tool == "opt" || call.tool == "llc") {
+            run.compiler = TRY(describeProgram(program, limits));
+            call.arguments << (needsEveryDump(job, call)
+                                   ? QStringList{"-print-before-all", "-print-after-all"}
+                                   : QStringList{optionForLog(run.compiler)});
+        }
         const QString output = file + call.suffix();
         run.exit = TRY(runProgram({.program = program,
                                    .arguments = call.argumentsFor(std::exchange(file, output), output),
@@ -67,6 +88,7 @@ Result<LoggedRun> runOptAndLlc(const Job& job, const std::stop_token& stop) {
                                    .output = call.tool == "sed" ? output : QString(),
                                    .errors = scratch.filePath("log"),
                                    .environment = job.options.environment,
+                                   .confinedTo = job.test ? scratch.path() : QString(),
                                    .limits = limits}));
         if (!run.exit.succeeded())
             break;
@@ -95,10 +117,14 @@ public:
         LoggedRun run = TRY(job.isBuild() ? runClang(job, request.stop) : runOptAndLlc(job, request.stop));
         if (run.exit.kind == Exit::Kind::Cancelled)
             return Ending::of(run.exit);
-        if (!contains(run.log, "*** IR Dump"))
-            return fail("the compiler gave no log, and " + run.exit.describe() + ": " +
-                            toQString(run.log).trimmed(),
-                        "Correct the input or the options.");
+        if (!contains(run.log, "*** IR Dump")) {
+            const protocol::Rejected rejection{.cause = toBytes("the compiler gave no log, and " +
+                                                                run.exit.describe() + ": " +
+                                                                toQString(run.log).trimmed()),
+                                               .remedy = "Correct the input or the options."};
+            TRY(listener.onEvent(rejection));
+            return fail(toError(rejection, job.input));
+        }
         TRY(listener.onEvent(protocol::Described{.tools = {run.compiler}}));
         const auto namesOf = [&](const std::vector<std::string>& classes) {
             return llvmEngineFor({}).namesOfClasses(classes, limitsOf(job.options, request.stop));

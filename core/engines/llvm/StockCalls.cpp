@@ -45,7 +45,7 @@ ToolCall callOfClang(const Job& job) {
         Cc1Line(job.plan.cc1).withoutHeaders().with({job.generatesCode() ? "-S" : "-emit-llvm"});
     return {.tool = "clang",
             .arguments = line.arguments().mid(0, line.arguments().size() - 1),
-            .folder = QFileInfo(line.program()).path()};
+            .path = QFileInfo(line.program()).path() + "/clang"};
 }
 
 std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
@@ -63,7 +63,7 @@ std::vector<ToolCall> callsOfLlvm(const Job& job, int llvm) {
         return {{.tool = "llc",
                  .arguments = QStringList{level, "-mcpu=" + job.plan.target.processor()} +
                               featureOptions(job) + common + own +
-                              (passes.isEmpty() && !own.filter("-run-pass").empty()
+                              (job.generatesCode() || (passes.isEmpty() && !own.filter("-run-pass").empty())
                                    ? QStringList()
                                    : QStringList{"-run-pass=" + (passes.isEmpty() ? "none" : passes)})}};
     }

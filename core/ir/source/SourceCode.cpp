@@ -1,4 +1,4 @@
-// OpenCL C, and the languages that have its looks. irscope only gives them colours.
+// OpenCL C, the languages that have its looks, and Python. irscope only gives them colours.
 #include "core/ir/Dialects.h"
 
 namespace irscope {
@@ -28,7 +28,26 @@ private:
     }
 };
 
+class PythonDialect final : public Dialect {
+public:
+    PythonDialect()
+        : Dialect("python", "Python", {.spelling = {}, .comment = "#", .movesShowInText = false}) {}
+
+private:
+    Style styleOfWord(Styling& at) const override {
+        if (isAmong(at.word(), {"def", "if", "elif", "else", "for", "in", "while", "return", "import", "from",
+                                "as", "and", "or", "not", "with", "class"}))
+            return Style::Opcode;
+        return at.word(-1) == "@" ? Style::Metadata : at.word(1) == "(" ? Style::Global : Style::Value;
+    }
+};
+
 } // namespace
+
+const Dialect& python() {
+    static const PythonDialect dialect;
+    return dialect;
+}
 
 const Dialect& sourceCode() {
     static const SourceDialect dialect;

@@ -6,6 +6,7 @@
 #include "core/worker/intel/WarmUp.h"
 #include "passes/schema/BuiltInPasses.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/InitializePasses.h>
@@ -28,6 +29,48 @@ const llvm::PassInfo* findPass(llvm::StringRef name) {
     return pass != nullptr && pass->getNormalCtor() != nullptr ? pass : nullptr;
 }
 
+/// Dumps name a pass by the letters and digits of its description.
+bool isSameName(llvm::StringRef one, llvm::StringRef other) {
+    const auto lettersOf = [](llvm::StringRef name) {
+        std::string letters = name.lower();
+        std::erase_if(letters, std::not_fn(llvm::isAlnum));
+        return letters;
+    };
+    return lettersOf(one) == lettersOf(other);
+}
+
+/// Each is made from the registry, or else caught as IGC makes it for a warm-up. It is null if neither has
+/// it.
+std::vector<llvm::Pass*> makePasses(const std::vector<std::string>& names, const protocol::Request& request) {
+    std::vector<llvm::Pass*> passes(names.size());
+    const PassCatcher catcher([&](llvm::Pass* pass) {
+        // The code generator's passes hold on to the compilation that they were made for.
+        if (pass->getAsImmutablePass() != nullptr || pass->getPassName() == "EmitPass" ||
+            pass->getPassName() == "DebugInfoPass" || pass->getPassName() == "GenX Finalizer")
+            return false;
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            if (passes[index] != nullptr || findPass(names[index]) != nullptr ||
+                !isSameName(names[index], pass->getPassName()))
+                continue;
+            const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
+            passes[index] = info != nullptr && info->getNormalCtor() != nullptr ? info->createPass() : pass;
+            if (passes[index] == pass)
+                return true;
+        }
+        return false;
+    });
+    const auto hasAll = [&] {
+        for (std::size_t index = 0; index < names.size(); ++index)
+            if (const llvm::PassInfo* info = findPass(names[index]);
+                info != nullptr && passes[index] == nullptr)
+                passes[index] = info->createPass();
+        return !llvm::is_contained(passes, nullptr);
+    };
+    warmUp(request, hasAll);
+    hasAll();
+    return passes;
+}
+
 bool isOption(llvm::StringRef word) {
     return llvm::cl::getRegisteredOptions().count(word.ltrim('-').split('=').first) != 0;
 }
@@ -43,7 +86,8 @@ void registerLlvmPasses() {
     llvm::PassRegistry& registry = *llvm::PassRegistry::getPassRegistry();
     for (const auto initialize :
          {llvm::initializeCore, llvm::initializeAnalysis, llvm::initializeTransformUtils,
-          llvm::initializeScalarOpts, llvm::initializeInstCombine, llvm::initializeIPO})
+          llvm::initializeScalarOpts, llvm::initializeInstCombine, llvm::initializeIPO,
+          llvm::initializeVectorization, llvm::initializeInstrumentation})
         initialize(registry);
 }
 
@@ -80,6 +124,7 @@ void moveContents(llvm::Module& from, llvm::Module& into) {
 PassList::PassList(Channel& channel) {
     const protocol::Request& request = channel.request();
     registerLlvmPasses();
+    std::vector<std::string> names;
     std::vector<std::string> passOptions;
     const std::string list = request.passes.value_or("");
     for (llvm::StringRef name : llvm::split(list, ',')) {
@@ -98,8 +143,9 @@ PassList::PassList(Channel& channel) {
             if (!word.empty())
                 (word.startswith("-") && isOption(word) ? passOptions : buildOptions).push_back(word.str());
 
-    warmUp(request, [&] { return llvm::all_of(names, findPass); });
-    if (const auto unknown = llvm::find_if_not(names, findPass); unknown != names.end())
+    passes = makePasses(names, request);
+    if (const auto unknown = names.begin() + (llvm::find(passes, nullptr) - passes.begin());
+        unknown != names.end())
         channel.reject({.cause = "the installed IGC has no pass or option '" + *unknown + "'",
                         .remedy = "`irscope-opt-intel --list-passes` names its passes.",
                         .unknownName = *unknown,
@@ -216,8 +262,8 @@ void ChosenPasses::runPasses(const std::vector<llvm::Pass*>& context) {
         pass->setResolver(nullptr); // the vector compiler's own manager, which never runs, has it too
         manager->add(pass);
     }
-    for (const std::string& name : list_.names)
-        probed->add(findPass(name)->createPass(), [&](llvm::Pass* each) { manager->add(each); });
+    for (llvm::Pass* pass : list_.passes)
+        probed->add(pass, [&](llvm::Pass* each) { manager->add(each); });
     probed->activate();
     trueModule_.runAbandonable(*module_, [&] {
         manager->run(*module_);

@@ -23,7 +23,7 @@ struct PassList {
     /// Warms IGC up as far as needed. Rejects the request if a name stays unknown.
     explicit PassList(Channel& channel);
 
-    std::vector<std::string> names;
+    std::vector<llvm::Pass*> passes;
     bool serializes = false;               ///< always after the passes, wherever it stands in the list
     std::vector<std::string> buildOptions; ///< those that are not for the passes
 };

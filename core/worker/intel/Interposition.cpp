@@ -3,6 +3,7 @@
 // This is how the installed IGC is watched without a patch: it takes its pass managers from libLLVM.
 #include "core/worker/intel/Interceptor.h"
 #include "core/worker/intel/Ocloc.h"
+#include "core/worker/intel/WarmUp.h"
 #include "core/worker/intel/WorkItems.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -27,7 +28,7 @@ Signature* original(const char* mangledName) {
 void addPass(void* manager, llvm::Pass* pass, void (*add)(void*, llvm::Pass*)) {
     if (Interceptor* host = Interceptor::current())
         host->add(manager, pass, [&](llvm::Pass* each) { add(manager, each); });
-    else
+    else if (!irscope::worker::PassCatcher::isCaught(pass))
         add(manager, pass);
 }
 

@@ -43,6 +43,14 @@ kernel void k(global float* p, global half* h, global long* l, read_only image2d
 constexpr const char* kDoubles =
     "kernel void k(global double* p, global int* q) { p[0] = sqrt(p[1] / p[2]); q[0] = q[1] / q[2]; }";
 
+/// It spills, and the retry has passes of its own.
+constexpr const char* kCrowded = R"(
+#define EACH(op) op(0) op(1) op(2) op(3) op(4) op(5) op(6) op(7) op(8) op(9) op(10) op(11)
+#define LOAD(n) float16 v##n = p[get_global_id(0) + n];
+#define MIX(n) v##n = v##n * p[i] + v##n.s123456789abcdef0;
+#define STORE(n) p[get_global_id(0) + n] = v##n;
+kernel void k(global float16* p, int n) { EACH(LOAD) for (int i = 0; i < n; ++i) { EACH(MIX) } EACH(STORE) })";
+
 constexpr const char* kVector = R"(
 target datalayout = "e-p:64:64-i64:64-n8:16:32:64"
 target triple = "spir64-unknown-unknown"
@@ -52,6 +60,8 @@ define dllexport spir_kernel void @k() "CMGenxMain" "oclrt"="1" { ret void }
 !0 = !{void ()* @k, !"k", !1, i32 0, i32 0, !1, !1, i32 0}
 !1 = !{}
 !2 = !{void ()* @k, null, null, !1, null})";
+
+const PassCatcher* catcher = nullptr;
 
 struct Program {
     const char* text;
@@ -66,6 +76,7 @@ constexpr auto kPrograms = std::to_array<Program>({
     {kVaried, "skl", "-cl-std=CL2.0 -cl-opt-disable"},
     {kDoubles, "pvc", "-cl-intel-greater-than-4GB-buffer-required -cl-fp32-correctly-rounded-divide-sqrt"},
     {kDoubles, "skl", "-cl-intel-use-bindless-mode -cl-intel-has-buffer-offset-arg"},
+    {kCrowded, "dg2", ""},
 });
 
 void compile(const Program& program, const std::string& scratchFolder) {
@@ -91,6 +102,18 @@ void warmUp(const protocol::Request& request, llvm::function_ref<bool()> isEnoug
     for (const Program& program : kPrograms)
         if (!isEnough())
             compile(program, request.scratchFolder);
+}
+
+PassCatcher::PassCatcher(std::function<bool(llvm::Pass*)> takes) : takes_(std::move(takes)) {
+    catcher = this;
+}
+
+PassCatcher::~PassCatcher() {
+    catcher = nullptr;
+}
+
+bool PassCatcher::isCaught(llvm::Pass* pass) {
+    return catcher != nullptr && catcher->takes_(pass);
 }
 
 std::vector<std::string> registeredPassesOfIgc() {

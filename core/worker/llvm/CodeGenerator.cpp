@@ -52,7 +52,12 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     if (!request.clang)
         llvm::codegen::setFunctionAttributes(request.device, llvm::codegen::getFeaturesStr(), module);
     recorder.expectChanges();
+    runCodeGenerator(module, recorder, *machine, compat::createMachineModulePass(*machine));
+}
 
+void runCodeGenerator(llvm::Module& module, Recorder& recorder, llvm::TargetMachine& machine,
+                      llvm::MachineModuleInfoWrapperPass* machineCode) {
+    const protocol::Request& request = recorder.channel().request();
     if (request.verifyEach) // see `ProbedPipeline::add`
         llvm::cl::getRegisteredOptions()["verify-machineinstrs"]->addOccurrence(0, "verify-machineinstrs",
                                                                                 "true");
@@ -60,7 +65,7 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
     const bool links = request.task == protocol::Task::LinkAssembly;
     if (links)
         locateFinalInstructions(module, recorder);
-    else if (request.task == protocol::Task::Compile && machine->getTargetTriple().isAMDGCN())
+    else if (request.task == protocol::Task::Compile && machine.getTargetTriple().isAMDGCN())
         reportRegisterBudgets(recorder);
 
     std::error_code error;
@@ -69,12 +74,11 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
         failToWrite(recorder, error);
     {
         ProbedPassManager passes(recorder, module.getContext());
-        passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
-        compat::addRuntimeLibraryInfo(passes, *machine);
-        auto* machineCode = compat::createMachineModulePass(*machine);
+        passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+        compat::addRuntimeLibraryInfo(passes, machine);
         recorder.watch(machineCode->getMMI());
-        if (machine->addPassesToEmitFile(passes, out, nullptr, compat::kAssemblyFile, /*DisableVerify=*/false,
-                                         machineCode))
+        if (machine.addPassesToEmitFile(passes, out, nullptr, compat::kAssemblyFile, /*DisableVerify=*/false,
+                                        machineCode))
             recorder.abandon(protocol::Status::Error, "this back end cannot write assembly");
         passes.addUnwatched(new FinalStep(recorder));
         passes.activate();
@@ -86,7 +90,7 @@ void generateCode(llvm::Module& module, Recorder& recorder) {
         failToWrite(recorder, out.error());
     recorder.finish();
     recorder.channel().send(protocol::Listing{.kind = links ? protocol::ListingKind::Located
-                                                            : listingKindOf(machine->getTargetTriple()),
+                                                            : listingKindOf(machine.getTargetTriple()),
                                               .isInFile = true});
 }
 

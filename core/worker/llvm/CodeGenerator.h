@@ -3,8 +3,17 @@
 
 #include "core/worker/record/Recorder.h"
 
+namespace llvm {
+class MachineModuleInfoWrapperPass;
+class TargetMachine;
+} // namespace llvm
+
 namespace irscope::worker {
 
 void generateCode(llvm::Module& module, Recorder& recorder);
+
+/// The same for a module that may have machine code already. It takes `machineCode` over.
+void runCodeGenerator(llvm::Module& module, Recorder& recorder, llvm::TargetMachine& machine,
+                      llvm::MachineModuleInfoWrapperPass* machineCode);
 
 } // namespace irscope::worker

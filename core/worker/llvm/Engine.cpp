@@ -21,7 +21,14 @@
 namespace irscope::worker {
 namespace {
 
+/// As opt's own option of that name.
+const std::string& givenDataLayout() {
+    static const llvm::cl::opt<std::string> option("data-layout");
+    return option;
+}
+
 void applyOptions(Channel& channel) {
+    givenDataLayout();
     std::vector<const char*> arguments{"llvm"};
     for (const std::string& option : channel.request().options)
         arguments.push_back(option.c_str());
@@ -63,13 +70,17 @@ std::vector<llvm::PassPlugin> loadPlugins(Channel& channel) {
     const auto leavesSpir = [&](llvm::StringRef triple) {
         return !request.library.empty() && isSpir(triple);
     };
-    const OwnedModule input = readModule(channel, [&](llvm::StringRef triple, llvm::StringRef layout) {
-        const bool wanted =
-            optimizes ? compat::kOptInfersDataLayout && layout.empty() && !request.asIgcOpt : request.codegen;
-        return wanted && !leavesSpir(triple)
-                   ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple)
-                   : std::nullopt;
-    });
+    const OwnedModule input = readModule(
+        channel, [&](llvm::StringRef triple, llvm::StringRef layout) -> std::optional<std::string> {
+            if (!givenDataLayout().empty())
+                return givenDataLayout();
+            const bool wanted = optimizes
+                                    ? compat::kOptInfersDataLayout && layout.empty() && !request.asIgcOpt
+                                    : request.codegen;
+            return wanted && !leavesSpir(triple)
+                       ? dataLayoutOf(request.triple.empty() ? triple.str() : request.triple)
+                       : std::nullopt;
+        });
     channel.dropInput();
     const OwnedModule retargeted =
         leavesSpir(compat::tripleOf(*input.module)) ? retargetSpir(*input.module, channel) : OwnedModule();

@@ -1,6 +1,7 @@
 #include "core/worker/llvm/MachineInput.h"
 
 #include "core/worker/Diagnostics.h"
+#include "core/worker/llvm/CodeGenerator.h"
 #include "core/worker/llvm/ProbedPassManager.h"
 #include "core/worker/llvm/Targets.h"
 
@@ -54,6 +55,21 @@ llvm::Pass* createPass(Channel& channel, llvm::StringRef name) {
                     .validNames = names.all});
 }
 
+void addNamedPasses(ProbedPassManager& passes, Channel& channel, llvm::TargetMachine& machine,
+                    llvm::MachineModuleInfoWrapperPass* machineCode) {
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    compat::addRuntimeLibraryInfo(passes, machine);
+    llvm::TargetPassConfig* configuration = compat::createPassConfig(machine, passes);
+    passes.add(configuration);
+    passes.add(machineCode);
+    llvm::SmallVector<llvm::StringRef> names;
+    const std::string pipeline = channel.request().passes.value_or("");
+    llvm::StringRef(pipeline).split(names, ',', -1, /*KeepEmpty=*/false);
+    for (const llvm::StringRef name : names)
+        passes.add(createPass(channel, name.trim()));
+    configuration->setInitialized();
+}
+
 } // namespace
 
 void compileMir(Channel& channel) {
@@ -76,22 +92,15 @@ void compileMir(Channel& channel) {
 
     // Machine passes would crash on a function that has only IR, but they pass over one with this linkage.
     for (llvm::Function& function : *module)
-        if (!function.isDeclaration() && machineCode->getMMI().getMachineFunction(function) == nullptr)
+        if (!request.codegen && !function.isDeclaration() &&
+            machineCode->getMMI().getMachineFunction(function) == nullptr)
             function.setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
 
     Recorder recorder(channel);
     reportDiagnostics(context, recorder);
     ProbedPassManager passes(recorder, context);
-    passes.add(new llvm::TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
-    llvm::TargetPassConfig* configuration = compat::createPassConfig(*machine, passes);
-    passes.add(configuration);
-    passes.add(machineCode);
-    llvm::SmallVector<llvm::StringRef> names;
-    const std::string pipeline = request.passes.value_or("");
-    llvm::StringRef(pipeline).split(names, ',', -1, /*KeepEmpty=*/false);
-    for (const llvm::StringRef name : names)
-        passes.add(createPass(channel, name.trim()));
-    configuration->setInitialized();
+    if (!request.codegen)
+        addNamedPasses(passes, channel, *machine, machineCode);
 
     recorder.watch(machineCode->getMMI());
     recorder.recordInput(*module);
@@ -106,8 +115,12 @@ void compileMir(Channel& channel) {
     }
     recorder.finish();
     recorder.pipeline().enterStage("CodeGen", protocol::StageKind::CodeGeneration);
-    passes.activate();
-    passes.run(*module);
+    if (request.codegen) {
+        runCodeGenerator(*module, recorder, *machine, machineCode);
+    } else {
+        passes.activate();
+        passes.run(*module);
+    }
     recorder.complete();
 }
 

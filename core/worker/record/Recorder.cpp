@@ -45,7 +45,7 @@ Recorder::Recorder(Channel& channel)
 }
 
 void Recorder::recordInput(const llvm::Module& module) {
-    if (channel_.request().frontEnd.empty()) {
+    if (channel_.request().frontEnd.empty() && channel_.request().ancestors.empty()) {
         pipeline_.enterStage("Input", protocol::StageKind::Input);
         begin(pipeline_.add({.name = "Input", .argument = "input", .kind = protocol::StepKind::Input}));
     } else {
@@ -68,8 +68,19 @@ void Recorder::beginWithSource(UnitKind frontEndMakes) {
                          .argument = "input",
                          .unitKind = UnitKind::None,
                          .kind = protocol::StepKind::Input}));
-    changes_.reportIfDifferent(
-        {.kind = protocol::PartKind::Source, .name = request.input.name, .text = request.sourceText});
+    const auto show = [&](const std::string& text, const std::string& dialect) {
+        changes_.reportIfDifferent({.kind = protocol::PartKind::Source,
+                                    .name = request.input.name,
+                                    .text = text,
+                                    .dialect = dialect});
+    };
+    if (request.ancestors.empty())
+        show(request.sourceText, {});
+    for (const protocol::Ancestor& ancestor : request.ancestors) {
+        show(ancestor.text, ancestor.dialect);
+        const bool isLast = &ancestor == &request.ancestors.back() && request.frontEnd.empty();
+        begin(pipeline_.add({.name = ancestor.pass, .unitKind = isLast ? frontEndMakes : UnitKind::None}));
+    }
     if (request.frontEnd.empty())
         return;
     begin(pipeline_.add({.name = request.frontEnd, .unitKind = frontEndMakes}));

@@ -2,6 +2,7 @@
 #include "core/lit/Conditions.h"
 #include "core/lit/Report.h"
 #include "core/lit/Runner.h"
+#include "core/replay/Replay.h"
 #include "core/runs/Planning.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
@@ -130,8 +131,115 @@ TEST_F(Lit, NothingButItsToolsRunsAndNothingIsWrittenOutside) {
         EXPECT_EQ(recordTest(inputOf("; RUN: " + line)).timeline().failedStep(), 1) << line;
         EXPECT_FALSE(QFile::exists(path("outside"))) << line;
     }
-    EXPECT_THAT(run("; RUN: opt -S %s | grep x").reason.toStdString(),
-                HasSubstr("Unsupported program 'grep'"));
+    EXPECT_THAT(run("; RUN: opt -S %s | awk x").reason.toStdString(), HasSubstr("Unsupported program 'awk'"));
+}
+
+TEST_F(Lit, NoToolForTextStartsAProgramOrWritesOutside) {
+    const std::string outside = path("outside").toStdString();
+    const QString kept = write("kept.ll", kModule);
+    for (const std::string& line :
+         {"sed -n 'w " + outside + "' %s", "sed 's/i32/x/w " + outside + "' %s",
+          "sed '1e touch " + outside + "' %s", "echo touch " + outside + " | sed 's/^//e'",
+          "sed -i s/i32/i8/ " + kept.toStdString(), "sed -ni p " + kept.toStdString(),
+          "rm " + kept.toStdString(), std::string("llvm-as %S/kept.ll"), "cp %s " + outside,
+          "cp -s " + kept.toStdString() + " link", "mkdir " + outside, "split-file %s " + outside,
+          "echo '#--- " + outside + "' > %t && split-file %t %t.parts",
+          std::string("cd .. && echo > outside"), "llvm-mc -o" + outside, std::string("diff -l %s %s")}) {
+        EXPECT_NE(run("; RUN: " + line).verdict, Verdict::Passed) << line;
+        EXPECT_FALSE(QFile::exists(path("outside")) || QFile::exists(path("kept.bc"))) << line;
+        EXPECT_EQ(readFile(kept), kModule) << line;
+    }
+}
+
+TEST_F(Lit, RunsTheToolsOfLlvmsOwnSuite) {
+    for (const std::string& line : std::vector<std::string>{
+             "opt -S -passes=sroa %s | grep 'ret i32 %x' | count 1", "opt -S %s | not grep absent",
+             "llvm-as < %s | llvm-dis > %t && cat %t | diff - %t",
+             "echo %(line) %(line+2) %{fs-sep} | grep -x '1 3 /'",
+             "echo %{s:basename} %{t:stem} %{/t:real} | grep -x 'test.ll test.ll test.ll.tmp'",
+             "echo s_endpgm | llvm-mc -triple=amdgcn -mcpu=gfx900 -filetype=obj | llvm-objdump -d - | grep "
+             "s_endpgm",
+             "echo s_endpgm | llvm-mc -triple=amdgcn -filetype=obj -o %t && llvm-readobj -h %t | grep "
+             "EM_AMDGPU",
+             "llc -mtriple=spirv64 -filetype=obj %s -o - | spirv-val",
+             "rm -rf %t && echo -e '#--- a\\nb' > %t.in && split-file %t.in %t && cd %t && grep -x b a && "
+             "cat %s"})
+        EXPECT_EQ(toString(run("; RUN: " + line).verdict), "PASS") << line;
+}
+
+TEST_F(Lit, PtxasChecksWhatLlcWrites) {
+    REQUIRE_CUDA_TOOL("ptxas");
+    EXPECT_EQ(
+        run("; REQUIRES: ptxas\n; RUN: %if ptxas %{ llc -mtriple=nvptx64 -mcpu=sm_75 < %s | %ptxas-verify %}")
+            .verdict,
+        Verdict::Passed);
+    EXPECT_EQ(run("; REQUIRES: ptxas\n; RUN: %if ptxas %{ echo nonsense | %ptxas-verify %}").verdict,
+              Verdict::Failed);
+}
+
+TEST_F(Lit, ALineThatPassesHasItsStepsWhateverItsOptions) {
+    for (const auto& [file, pass] :
+         std::vector<std::pair<QString, QString>>{{"m.mir", "dead-mi-elimination"},
+                                                  {"lit_grep.ll", "instcombine"},
+                                                  {"line.ll", "input"},
+                                                  {"optlegacy.ll", "amdgpu-codegenprepare"},
+                                                  {"optdl.ll", "instcombine"},
+                                                  {"pal.ll", "amdgpu-isel"},
+                                                  {"remarks.ll", "amdgpu-isel"},
+                                                  {"npm.ll", "free-machine-function"},
+                                                  {"lit_igc_spaced_value.ll", "dce"},
+                                                  {"lit_igc_retry_pass.ll", "igc-disable-loop-unroll"}}) {
+        const Input input = must(loadInput(testInput("lit/" + file)));
+        EXPECT_EQ(toString(must(lit::runTest(must(lit::prepareTest(input, {})))).verdict), "PASS")
+            << file.toStdString();
+        const Trace trace = recordTest(input);
+        EXPECT_EQ(trace.run().outcome, Outcome::Succeeded) << file.toStdString();
+        EXPECT_GT(std::ranges::count(trace.timeline().passes(), pass, &Pass::key), 0) << file.toStdString();
+    }
+    EXPECT_THAT(must(moduleAt(recordTest(must(loadInput(testInput("lit/optdl.ll")))), 0)).text,
+                HasSubstr(R"(datalayout = "A5")"));
+    EXPECT_THAT(WithFiles::run("irscope test -q '" + testInput("lit") + u'\'').out,
+                HasSubstr("10 PASS, 1 FAIL, 1 UNSUPPORTED"));
+}
+
+TEST_F(Lit, WhatFeedsTheCompilerIsAStep) {
+    const Input input = must(loadInput(testInput("lit/failure-beside-unsupported.ll")));
+    const Trace trace = recordTest(input, {.runLine = 4});
+    EXPECT_EQ(trace.timeline().passOf(1).key(), "sed");
+    EXPECT_THAT(must(trace.artifacts("isa")).at(0).text, HasSubstr("v_mul_f32"));
+    EXPECT_EQ(lit::testOf(trace.job()).bytes, input.bytes);
+
+    const Trace second =
+        recordTest(inputOf("; RUN: llc -mtriple=nvptx64 -stop-after=finalize-isel -o %t.s %s\n"
+                           "; RUN: opt -passes=sroa %s -o %t.bc\n; RUN: llc -mtriple=amdgcn %t.bc -o -"),
+                   {.runLine = 3});
+    EXPECT_THAT(must(moduleAt(second, 1)).text, HasSubstr("ret i32 %x"));
+}
+
+TEST_F(Lit, LlcGoesOnFromTheMiddleOfItsPipelineOnMachineCode) {
+    std::string test = readFile(testInput("lit/m.mir"));
+    test.replace(0, test.find('\n'),
+                 "# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -start-before dead-mi-elimination %s -o -");
+    const Trace trace = recordTest(must(loadInput(write("m.mir", test))));
+    EXPECT_EQ(must(trace.artifacts("isa")).at(0).text,
+              shell("llc-22 -mtriple=amdgcn -mcpu=gfx900 -start-before=dead-mi-elimination m.mir -o -").out);
+}
+
+TEST_F(Lit, EachPassThatIgcShowsCanBeNamed) {
+    QStringList names;
+    for (const Trace trace = record(testInput("spills.cl")); const Pass& pass : trace.timeline().passes())
+        if (pass.isOfPipeline() && pass.key() != "EmitPass" && pass.key() != "DebugInfoPass")
+            names << pass.key();
+    names.removeDuplicates();
+    ASSERT_GT(names.size(), 100);
+    write("empty.ll", "define spir_kernel void @k() {\n  ret void\n}\n");
+    // The passes are made in order, before any runs, so the refusal is about the first name that is unknown.
+    EXPECT_THAT(
+        execute(optProgram(kIntel), {"-passes=" + names.join(u',') + ",no-such-pass", "empty.ll", "-S"}).err,
+        HasSubstr("no pass or option 'no-such-pass'"));
+    const Finished unregistered =
+        execute(optProgram(kIntel), {"-CodeAssumption", "-SimplifytheCFG", "empty.ll", "-S"});
+    EXPECT_THAT(unregistered.out, HasSubstr("ret void")) << unregistered.err;
 }
 
 TEST_F(Lit, TheLlvmFollowsFromTheTest) {
@@ -189,9 +297,9 @@ TEST_F(Lit, ATestWhoseInputIsRefusedStillOpens) {
 }
 
 TEST_F(Lit, AFailureOutranksAnUnsupportedLineUnlessItFollowsFromIt) {
-    EXPECT_EQ(run("; RUN: sed s/a/b/ %s\n; RUN: opt -S %s | FileCheck %s\n; CHECK: absent").verdict,
+    EXPECT_EQ(run("; RUN: awk 1 %s\n; RUN: opt -S %s | FileCheck %s\n; CHECK: absent").verdict,
               Verdict::Failed);
-    const lit::TestResult dependent = run("; RUN: sed s/a/b/ %s > %t.ll\n; RUN: opt -S %t.ll");
+    const lit::TestResult dependent = run("; RUN: awk 1 %s > %t.ll\n; RUN: opt -S %t.ll");
     EXPECT_EQ(dependent.verdict, Verdict::Unsupported);
     EXPECT_THAT(dependent.lines.at(1).reason.toStdString(), HasSubstr("needs %t.ll"));
 }

@@ -56,6 +56,56 @@ TEST_F(Log, OfOnlyWhatEachPassWasGivenBlamesThePassBefore) {
               changesOf(record(example("polynomial-amdgpu.ll"), {.passes = "dce,sroa,dce,instcombine,dce"})));
 }
 
+TEST_F(Log, InAFolderOrWithTimeStampsIsTheSameLog) {
+    const QString command = "opt-22 -disable-output -passes='globalopt,function(sroa,dce,instcombine)' "
+                            "-print-before-all -print-after-all";
+    const QStringList plain = changesOf(import(command));
+    ASSERT_GT(plain.size(), 2);
+    for (const char* stamp :
+         {"2026-03-01T10:20:30.1234567Z ", "build\\tCompile\\t2026-03-01T10:20:30.1234567Z ",
+          "[2026-03-01T10:20:30.123Z] ", "2026-03-01T10:20:30.123456Z 01E ", "10:20:30  ", "#12 3.456 "}) {
+        shell(QString("(echo starting; sed 's/^/%1/' log) > stamped").arg(stamp));
+        EXPECT_EQ(changesOf(record(path("stamped"))), plain) << stamp;
+    }
+    shell(command + " -ir-dump-directory=folder '" + example("polynomial-amdgpu.ll") + u'\'');
+    EXPECT_EQ(changesOf(record(path("folder"))), plain);
+}
+
+TEST_F(Log, OfTwoGpusGivesAChoice) {
+    for (const char* option : {"-print-after-all", "-print-changed"}) {
+        shell("clang-22 -x hip -nogpuinc -nogpulib --offload-arch=gfx90a --offload-arch=gfx1100 "
+              "--cuda-device-only -O2 -S '" +
+              testInput("left/two_archs.hip") + "' 2> log -mllvm " + option);
+        EXPECT_THAT(errorOf(tryRecord(path("log"))), HasSubstr("2 programs"));
+        for (const char* device : {"gfx90a", "gfx1100"}) {
+            const Trace trace = record(path("log"), {.program = device});
+            EXPECT_EQ(trace.job().plan.target.device, device);
+            EXPECT_EQ(changesOf(trace).filter("sroa").size(), 1);
+        }
+    }
+}
+
+TEST_F(Log, OfTheLegacyManagerBlamesNoPassThatChangedNothing) {
+    write("m.ll", "define i32 @leaf(i32 %x) nounwind {\n  ret i32 %x\n}\ndefine i32 @f(i32 %x) nounwind {\n  "
+                  "%y = call i32 @leaf(i32 %x)\n  ret i32 %y\n}\n");
+    shell("opt-14 -enable-new-pm=0 -disable-output -print-after-all -constmerge -prune-eh -inline -dce m.ll "
+          "2> log");
+    ASSERT_THAT(readFile(path("log")), HasSubstr("***; Function Attrs"));
+    EXPECT_THAT(changesOf(record(path("log")), "CodeGen"), testing::ElementsAre("inline on f"));
+
+    shell("opt-22 -O1 '" + example("polynomial-amdgpu.ll") + "' -o m.bc");
+    // A worker shows a pass that another one requires as a change between passes.
+    const QStringList live = changesOf(record(path("m.bc"), {.optLevel = 2, .passes = ""}), "CodeGen")
+                             << "loop-simplify on ";
+    for (const char* options :
+         {"-print-after-all", "-print-before-all", "-print-before-all -print-after-all"}) {
+        shell(QString("llc-22 -mcpu=gfx1100 m.bc -o /dev/null 2> log ") + options);
+        for (const QString& change : changesOf(record(path("log")), "CodeGen"))
+            EXPECT_FALSE(live.filter(change.section(u' ', 0, 0) + " on ").empty())
+                << change.toStdString() << options;
+    }
+}
+
 TEST_F(Log, OfAWholePipelineAgreesToo) {
     const Trace trace = import("opt-22 -O3 -print-after-all -disable-output");
     EXPECT_EQ(changesOf(trace), changesOf(record(example("polynomial-amdgpu.ll"))));
