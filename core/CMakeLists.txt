@@ -21,3 +21,6 @@ target_precompile_headers(irscope_core PRIVATE
 
 file(GLOB descriptions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/passes/*.tsv")
 qt_add_resources(irscope_core pass_descriptions PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources" FILES ${descriptions})
+# A shader's reproducer holds the program that drives Mesa.
+qt_add_resources(irscope_core mesa_worker PREFIX /mesa BASE worker/mesa
+  FILES worker/mesa/CompilePipeline.cpp worker/mesa/StandInI915.cpp)

@@ -16,7 +16,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 # dpkg-shlibdeps finds the libraries that are linked. These are loaded or started later.
 set(depends graphviz qt6-qpa-plugins fonts-dejavu-core)
-set(recommends spirv-tools g++ make libxxhash-dev) # the last three are for `irscope engines add`
+set(recommends spirv-tools glslang-tools mesa-vulkan-drivers g++ make libxxhash-dev) # the last three are for `irscope engines add`
 foreach(version IN LISTS IRSCOPE_LLVM_ENGINES IRSCOPE_IGC_LLVM)
   list(APPEND recommends llvm-${version} llvm-${version}-tools)
 endforeach()

@@ -114,6 +114,11 @@ private:
                              {"spillInstructions", kernel.spillInstructions}};
             for (const auto& [name, value] : kernel.figures)
                 json.insert(name, value);
+            QJsonObject ofDriver;
+            for (const auto& [name, value] : kernel.ofDriver)
+                ofDriver.insert(name, value);
+            if (!ofDriver.empty())
+                json["driver"] = ofDriver;
             const QString advice = tries_ ? TRY(runner.measureFor(kernel)) : kernel.advice();
             if (kernel.isKernel) {
                 json["explanation"] = kernel.explanation.join(u' ');

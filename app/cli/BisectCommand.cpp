@@ -27,6 +27,7 @@ public:
 
     void declare(Syntax& syntax) override {
         syntax.optional("INPUT", input_, "a program or a trace. Or, at the end, -- and a build command");
+        syntax.moreFiles("SHADER", job_.otherStages, kShadersHelp);
         syntax.optional("--test", command_,
                         "a shell command; {} stands for a file with the assembly, or the final IR");
         syntax.optional("--contains", contained_, "the test fails if the output has this text");

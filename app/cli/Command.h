@@ -26,6 +26,8 @@ public:
     virtual void number(const char* name, int& value, const char* help) = 0;
     virtual void flag(const char* name, bool& value, const char* help) = 0;
     virtual void several(const char* name, QStringList& values, const char* help) = 0;
+    /// The positional arguments that are left over, if there are any. Each has to be a file.
+    virtual void moreFiles(const char* name, QStringList& values, const char* help) = 0;
     /// An option that takes one value, and may be given any number of times.
     virtual void repeated(const char* name, QStringList& values, const char* help) = 0;
     /// For an option that has been declared, and whose default can be given too.
@@ -93,6 +95,7 @@ std::unique_ptr<Command> testCommand();
 std::unique_ptr<Command> enginesCommand();
 std::unique_ptr<Command> doctorCommand();
 
+inline constexpr const char* kShadersHelp = "the other shaders of the same pipeline";
 inline constexpr const char* kTraceHelp = "a trace made by `irscope run`";
 inline constexpr const char* kStepHelp = "a number, `last`, or PASS[#N]: the last step of that pass";
 inline constexpr const char* kKindHelp = "text (the default), regex, pass, created, changed, deleted, "

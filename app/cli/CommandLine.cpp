@@ -51,6 +51,13 @@ public:
         addList(name, values, help)->required();
     }
 
+    void moreFiles(const char* name, QStringList& values, const char* help) override {
+        const auto append = [&values](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(values), toQString);
+        };
+        app_.add_option_function<std::vector<std::string>>(name, append, help)->check(CLI::ExistingFile);
+    }
+
     void repeated(const char* name, QStringList& values, const char* help) override {
         addList(name, values, help)->allow_extra_args(false);
     }
@@ -228,6 +235,7 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     syntax.optional("INPUT", window.input,
                     "a program, a compile_commands.json, IGC's dumps, an LLVM log, or a trace; - is standard "
                     "input. Or, at the end, -- and a build command");
+    syntax.moreFiles("SHADER", window.job.otherStages, kShadersHelp);
     syntax.optional("--step", window.step, "the step to select: a number, `last`, or PASS[#N]");
     syntax.flag("--trust", window.isTrusted,
                 "run the command that a compile_commands.json has for the input, without asking");
@@ -250,6 +258,8 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
         if (!app.get_subcommands().empty() &&
             app.count_all() > app.get_subcommands().front()->count_all() + 1)
             throw CLI::ValidationError("options and files belong after the command");
+        if (!window.job.otherStages.empty() && !QFileInfo::exists(window.input))
+            throw CLI::ValidationError(toBytes(window.input + " does not exist"));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {

@@ -13,14 +13,15 @@ class EnginesCommand final : public Command {
 public:
     Summary summary() const override {
         return {.name = "engines",
-                .purpose = "List the engines, or add or remove your own build of LLVM or IGC",
+                .purpose = "List the engines, or add or remove your own build of LLVM, IGC or Mesa",
                 .example = "irscope engines add ~/llvm-project/build"};
     }
 
     void declare(Syntax& syntax) override {
         syntax.optional("ACTION", action_, "`add` or `remove`");
         syntax.optional("PATH", subject_,
-                        "to add: an LLVM's build folder, install folder or llvm-config, or an ocloc; to "
+                        "to add: an LLVM's build folder, install folder or llvm-config, an ocloc, or a "
+                        "Mesa's Vulkan driver; to "
                         "remove: an engine's id");
         syntax.flag("--json", json_, kJsonHelp);
     }

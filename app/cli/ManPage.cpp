@@ -14,7 +14,7 @@ irscope \- a debugger for GPU compiler pipelines
 .B irscope
 \fICOMMAND\fR [\fIARGUMENTS\fR]
 .SH DESCRIPTION
-irscope opens LLVM IR, SPIR\-V or OpenCL C, runs Intel Graphics Compiler or LLVM on it, and records every pass.
+irscope opens LLVM IR, SPIR\-V, OpenCL C, HIP, CUDA or a Vulkan shader, runs Intel Graphics Compiler, LLVM or Mesa on it, and records every pass.
 With no command it opens a window, in which you step through the run and see what each pass did to the IR,
 the metadata and the call graph, and what assembly came out.
 The commands do the same with no display, and each explains itself with \fB\-\-help\fR.

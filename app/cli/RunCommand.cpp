@@ -26,6 +26,7 @@ public:
         syntax.optional("INPUT", input_,
                         "a program, IGC's dumps, or an LLVM log; - is standard input. Or, at the end, -- and "
                         "a build command");
+        syntax.moreFiles("SHADER", options_.otherStages, kShadersHelp);
         syntax.required("-o,--output", output_, "the trace to write");
         syntax.flag("--complete", complete_,
                     "also fetch what would need a replay, so that the trace can be sent on");

@@ -28,6 +28,7 @@ constexpr auto kFigures = std::to_array<Figure>({
     {"spillBytes", "%1 B spilled", R"(^spillBytes (\d+)|^//\.spill size (\d+)|(\d+) bytes spill stores)"},
     {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
     {"spilledScalarRegisters", "%1 scalar registers spilled", R"(\.sgpr_spill_count: +(\d+))"},
+    {"spillsAndFills", "%1 spills and fills", R"(^spillsAndFills (\d+))"},
     {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+)$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
     {"localMemoryBytes", "%1 B local memory", R"(^localMemoryBytes (\d+)|; LDSByteSize: (\d+) |(\d+) bytes smem)"},
     {"localMemoryKb", "%1 KB local memory", R"(\.kernel_attr SLMSize=(\d+))"},
@@ -81,6 +82,32 @@ void addFiguresOfMetadata(const QString& report, KernelStatistics& statistics) {
         if (report.contains(key))
             statistics.figures.try_emplace(
                 figure, report.section(key, 1).section(u'\n', 0, 0).trimmed().toLongLong());
+}
+
+/// The names that RADV and ANV have for figures.
+constexpr auto kFiguresOfDrivers =
+    std::to_array<std::pair<const char*, const char*>>({{"VGPRs", "registers"},
+                                                        {"SGPRs", "scalarRegisters"},
+                                                        {"Spilled VGPRs", "spilledRegisters"},
+                                                        {"Spilled SGPRs", "spilledScalarRegisters"},
+                                                        {"LDS size", "localMemoryBytes"},
+                                                        {"Workgroup Memory Size", "localMemoryBytes"},
+                                                        {"Scratch size", "scratchBytes"},
+                                                        {"Scratch Memory Size", "scratchBytes"},
+                                                        {"Subgroups per SIMD", "occupancy"},
+                                                        {"Spill Count", "spillsAndFills"},
+                                                        {"Fill Count", "spillsAndFills"}});
+
+void addFiguresOfDriver(const QString& report, KernelStatistics& statistics) {
+    static const QRegularExpression statistic(R"(^statistic (\d+) (.+))",
+                                              QRegularExpression::MultilineOption);
+    for (const QRegularExpressionMatch& match : statistic.globalMatch(report)) {
+        const auto& [name, value] =
+            statistics.ofDriver.emplace_back(match.captured(2), match.captured(1).toLongLong());
+        for (const auto& [theirs, ours] : kFiguresOfDrivers)
+            if (name == theirs)
+                statistics.figures[ours] += value;
+    }
 }
 
 /// Cuts a report on the whole module into a piece for each kernel. `name` captures the kernel's name.
@@ -183,6 +210,7 @@ Result<std::vector<KernelStatistics>> statisticsOf(const Trace& trace, bool useP
         }
         readFigures(reports.value(listing.name) + remarks, statistics);
         addFiguresOfMetadata(reports.value(listing.name), statistics);
+        addFiguresOfDriver(reports.value(listing.name), statistics);
         discountCallFrames(statistics, listing.text, ptxasReport);
     }
     return all;

@@ -16,8 +16,10 @@ struct KernelStatistics {
     int spillInstructions = 0;
     std::map<QString, int> mix;           ///< by class, such as "memory"
     std::map<QString, qlonglong> figures; ///< by the names of `asm --stats --json`
-    QString note;                         ///< why ptxas gave no figures, or what they leave out
-    bool hasSharedMemory = false;         ///< NVIDIA's name for the local memory of a work-group
+    std::vector<std::pair<QString, qlonglong>>
+        ofDriver;                 ///< a Vulkan driver's own statistics, by its own names
+    QString note;                 ///< why ptxas gave no figures, or what they leave out
+    bool hasSharedMemory = false; ///< NVIDIA's name for the local memory of a work-group
 
     bool spills() const;
 

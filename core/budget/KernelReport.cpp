@@ -39,6 +39,16 @@ void measureCode(KernelReport& report, const Artifact& listing, const Job& job) 
         inLoops += spills[line] && branches.isInLoop(line) ? 1 : 0;
 }
 
+void quoteDriver(KernelReport& report) {
+    QStringList figures;
+    for (const auto& [name, value] : report.ofDriver)
+        figures << name + u' ' + QString::number(value);
+    if (figures.empty())
+        return;
+    report.isKernel = true;
+    report.explanation = {"The driver reports: " + figures.join(", ") + u'.'};
+}
+
 } // namespace
 
 Experiment budget::withLaunchBound(const Job& job, int bound) {
@@ -89,6 +99,7 @@ Result<std::vector<KernelReport>> reportsOf(const Trace& trace, bool runsTools, 
             if (report == nullptr || stop.stop_requested())
                 continue;
             measureCode(*report, listing, job);
+            quoteDriver(*report);
             if (kind != ListingKind::Sass &&
                 (contains(listing.text, "; Kernel info:") || contains(listing.text, ".entry ") ||
                  job.plan.target.isOf("intel"))) {

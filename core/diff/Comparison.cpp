@@ -33,8 +33,8 @@ std::vector<Subject> tidied(const Timeline& timeline, std::vector<Subject> subje
 
 QString titleOf(const Part& part) {
     switch (part.kind) {
-    case PartKind::Source: return part.dialect->traits().renamesAllValues ? part.dialect->title() : part.name;
-    case PartKind::Header: return part.dialect == &llvmIr() ? "target" : "module";
+    case PartKind::Source: return part.dialect->traits().reusesNames ? part.dialect->title() : part.name;
+    case PartKind::Header: return part.dialect == &llvmIr() ? "target" : (part.name + " module").trimmed();
     case PartKind::Type: return u'%' + part.name;
     case PartKind::NamedMetadata: return u'!' + part.name;
     default: return u'@' + part.name;

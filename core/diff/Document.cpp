@@ -69,7 +69,11 @@ private:
 
         Document::Symbol& symbol = document_.symbols[term.symbol];
         const bool isHeader = line.starts_with("define ") || line.starts_with("declare ");
-        const bool isAssigned = index == 0 && tokens_.size() > 1 && tokens_[1].in(line) == "=";
+        const Dialect& dialect = *document_.excerpt.dialect;
+        const bool isAssigned = (index == 0 && tokens_.size() > 1 && tokens_[1].in(line) == "=") ||
+                                (dialect.traits().renamesAllValues && symbol.definition == kNone &&
+                                 (token.in(line).data() == dialect.resultIn(line).data() ||
+                                  token.in(line).data() == dialect.labelIn(line).data()));
         if (isHeader && token.kind == TokenKind::Local) {
             symbol.shape = kArgumentShape;
         } else if (isAssigned || token.kind == TokenKind::Label || (isHeader && symbol.definition == kNone)) {
@@ -97,12 +101,13 @@ private:
                                                                                      : intern(locals_, name);
     }
 
-    /// Regions that do not enclose each other use the same names, so each definition starts a symbol anew.
+    /// Where names are reused, each definition starts a symbol anew.
     int renamedSymbolAt(std::string_view line, std::size_t index) {
         const bool isBlock = index > 0 && tokens_[index - 1].in(line) == "^";
         if (tokens_[index].kind != TokenKind::Local && !isBlock)
             return kNone;
-        if (!isBlock && index + 1 < tokens_.size() && tokens_[index + 1].in(line) == "=")
+        if (document_.excerpt.dialect->traits().reusesNames && index + 1 < tokens_.size() &&
+            tokens_[index + 1].in(line) == "=")
             locals_.erase(tokens_[index].in(line));
         return intern(locals_, tokens_[index].in(line));
     }

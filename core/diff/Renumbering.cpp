@@ -12,9 +12,10 @@ bool isNumbered(const Document::Term& term) {
            term.token.kind != TokenKind::Group;
 }
 
-/// The token without its sigil, which a label lacks.
-Span nameOf(const Token& token) {
-    return {.begin = token.begin + (token.kind == TokenKind::Label ? 0 : 1), .end = token.end()};
+/// The token without its sigil, if it has one.
+Span spanOfName(const Token& token, std::string_view line) {
+    return {.begin = token.begin + (line[token.begin] == '%' || line[token.begin] == '@' ? 1 : 0),
+            .end = token.end()};
 }
 
 std::string_view textOf(Span span, std::string_view line) {
@@ -44,7 +45,7 @@ public:
         const std::span<const Document::Term> terms = before_.termsOf(line);
         for (const Document::Term& term : terms)
             if (isNumbered(term))
-                rename(nameOf(term.token), term.symbol, term.token.kind);
+                rename(spanOfName(term.token, text), term.symbol, term.token.kind);
 
         // A list of predecessors is a comment, and so it has no terms.
         const std::size_t comment = text.find(';', terms.empty() ? 0 : terms.back().token.end());
@@ -52,9 +53,9 @@ public:
                                ? std::vector<Token>()
                                : before_.excerpt.dialect->tokensOf(text.substr(comment + 1))) {
             token.begin += comment + 1;
-            if (const auto block = blocks_.find(textOf(nameOf(token), text));
+            if (const auto block = blocks_.find(textOf(spanOfName(token, text), text));
                 token.kind == TokenKind::Local && block != blocks_.end())
-                rename(nameOf(token), block->second, token.kind);
+                rename(spanOfName(token, text), block->second, token.kind);
         }
         return edits;
     }
@@ -64,7 +65,7 @@ private:
         const TokenKind kind = term.token.kind;
         if (kind != TokenKind::Local && kind != TokenKind::Label && kind != TokenKind::Global)
             return;
-        const std::string_view name = textOf(nameOf(term.token), line);
+        const std::string_view name = textOf(spanOfName(term.token, line), line);
         if (term.symbol == kNone) {
             if (name.starts_with(prefix_))
                 oldNames_.push_back(name);

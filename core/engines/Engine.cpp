@@ -12,6 +12,15 @@ QString Engine::expandedPipeline(const Job& job, const std::stop_token& /*stop*/
     return job.options.passes.value_or("default<" + job.level() + u'>');
 }
 
+Finding Finding::on(const char* name, const char* allows, const Result<QString>& found) {
+    return {.name = name,
+            .available = found.has_value(),
+            .versions = found.value_or(QString()),
+            .allows = allows,
+            .problem = found ? QString() : found.error().cause,
+            .remedy = found ? QString() : found.error().remedy};
+}
+
 Finding Engine::findingOnItself(const QString& allows) const {
     Finding finding{.name = name() + " engine", .allows = allows};
     const Result<EngineDescription> description = describe();

@@ -20,6 +20,7 @@ struct Capabilities {
     bool bringsOptions = false;      ///< what it imports has an input and options, which are someone else's
     bool skipsAnyPass =
         false; ///< it is simply not given a pass, so it requires none, but may fail without one
+    bool needsCodeGenerator = false;    ///< only the passes before code generation can be left out
     bool deletesEmittedIr = false;      ///< a function's IR is gone once code has been made from it
     bool isAdded = false;               ///< by the user, who can remove it again
     bool hasFinalizer = false;          ///< its last pass has passes of its own, which `runFinalizer` gives
@@ -40,6 +41,9 @@ struct Finding {
     QStringList targets;
     QString problem;
     QString remedy;
+
+    /// Of a tool or a library. `found` is its path.
+    static Finding on(const char* name, const char* allows, const Result<QString>& found);
 };
 
 struct AddedEngine {

@@ -38,7 +38,8 @@ Result<> inspectSpirv(Job& job, IrFacts& facts) {
     job.plan.vectorCompiler = isForVectorCompiler(module);
     facts.isNewSpirv = module.isTooNew;
     job.plan.isShader = isShader(module);
-    if (const QString finding = complaintOfValidator(module); !finding.isEmpty())
+    if (const QString finding = job.plan.isShader ? QString() : complaintOfValidator(module);
+        !finding.isEmpty())
         job.input.notes << "spirv-val warns: " + finding;
     return {};
 }
@@ -52,7 +53,10 @@ void chooseVendor(Job& job, const IrFacts& facts) {
     const bool looksLikeIgc =
         ofTriple == &intel() || (ofTriple == nullptr && (facts.igcMetadata || facts.vectorKernels));
     const bool wantsLlvm = job.options.llvm || job.options.passes;
-    if (job.input.isSpirv() || job.input.format == Format::OpenClC) {
+    if (job.plan.isShader) {
+        job.plan.target.vendor = vendorOf(job.options.engine.startsWith("anv") ? "anv" : "radv");
+        job.plan.reason = "a shader goes to a Vulkan driver";
+    } else if (job.input.isSpirv() || job.input.format == Format::OpenClC) {
         job.plan.target.vendor = &intel();
         job.plan.reason =
             job.input.isSpirv() ? "SPIR-V goes to Intel's compiler" : "OpenCL C goes to Intel's compiler";
@@ -75,6 +79,10 @@ void chooseVendor(Job& job, const IrFacts& facts) {
 Result<> checkRetargeting(const Job& job, const IrFacts& facts) {
     const Vendor* from = vendorOf(facts.architecture());
     const Vendor* to = job.plan.target.vendor;
+    if (job.input.format == Format::Shader && !to->takesShaders)
+        return fail("GLSL and HLSL cannot be compiled for " + to->name, "Use --target radv or --target anv.");
+    if (to != nullptr && to->takesShaders)
+        return {};
     if (from == nullptr || to == nullptr || from == to || facts.architecture().startsWith("spir"))
         return {};
     return fail("IR for " + facts.triple + " cannot be compiled for " + to->name,
@@ -90,6 +98,10 @@ Result<IrFacts> chooseTarget(Job& job, const Limits& limits) {
         facts = TRY(factsOf(job.input, limits));
     else if (job.input.isSpirv())
         TRY(inspectSpirv(job, facts));
+
+    job.plan.isShader |= job.input.format == Format::Shader;
+    if (!job.plan.isShader && !job.options.otherStages.empty() && !job.options.engine.startsWith("radv"))
+        return fail("only shaders can be given several at a time", "Open one file.");
 
     if (job.options.target.isEmpty()) {
         chooseVendor(job, facts);

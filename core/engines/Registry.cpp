@@ -7,6 +7,7 @@
 #include "core/engines/llvm/AddedEngines.h"
 #include "core/engines/llvm/LlvmEngine.h"
 #include "core/engines/llvm/LogEngine.h"
+#include "core/engines/mesa/MesaEngine.h"
 #include "core/engines/ocloc/OclocEngine.h"
 #include "core/support/NearestName.h"
 
@@ -39,6 +40,7 @@ std::vector<std::unique_ptr<Engine>>& engines() {
         std::ranges::move(makeLlvmEngines(), std::back_inserter(known));
         known.push_back(makeLlvmLogEngine());
         known.push_back(makeOclocEngine());
+        std::ranges::move(mesa::makeEngines(), std::back_inserter(known));
         known.push_back(makeDumpsEngine());
         known.push_back(makeLogEngine());
         known.push_back(makeMlirEngine());
@@ -51,6 +53,7 @@ std::vector<std::unique_ptr<Engine>>& engines() {
 std::vector<const Engine*> enginesOfUser() {
     std::vector<const Engine*> added = addedLlvmEngines();
     std::ranges::copy(addedOclocEngines(), std::back_inserter(added));
+    std::ranges::copy(mesa::addedEngines(), std::back_inserter(added));
     return added;
 }
 
@@ -100,7 +103,10 @@ Result<AddedEngine> addEngine(const QString& path, const ActivityReporter& repor
                               const std::stop_token& stop) {
     if (const QString ocloc = oclocAt(path); !ocloc.isEmpty())
         return addOclocEngine(ocloc, stop);
-    return addLlvmEngine(path, report, stop);
+    Result<AddedEngine> llvm = addLlvmEngine(path, report, stop);
+    const std::vector<mesa::Driver> drivers =
+        llvm || stop.stop_requested() ? std::vector<mesa::Driver>() : mesa::Driver::at(path);
+    return drivers.empty() ? llvm : mesa::addDrivers(drivers);
 }
 
 Result<> removeEngine(const QString& id) {

@@ -86,7 +86,8 @@ std::pair<std::string_view, std::string_view> opcodeAndName(std::string_view lin
 
 void readStructure(protocol::Change& change) {
     const Lines lines = splitLines(change.text);
-    const bool hasBody = change.kind == protocol::PartKind::Function && change.text.ends_with("\n}\n");
+    const bool hasBody = change.kind == protocol::PartKind::Function &&
+                         (change.text.ends_with("\n}\n") || change.text.ends_with("\nOpFunctionEnd\n"));
     if (hasBody || change.kind == protocol::PartKind::MachineFunction)
         readBlocks(change, lines);
     if (change.kind != protocol::PartKind::Function && change.kind != protocol::PartKind::Global)
@@ -108,6 +109,15 @@ void readStructure(protocol::Change& change) {
     }
     if (change.kind == protocol::PartKind::Function || !calls.addressesTaken.empty())
         change.calls = std::move(calls);
+}
+
+void setBlocks(protocol::Change& change, std::vector<protocol::Block> blocks) {
+    protocol::Layout& layout = change.layout.emplace(protocol::Layout{.blocks = std::move(blocks)});
+    const Dialect& dialect = dialectOf(change);
+    for (const std::string_view line : splitLines(change.text)) {
+        layout.lineIds.push_back(dialect.isInstruction(line) ? kUnassigned : 0);
+        change.instructions += dialect.isInstruction(line) && !dialect.isPseudo(line) ? 1 : 0;
+    }
 }
 
 void inferIds(protocol::Change& change, std::string_view earlier,

@@ -80,6 +80,8 @@ public:
         /// Each print makes up the names of all values and blocks, as `%sum_3` and `^bb1`, and not only
         /// numbers.
         bool renamesAllValues = false;
+        /// Regions that do not enclose each other use the same names.
+        bool reusesNames = false;
     };
 
     Dialect(QString id, QString title);

@@ -46,10 +46,9 @@ private:
         own(makePtxDialect());
         own(makeSassDialect());
         own(makeSpirvDialect());
-        for (std::unique_ptr<Dialect>& dialect : makeIntelDialects())
-            own(std::move(dialect));
-        for (std::unique_ptr<Dialect>& dialect : makeMlirDialects())
-            own(std::move(dialect));
+        for (const auto make : {makeIntelDialects, makeMlirDialects, makeShaderDialects})
+            for (std::unique_ptr<Dialect>& dialect : make())
+                own(std::move(dialect));
     }
 
     void own(std::unique_ptr<Dialect> dialect) {
@@ -82,12 +81,13 @@ void registerDialect(std::unique_ptr<Dialect> dialect) {
 }
 
 const Dialect& dialectOfFile(const QString& path) {
-    if (suffixOf(path) == "spvasm")
+    if (suffixOf(path) == "spvasm" || suffixOf(path) == "spv")
         return spirv();
     if (suffixOf(path) == "py")
         return python();
-    static const QStringList sources{"cl",  "hip", "cu", "cuh", "c",   "cc", "cpp",
-                                     "cxx", "h",   "hh", "hpp", "inc", "inl"};
+    static const QStringList sources{"cl",   "hip",  "cu",   "cuh",  "c",    "cc",   "cpp",  "cxx",
+                                     "h",    "hh",   "hpp",  "inc",  "inl",  "glsl", "hlsl", "vert",
+                                     "tesc", "tese", "geom", "task", "mesh", "frag", "comp"};
     return sources.contains(suffixOf(path)) ? sourceCode() : llvmIr();
 }
 

@@ -17,6 +17,7 @@ const Dialect& mir();
 const Dialect& sourceCode();
 const Dialect& spirv();
 std::vector<std::unique_ptr<Dialect>> makeMlirDialects();
+std::vector<std::unique_ptr<Dialect>> makeShaderDialects();
 const Dialect& python();
 /// Words and punctuation, without colours.
 const Dialect& plainText();

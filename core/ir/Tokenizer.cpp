@@ -61,6 +61,8 @@ private:
             skipWhile(isDigit);
             return TokenKind::Label;
         }
+        if (isLetter(first) && scanNumberedName())
+            return TokenKind::Local;
         if (isLetter(first) || (first == '.' && isNameCharacter(peek(1)) && peek(1) != '.')) {
             skipWhile(isNameCharacter);
             return TokenKind::Word;
@@ -69,6 +71,21 @@ private:
             return scanSigil();
         ++at_;
         return TokenKind::Punctuation;
+    }
+
+    bool scanNumberedName() {
+        for (const std::string_view name : spelling_.numberedNames) {
+            std::size_t length = name.size();
+            if (!line_.substr(at_).starts_with(name) || !isDigit(peek(length)))
+                continue;
+            while (isDigit(peek(length)))
+                ++length;
+            if (!isLetter(peek(length))) {
+                at_ += length;
+                return true;
+            }
+        }
+        return false;
     }
 
     TokenKind scanNumber() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct Spelling {
     bool hasSigils = false;      ///< `%`, `@`, `$` and `!` start names, and `;` starts a comment
     bool hasColonLabels = false; ///< a word and a colon at the start of a line are a label
     bool isMachineCode = false;  ///< `$` starts a register, `bb.N` is a label, and a leading `#` a comment
+    /// With a number after it, each of these is a local name, as `ssa_` in `ssa_12`.
+    std::span<const std::string_view> numberedNames;
 };
 
 /// Replaces `tokens`, whose room serves line after line. Spaces make no token.

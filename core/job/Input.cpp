@@ -8,6 +8,7 @@
 #include "core/job/Folders.h"
 #include "core/job/Jits.h"
 #include "core/job/Pieces.h"
+#include "core/job/ShaderStages.h"
 #include "core/job/Spirv.h"
 #include "core/protocol/Containers.h"
 #include "core/support/Files.h"
@@ -25,7 +26,8 @@ namespace {
 using namespace std::string_view_literals;
 
 const char* const kWhatIsRead =
-    "irscope reads LLVM IR and MIR, SPIR-V, HIP, CUDA, OpenCL C, MLIR, GPU assembly, offload bundles, IGC's "
+    "irscope reads LLVM IR and MIR, SPIR-V, HIP, CUDA, OpenCL C, GLSL, HLSL, MLIR, GPU assembly, offload "
+    "bundles, IGC's "
     "dumps and its own traces. In a log it looks for LLVM's `*** IR Dump` and MLIR's `// -----// IR Dump`.";
 
 struct TextFormat {
@@ -45,6 +47,8 @@ constexpr std::array kTextFormats{
     TextFormat{
         Format::LlvmText, "ll",
         R"(^\s*((define|declare)\b.*@|target\s+(triple|datalayout)\b|source_filename\b|[!@][\w.]+\s*=))"},
+    TextFormat{Format::Shader, "glsl",
+               R"(^\s*#\s*version\s+\d{3}|^\s*\[\s*numthreads\s*\(|\)\s*:\s*SV_\w+|\w\s*:\s*SV_\w+\s*;)"},
     TextFormat{Format::Source, "hip", R"(\b__global__\b)"},
     TextFormat{Format::OpenClC, "cl",
                R"(\b(__)?kernel\s+(void|__attribute__)|^\s*#\s*(include|pragma|define)\b)"},
@@ -131,7 +135,9 @@ private:
         const QString text = toQString(input_.bytes);
         if (text.trimmed().isEmpty())
             return refuse("the file is empty");
-        const std::optional<Format> format = textFormat(text, suffix);
+        const bool isNamedShader =
+            suffix == "hlsl" || (shaderStageNamed(suffix) != nullptr && suffix.size() <= 5);
+        const std::optional<Format> format = textFormat(text, isNamedShader ? "glsl" : suffix);
         if (format == Format::Mir && !input_.bytes.ends_with('\n'))
             input_.bytes += '\n'; // LLVM's reader of YAML needs it
         return format ? Result<Format>(*format)

@@ -18,10 +18,11 @@ enum class Format : std::uint8_t {
     Source,  ///< for clang's driver: HIP, CUDA, or whatever a build command compiles
     Mlir,    ///< a module, or a log of -mlir-print-ir-after-all and the like
     Listing, ///< assembly
+    Shader,  ///< GLSL or HLSL
 };
 
-/// What the front end made of a source. A trace keeps it, so that a replay needs neither clang nor any
-/// header.
+/// What the front end made of a source: bitcode, or for shaders a whole pipeline. A trace keeps it, so that a
+/// replay needs neither clang nor any header.
 struct Translation {
     std::string bitcode;
     std::string messages; ///< its warnings, which only the recording needs
@@ -38,7 +39,9 @@ struct Input {
     Provenance provenance;
 
     QString fileName() const;
-    bool isSource() const { return format == Format::OpenClC || format == Format::Source; }
+    bool isSource() const {
+        return format == Format::OpenClC || format == Format::Source || format == Format::Shader;
+    }
     bool isLlvm() const { return format == Format::LlvmText || format == Format::LlvmBitcode; }
     bool isSpirv() const { return format == Format::SpirvBinary || format == Format::SpirvText; }
     /// Whether it is what a compilation has left behind, and so nothing to compile.

@@ -27,7 +27,7 @@ struct Plan {
     FrontEnd frontEnd = FrontEnd::None;
     bool needsLibclc = false;    ///< the input is OpenCL's, and goes to AMDGPU or NVPTX
     bool needsLibdevice = false; ///< the input calls `__nv_` functions, and CUDA has them
-    bool isShader = false;       ///< SPIR-V that no compiler here takes
+    bool isShader = false;       ///< for Vulkan, so that only a driver takes it
     QString triple;              ///< what LLVM compiles for, with or without a back end
     bool overridesTriple = false;
     QString features; ///< for LLVM's -mattr: those of a target id, or the input's PTX version
@@ -43,7 +43,8 @@ struct Plan {
     QStringList cc1;
     QStringList overrides;      ///< what irscope has added to the command, for another device or level
     bool usesToolkit = false;   ///< irscope made up the command, and gave it the headers of ROCm or CUDA
-    QStringList impliedOptions; ///< for LLVM: what clang tells it, or would have
+    QStringList impliedOptions; ///< for LLVM: what clang tells it, or would have. For a shader: the passes of
+                                ///< spirv-opt
     QStringList ptxasOptions;
     QString sizeLevel; ///< "Os" or "Oz", which stand in for -O2
 };

@@ -40,6 +40,11 @@ struct JobOptions {
     QString engine; ///< an engine's id
     bool throughLog = false;
 
+    QStringList otherStages; ///< the files of a pipeline's further shaders
+    QString stage;
+    QString entry;
+    QStringList constants; ///< ID=VALUE or NAME=VALUE
+
     QStringList command; ///< of the user's build; see `CompileCommand`
     QString commandFolder;
     QString buildFolder; ///< whose database has the command; `kNoDatabase` keeps irscope from looking for one
@@ -86,9 +91,9 @@ struct JobOption {
 
 // clang-format off
 inline constexpr auto kJobOptions = std::to_array<JobOption>({
-    {&JobOptions::target, "target", "--target", "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, ...; default: from the input"},
+    {&JobOptions::target, "target", "--target", "intel:dg2, amdgpu:gfx1100, nvptx:sm_80, spirv, radv:gfx1030, anv:dg2, ...; default: from the input"},
     {&JobOptions::optLevel, "optLevel", "-O", "optimisation level: -O0 to -O3; default: that of the command, else -O3", nullptr, 0, {0, 3}},
-    {&JobOptions::passes, "passes", "--passes", "replaces the optimiser's pipeline; '' leaves only code generation"},
+    {&JobOptions::passes, "passes", "--passes", "replaces the optimiser's pipeline; '' leaves only code generation. For a shader: passes of spirv-opt, or -O"},
     {&JobOptions::codegen, "codegen", "--no-codegen", "stop after the optimiser", nullptr, JobOption::Inverted},
     {&JobOptions::debugify, "debugify", "--debugify", "add synthetic debug info to an input that has none"},
     {&JobOptions::compilerOptions, "compilerOptions", "--options", "the compiler's own options", nullptr, JobOption::AsOneText},
@@ -100,6 +105,10 @@ inline constexpr auto kJobOptions = std::to_array<JobOption>({
     {&JobOptions::plugins, "plugins", "--load-pass-plugin", "your own passes, as for opt; repeatable", "FILE"},
     {&JobOptions::ocloc, "ocloc", "--ocloc", "record through this ocloc's dumps, for another build of IGC", "PATH"},
     {&JobOptions::program, "program", "--program", "which one, of an input with several: its name, hash, device or file"},
+    {&JobOptions::otherStages, "otherStages", "--with", "another shader of the same pipeline; repeatable", "FILE"},
+    {&JobOptions::stage, "stage", "--stage", "of a shader's source: vert, tesc, tese, geom, task, mesh, frag or comp; default: from its name or its text"},
+    {&JobOptions::entry, "entry", "--entry", "a shader's entry point, where it has several", "NAME"},
+    {&JobOptions::constants, "constants", "--constant", "a specialisation constant, by its id or its name; repeatable", "ID=VALUE"},
     {&JobOptions::verifyEach, "verifyEach", "--verify-each", "fail the first step that leaves invalid IR or machine code"},
     {&JobOptions::runLine, "runLine", "--run-line", "which of a test's RUN lines to record, from 1", "N"},
     {&JobOptions::engine, "engine", "--engine", "one that `irscope engines` lists; default: the one that suits the target and the input", "ID", JobOption::ForTests},

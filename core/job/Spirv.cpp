@@ -139,6 +139,36 @@ QString complaintOfValidator(const SpirvModule& module) {
     return tools.Validate(toWords(module.binary)) ? QString() : finding;
 }
 
+Result<> validateForVulkan(const SpirvModule& module, const Input& input) {
+    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
+    Error error{.remedy = "Correct the shader: a driver may do anything with one that is not valid."};
+    std::size_t instruction = 0;
+    tools.SetMessageConsumer(
+        [&](spv_message_level_t level, const char*, const spv_position_t& position, const char* message) {
+            if (level > SPV_MSG_ERROR || !error.cause.isEmpty())
+                return;
+            error.cause = "spirv-val: " + QString(message).section(u'\n', 0, 0).trimmed();
+            instruction = position.index;
+        });
+    // These layouts are features that Mesa's drivers have.
+    spvtools::ValidatorOptions options;
+    options.SetScalarBlockLayout(true);
+    options.SetWorkgroupScalarBlockLayout(true);
+    options.SetAllowLocalSizeId(true);
+    if (const std::vector<std::uint32_t> words = toWords(module.binary);
+        module.isTooNew || tools.Validate(words.data(), words.size(), options))
+        return {};
+    static const QRegularExpression start(R"(\A\s*(%\S+\s*=\s*)?Op[A-Z])");
+    Place& place = error.place.emplace(Place{.file = input.path, .text = module.text});
+    for (const std::string_view line : splitLines(module.text)) {
+        if (instruction == 0)
+            break;
+        ++place.line;
+        instruction -= toQString(line).contains(start) ? 1 : 0;
+    }
+    return fail(std::move(error));
+}
+
 std::string withoutNullScalars(const std::string& binary) {
     enum Opcode : std::uint8_t { TypeInt = 21, TypeFloat = 22, Constant = 43, ConstantNull = 46 };
     const std::vector<std::uint32_t> words = toWords(binary);

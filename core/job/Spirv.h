@@ -17,6 +17,9 @@ Result<SpirvModule> readSpirv(const Input& input);
 /// What `spirv-val` says; empty for a valid module.
 QString complaintOfValidator(const SpirvModule& module);
 
+/// The error has `spirv-val`'s message, and its line in the module's text.
+Result<> validateForVulkan(const SpirvModule& module, const Input& input);
+
 /// LLVM's back end writes a scalar zero as OpConstantNull, on which the translator aborts.
 std::string withoutNullScalars(const std::string& binary);
 

@@ -36,6 +36,18 @@ std::span<const Vendor> vendors() {
          .defaultTriple = "spirv64-unknown-unknown",
          .architectures = {"spirv64", "spirv32", "spirv"},
          .listings = {{Spirv, "spirv"}}},
+        {.name = "radv",
+         .defaultDevice = "gfx1100",
+         .architectures = {"radv"},
+         .listings = {{Isa, "amdgpu"}},
+         .registerClasses = {"VGPRs", "SGPRs"},
+         .takesShaders = true},
+        {.name = "anv",
+         .defaultDevice = "dg2",
+         .architectures = {"anv"},
+         .listings = {{Isa, "gen"}},
+         .registerClasses = {"GRFs"},
+         .takesShaders = true},
     };
     return table;
 }

@@ -24,6 +24,7 @@ struct Vendor {
     QStringList architectures; ///< the triples whose IR this vendor takes as it is; its back end's first
     std::vector<ListingFormat> listings; ///< the final code first
     QStringList registerClasses;         ///< what it calls each `RegisterClass` that it has
+    bool takesShaders = false;           ///< it is a Vulkan driver, and takes nothing else
     bool hasScalarUnit = false;          ///< values that are uniform go to scalar registers
 };
 
@@ -43,6 +44,8 @@ struct Target {
     QString features() const;
 
     bool isOf(const char* vendorName) const { return vendor != nullptr && vendor->name == vendorName; }
+
+    bool takesShaders() const { return vendor != nullptr && vendor->takesShaders; }
 
     /// "amdgpu:gfx1100"; empty without a vendor.
     QString toString() const;

@@ -94,10 +94,10 @@ Ending obstacle(const char* name, const QString& why) {
 Result<Ending> Recording::runEngine() {
     if (job_.test && !job_.test->obstacle.isEmpty())
         return obstacle("RUN line", job_.test->obstacle);
-    if (job_.plan.isShader)
+    if (job_.plan.isShader && !job_.plan.target.takesShaders())
         return obstacle("Read SPIR-V",
-                        "this is a shader, as for Vulkan. These compilers take only kernel SPIR-V, as "
-                        "for OpenCL and SYCL");
+                        "this is a shader, as for Vulkan. This compiler takes only kernel SPIR-V, as "
+                        "for OpenCL and SYCL. Choose the target radv or anv");
     const Listener listener{
         .onEvent =
             [this](protocol::Event&& event) {

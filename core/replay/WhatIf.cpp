@@ -77,10 +77,13 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
         entry.label = hasSwitch ? pass.key() : references[index];
         entry.pass = index;
         entry.stage = pass.stage;
-        entry.obstacle = !pass.isOfPipeline()            ? "it is no pass, but a part of the compiler"
-                         : switchable && !hasSwitch      ? "this build of the compiler has no switch for it"
-                         : required.contains(pass.key()) ? "LLVM runs it even with optimisation turned off"
-                                                         : "";
+        entry.obstacle =
+            !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
+            : capabilitiesOf(trace.job()).needsCodeGenerator && pass.stageKind == StageKind::CodeGeneration
+                ? "the driver runs all its passes"
+            : switchable && !hasSwitch      ? "this build of the compiler has no switch for it"
+            : required.contains(pass.key()) ? "LLVM runs it even with optimisation turned off"
+                                            : "";
     }
     return entries;
 }

@@ -34,10 +34,12 @@ public:
         : run_(run), symptom_(symptom), options_(options), switchable_(std::move(switchable)),
           trials_(run, symptom, options.replay.stop) {
         const QStringList labels = passLabels(timeline_);
+        const bool needsCodeGenerator = capabilitiesOf(run.job()).needsCodeGenerator;
         for (int step = 0, ordinal = 0; step < timeline_.stepCount(); ++step) {
             const Pass& pass = timeline_.passOf(step);
             const std::size_t known = omissible_.size();
-            if (pass.isOfPipeline() && (!switchable_ || switchable_->contains(pass.key()))) {
+            if (pass.isOfPipeline() && (!needsCodeGenerator || pass.stageKind != StageKind::CodeGeneration) &&
+                (!switchable_ || switchable_->contains(pass.key()))) {
                 const int index = byPlaces_ && !switchable_ ? indexOf(pass.key(), pass.occurrence,
                                                                       labels[timeline_.steps()[step].pass])
                                                             : indexOf(pass.key(), 0, pass.key());

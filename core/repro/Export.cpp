@@ -8,6 +8,7 @@
 #include "core/repro/Reduction.h"
 #include "core/repro/Report.h"
 #include "core/repro/Sameness.h"
+#include "core/repro/ShaderExport.h"
 #include "core/repro/WrongCode.h"
 #include "core/support/Files.h"
 #include "core/support/Text.h"
@@ -293,7 +294,7 @@ Result<> checkRequest(const Trace& trace, int step, const ExportOptions& options
     const QFileInfo destination(options.destination);
     TRY(options.permit.check(trace, "a reproducer has to be run"));
     if ((trace.job().input.isImport() && trace.job().input.format != Format::Log) ||
-        trace.job().plan.isShader)
+        (trace.job().plan.isShader && !trace.job().input.translation))
         return fail("there is nothing to reproduce: the run has no input that a compiler takes");
     if (trace.timeline().passOf(step).isLate())
         return fail("a pass of the finalizer cannot be run by itself",
@@ -335,12 +336,13 @@ Result<Exported> exportReproducer(const Trace& trace, int step, const ExportOpti
         staging.emplace(options.destination + ".XXXXXX");
     const QString folder = staging ? staging->path() : options.destination;
 
-    Exporter exporter(trace, step, options, folder);
-    TRY(exporter.findReproduction());
+    std::optional<Exporter> exporter;
+    if (!trace.job().plan.isShader)
+        TRY(exporter.emplace(trace, step, options, folder).findReproduction());
     if (folder.isEmpty() || !QDir().mkpath(folder))
         return fail("cannot make a folder for " + options.destination,
                     "Choose a place that you may write to.");
-    Result<Exported> exported = exporter.write();
+    Result<Exported> exported = exporter ? exporter->write() : exportShaders(trace, options, folder);
     if (staging && exported)
         exported = packFolder(folder, options.destination).map([&] { return *exported; });
     if (staging && !exported && options.reduces) {

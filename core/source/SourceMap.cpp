@@ -54,8 +54,9 @@ std::vector<int> FunctionSources::linesFrom(const SourceLocation& location) cons
 SourceMap::Basis SourceMap::basisOf(const Trace& trace) {
     if (trace.timeline().findPart(PartKind::NamedMetadata, "llvm.dbg.cu"))
         return Basis::DebugInfo;
-    return trace.job().input.isSource() && !capabilitiesOf(trace.job()).imports ? Basis::LineTables
-                                                                                : Basis::None;
+    return trace.job().input.isSource() && !trace.job().plan.isShader && !capabilitiesOf(trace.job()).imports
+               ? Basis::LineTables
+               : Basis::None;
 }
 
 Result<std::shared_ptr<const SourceMap>> SourceMap::of(const Trace& trace, const ReplayOptions& options) {

@@ -13,7 +13,7 @@ namespace {
 // In the order of the enumerators.
 QStringList formatNames() {
     return {"llvm-text", "llvm-bitcode", "spirv-binary", "spirv-text", "opencl-c", "mir",
-            "log",       "dumps",        "source",       "mlir",       "listing"};
+            "log",       "dumps",        "source",       "mlir",       "listing",  "shader"};
 }
 
 QStringList frontEndNames() {

@@ -26,11 +26,32 @@ Result<std::string> spliceMlir(const Trace& trace, const Change& header, int ste
     return module;
 }
 
+/// What the driver has made of the shaders so far, or before that, the SPIR-V of one stage after another.
+Result<std::string> spliceShaders(const Trace& trace, int step) {
+    const Timeline& timeline = trace.timeline();
+    const std::vector<int> parts = timeline.partsAt(step);
+    std::string text;
+    for (const int index : parts)
+        if (const Part& part = timeline.parts()[index];
+            part.kind == PartKind::MachineFunction && timeline.codeAt(part.name, step)->part == index)
+            text += TRY(trace.text(*timeline.versionAt(index, step))) + '\n';
+    for (const int header : text.empty() ? parts : std::vector<int>())
+        for (const int index : timeline.parts()[header].kind == PartKind::Header ? parts : std::vector<int>())
+            if (const Part& part = timeline.parts()[index];
+                index == header || (part.isCode() && part.name.endsWith(timeline.parts()[header].name)))
+                text += TRY(trace.text(*timeline.versionAt(index, step)));
+    return text;
+}
+
 } // namespace
 
 Result<Artifact> spliceModule(const Trace& trace, int step) {
     const Timeline& timeline = trace.timeline();
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
+    if (trace.job().plan.target.takesShaders()) {
+        module.text = TRY(spliceShaders(trace, step));
+        return module;
+    }
     if (const Change* header = timeline.versionAt(PartKind::Header, {}, step);
         header != nullptr && trace.job().input.format == Format::Mlir) {
         module.text = TRY(spliceMlir(trace, *header, step));

@@ -187,6 +187,8 @@ void AssemblyPane::explainAbsence(const Trace& trace) {
         trace.job().input.isImport())
         return;
     for (const Vendor& vendor : vendors().subspan(1)) {
+        if (vendor.takesShaders)
+            continue;
         JobOptions options = trace.job().options;
         options.target = vendor.name;
         options.codegen = true;

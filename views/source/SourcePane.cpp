@@ -28,6 +28,9 @@ QString explainAbsence(const Job& job) {
     if (job.input.format == Format::Mlir)
         return SourcePane::tr("Click a line of the diff that has a loc(…), to see its source. "
                               "-mlir-print-debuginfo prints those.");
+    if (job.plan.isShader)
+        return SourcePane::tr(
+            "The drivers' dumps have no source lines, so nothing links a shader's code to its source.");
     if (job.input.format == Format::Listing)
         return SourcePane::tr("A listing that comes alone leads to no source.");
     if (capabilitiesOf(job).imports)

@@ -43,7 +43,7 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     title->setFont(large);
     auto* hint =
         new QLabel(tr("Step through a GPU compilation, pass by pass. Open HIP, CUDA, OpenCL C, LLVM IR, "
-                      "SPIR-V, a compile_commands.json, "
+                      "SPIR-V, a shader, a compile_commands.json, "
                       "a lit test, IGC's dumps or a saved trace, or drop one here. F1 opens a tour."));
     hint->setWordWrap(true);
     auto* browse = new QPushButton(theme::icon("open"), tr("Open a file…"));

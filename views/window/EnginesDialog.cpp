@@ -13,11 +13,12 @@ namespace irscope {
 EnginesDialog::EnginesDialog(QWidget* parent)
     : WorkDialog(parent, tr("Add your own compiler"),
                  tr("For an LLVM, irscope builds a worker against it. That takes a minute or two, and "
-                    "happens again whenever the LLVM has been rebuilt. An ocloc is ready at once."),
+                    "happens again whenever the LLVM has been rebuilt. An ocloc or a Mesa is ready at once."),
                  tr("&Add")),
       path_(new QLineEdit) {
     path_->setAccessibleName(tr("Path"));
-    path_->setPlaceholderText(tr("an LLVM's build folder, install folder or llvm-config, or an ocloc"));
+    path_->setPlaceholderText(
+        tr("an LLVM's build folder, install folder or llvm-config, an ocloc, or a Mesa"));
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {

@@ -2,6 +2,7 @@
 
 #include "core/engines/Registry.h"
 #include "core/engines/ocloc/OclocEngine.h"
+#include "core/job/ShaderStages.h"
 #include "core/support/Words.h"
 #include "views/whatif/PipelineEdit.h"
 
@@ -26,7 +27,10 @@ public:
         llvm_->addItem(tr("From the input"));
         llvm_->setAccessibleName(tr("LLVM engine"));
         for (const Engine* engine : installedEngines()) {
-            if (engine->toolFolder().isEmpty())
+            // The others follow from the target.
+            if (shown.plan.isShader || options.engine.startsWith("radv")
+                    ? !engine->id().startsWith("radv") && !engine->id().startsWith("anv:")
+                    : engine->toolFolder().isEmpty() && !engine->id().startsWith("ocloc:"))
                 continue;
             llvm_->addItem(engine->name(), engine->id());
             if (engine->id() == options.engine || (options.llvm && engine->llvmVersion() == options.llvm))
@@ -95,7 +99,9 @@ public:
             form->addRow(tr("Comma&nd"), command_);
         else
             command_->hide();
-        form->addRow(tr("&LLVM engine"), llvm_);
+        form->addRow(tr("&Engine"), llvm_);
+        if (shown.plan.isShader || options.engine.startsWith("radv"))
+            addRowsOfShaders(*form, options);
         form->addRow(QString(), throughLog_);
         form->addRow(ownPasses_, rowOf(passes_, expand));
         form->addRow(QString(), codegen_);
@@ -116,8 +122,14 @@ public:
 
     JobOptions appliedTo(JobOptions options) const {
         options.llvm = chosenEngine().llvmVersion();
-        if (llvm_->currentIndex() > 0 || !engineNamed(options.engine).toolFolder().isEmpty())
-            options.engine = chosenEngine().capabilities().isAdded ? chosenEngine().id() : QString();
+        if (llvm_->currentIndex() > 0 || llvm_->findData(options.engine) >= 0)
+            options.engine = options.llvm ? QString() : chosenEngine().id();
+        if (otherStages_ != nullptr) {
+            options.otherStages = otherStages_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+            options.stage = stage_->currentData().toString();
+            options.entry = entry_->text().trimmed();
+            options.constants = splitOptions(constants_->text());
+        }
         options.throughLog = throughLog_->isChecked();
         if (command_->isModified()) {
             options.command = splitShellWords(command_->text()).value_or(options.command);
@@ -150,6 +162,26 @@ public:
 private:
     const Engine& chosenEngine() const { return engineNamed(llvm_->currentData().toString()); }
 
+    void addRowsOfShaders(QFormLayout& form, const JobOptions& options) {
+        setUpList(*(otherStages_ = new QPlainTextEdit), options.otherStages,
+                  tr("paths of the pipeline's other shaders, one a line"));
+        (stage_ = new QComboBox)->addItem(tr("From the input"));
+        for (const ShaderStage& stage : kShaderStages) {
+            stage_->addItem(stage.name, stage.suffix);
+            if (&stage == shaderStageNamed(options.stage))
+                stage_->setCurrentIndex(stage_->count() - 1);
+        }
+        (entry_ = new QLineEdit(options.entry))
+            ->setPlaceholderText(tr("the entry point, where there are several"));
+        (constants_ = new QLineEdit(joinOptions(options.constants)))
+            ->setPlaceholderText(tr("specialisation constants: ID=VALUE NAME=VALUE"));
+        constants_->setAccessibleName(tr("Constants"));
+        passes_->setPlaceholderText(tr("passes of spirv-opt, or -O"));
+        form.addRow(tr("Ot&her stages"), otherStages_);
+        form.addRow(tr("St&age"), rowOf(entry_, stage_));
+        form.addRow(tr("Constants"), constants_);
+    }
+
     static QLayout* rowOf(QWidget* field, QWidget* beside) {
         auto* row = new QHBoxLayout;
         row->addWidget(field, 1);
@@ -164,6 +196,10 @@ private:
         editor.setFixedHeight(fontMetrics().height() * 3);
     }
 
+    QPlainTextEdit* otherStages_ = nullptr; ///< this and the next three exist only for shaders
+    QComboBox* stage_ = nullptr;
+    QLineEdit* entry_ = nullptr;
+    QLineEdit* constants_ = nullptr;
     QLineEdit* command_ = new QLineEdit(this);
     QComboBox* llvm_ = new QComboBox;
     QCheckBox* throughLog_ = new QCheckBox(tr("Throu&gh the compiler's log"));

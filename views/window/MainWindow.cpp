@@ -39,8 +39,12 @@ constexpr const char* kGeometryKey = "window/geometry";
 constexpr QSize kFirstSize(1440, 900);
 constexpr int kTitleBarHeight = 40;
 
-QString droppedFile(const QMimeData& data) {
-    return data.hasUrls() ? data.urls().front().toLocalFile() : QString();
+QStringList droppedFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    return paths;
 }
 
 QString asMenuText(QString text) {
@@ -250,8 +254,8 @@ void MainWindow::openData(const QMimeData* data) {
     if (data == nullptr)
         return;
     const QString text = data->text();
-    if (!droppedFile(*data).isEmpty())
-        open(droppedFile(*data));
+    if (const QStringList paths = droppedFiles(*data); !paths.isEmpty())
+        open(paths.front(), {.otherStages = paths.mid(1)});
     else if (!text.contains(u'\n') && QFileInfo::exists(text))
         open(text);
     else if (looksLikeCommand(text))
@@ -265,12 +269,12 @@ bool MainWindow::mayDiscard() {
 }
 
 void MainWindow::browse() {
-    const QString path =
-        QFileDialog::getOpenFileName(this, tr("Open"), QFileInfo(recentFiles().value(0)).path(),
-                                     tr("All files (*);;Programs and traces (*.ll *.bc *.mir *.spv *.spvasm "
-                                        "*.cl *.hip *.cu compile_commands.json *.irscope)"));
-    if (!path.isEmpty())
-        open(path);
+    const QStringList paths = QFileDialog::getOpenFileNames(
+        this, tr("Open"), QFileInfo(recentFiles().value(0)).path(),
+        tr("All files (*);;Programs and traces (*.ll *.bc *.mir *.spv *.spvasm "
+           "*.cl *.hip *.cu *.comp *.vert *.frag *.glsl *.hlsl *.mlir compile_commands.json *.irscope)"));
+    if (!paths.isEmpty())
+        open(paths.front(), {.otherStages = paths.mid(1)});
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -287,7 +291,7 @@ void MainWindow::saveSettings() {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    if (!droppedFile(*event->mimeData()).isEmpty() || event->mimeData()->hasText())
+    if (!droppedFiles(*event->mimeData()).isEmpty() || event->mimeData()->hasText())
         event->acceptProposedAction();
 }
 

@@ -57,6 +57,7 @@ inline constexpr auto kOpenClFields = std::to_array<Field>({
 inline constexpr auto kSchemas = std::to_array<Schema>({
     {"igc.functions", Shape::IgcFunctions, kIgcFunctionFields},
     {"IGCMetadata", Shape::IgcTree, kIgcTreeFields},
+    {"shader.interface", Shape::IgcTree},
     {"genx.kernels", Shape::Records, kVectorKernelFields},
     {"genx.kernel.internal", Shape::Records, kVectorInternalFields},
     {"opencl.kernels", Shape::KernelLists, kOpenClFields},

@@ -113,8 +113,8 @@ QString answerOf(const QString& program, const QString& question, const std::sto
 Result<Installation> findInstallation(const QString& given, const std::stop_token& stop) {
     const QFileInfo place(realPathOf(QFile::exists(given) ? given : QStandardPaths::findExecutable(given)));
     if (!QFile::exists(given) && QStandardPaths::findExecutable(given).isEmpty())
-        return fail(given + " does not exist",
-                    "Name an LLVM's build folder, its install folder or its llvm-config, or an ocloc.");
+        return fail(given + " does not exist", "Name an LLVM's build folder, its install folder or its "
+                                               "llvm-config, an ocloc, or a Mesa's libvulkan_radeon.so.");
     const QStringList folders = place.isDir() ? QStringList{place.filePath() + "/bin",
                                                             place.filePath() + "/llvm/bin", place.filePath()}
                                               : QStringList{place.path()};
@@ -135,7 +135,8 @@ Result<Installation> findInstallation(const QString& given, const std::stop_toke
                                     version.match(answerOf(tool, "--version", stop)).captured(1).toInt(),
                                 .problem = "it has no llvm-config, and so no headers to build a worker with"};
     return fail(given + " is no LLVM: it has no llvm-config, opt, llc or clang",
-                "Name an LLVM's build folder, its install folder or its llvm-config, or an ocloc.");
+                "Name an LLVM's build folder, its install folder or its llvm-config, an ocloc, or a Mesa's "
+                "libvulkan_radeon.so.");
 }
 
 } // namespace

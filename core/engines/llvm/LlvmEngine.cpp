@@ -29,15 +29,6 @@ bool needsLibclc(const Job& job, const IrFacts& facts) {
     return isOpenCl && (job.plan.target.isOf("amdgpu") || job.plan.target.isOf("nvptx"));
 }
 
-Finding findingOn(const char* name, const char* allows, const Result<QString>& found) {
-    return {.name = name,
-            .available = found.has_value(),
-            .versions = found.value_or(QString()),
-            .allows = allows,
-            .problem = found ? QString() : found.error().cause,
-            .remedy = found ? QString() : found.error().remedy};
-}
-
 } // namespace
 
 LlvmEngine::LlvmEngine(int version)
@@ -103,29 +94,30 @@ std::vector<Finding> LlvmEngine::checkup() const {
         return findings;
     const int newest = llvmEngineFor({}).version_;
     findings.push_back(
-        findingOn("clang", "OpenCL C to AMDGPU, NVPTX and SPIR-V", findFrontEnd(FrontEnd::Clang, newest)));
-    findings.push_back(findingOn("llvm-spirv", "SPIR-V to AMDGPU and NVPTX",
-                                 findFrontEnd(FrontEnd::SpirvTranslator, newest)));
+        Finding::on("clang", "OpenCL C to AMDGPU, NVPTX and SPIR-V", findFrontEnd(FrontEnd::Clang, newest)));
+    findings.push_back(Finding::on("llvm-spirv", "SPIR-V to AMDGPU and NVPTX",
+                                   findFrontEnd(FrontEnd::SpirvTranslator, newest)));
     const auto toolkit = [](const QString& folder, const char* missing, const char* remedy) {
         return folder.isEmpty() ? Result<QString>(fail(missing, remedy)) : folder;
     };
-    findings.push_back(findingOn("ROCm", "HIP's headers, for a source without a build command",
-                                 toolkit(findRocm(), "HIP's headers were not found",
-                                         "Install libamdhip64-dev and rocm-device-libs, or set ROCM_PATH.")));
-    findings.push_back(findingOn(
+    findings.push_back(
+        Finding::on("ROCm", "HIP's headers, for a source without a build command",
+                    toolkit(findRocm(), "HIP's headers were not found",
+                            "Install libamdhip64-dev and rocm-device-libs, or set ROCM_PATH.")));
+    findings.push_back(Finding::on(
         "CUDA", "CUDA's headers, for a source without a build command, and libdevice",
         toolkit(findCuda(), "CUDA's headers were not found", "Install the CUDA toolkit, or set CUDA_PATH.")));
-    findings.push_back(findingOn("ptxas", "the real registers and spills of PTX", findCudaTool("ptxas")));
-    findings.push_back(findingOn("nvdisasm", "NVIDIA's machine code", findCudaTool("nvdisasm")));
-    findings.push_back(findingOn("libclc", "OpenCL's built-ins on AMDGPU and NVPTX",
-                                 findLibclc({.vendor = vendorOf("amdgcn")}, newest)));
+    findings.push_back(Finding::on("ptxas", "the real registers and spills of PTX", findCudaTool("ptxas")));
+    findings.push_back(Finding::on("nvdisasm", "NVIDIA's machine code", findCudaTool("nvdisasm")));
+    findings.push_back(Finding::on("libclc", "OpenCL's built-ins on AMDGPU and NVPTX",
+                                   findLibclc({.vendor = vendorOf("amdgcn")}, newest)));
     return findings;
 }
 
 /// The version that was asked for, else the one that keeps the input's typed pointers, else the newest. Where
 /// none is installed, the current one takes the job, and says so.
 int LlvmEngine::suitability(const Job& job, const IrFacts& facts) const {
-    if (job.plan.target.isOf("intel"))
+    if (job.plan.target.isOf("intel") || job.plan.target.takesShaders())
         return 0;
     if (job.options.llvm == version_)
         return 3 * kLastLlvm;
@@ -140,8 +132,9 @@ int LlvmEngine::suitability(const Job& job, const IrFacts& facts) const {
 }
 
 Result<> LlvmEngine::plan(Job& job, const IrFacts& facts, const Limits& limits) const {
-    if (job.plan.target.isOf("intel"))
-        return fail(name() + " makes no code for Intel's GPUs",
+    if (job.plan.target.isOf("intel") || job.plan.target.takesShaders())
+        return fail(name() + " makes no code for " +
+                        (job.plan.target.isOf("intel") ? "Intel's GPUs" : "a Vulkan driver"),
                     "Choose another target, or leave out --engine.");
     if (!job.options.ocloc.isEmpty())
         return fail("--ocloc is for Intel's compiler", "Leave it out, or choose a target such as intel:dg2.");

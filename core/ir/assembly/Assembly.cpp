@@ -36,7 +36,7 @@ InstructionParts partsOf(std::string_view line) {
                                                           : std::string_view::npos;
     const std::size_t prefixLength = prefixEnd == std::string_view::npos ? 0 : prefixEnd + 1;
     const std::string_view rest = trimmed(text.substr(prefixLength));
-    const std::size_t opcodeLength = std::min(rest.find_first_of(" \t;"), rest.size());
+    const std::size_t opcodeLength = std::min(rest.find_first_of(" \t;("), rest.size());
     return {.prefix = text.substr(0, prefixLength),
             .opcode = rest.substr(0, opcodeLength),
             .operands = rest.substr(opcodeLength)};

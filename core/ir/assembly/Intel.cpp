@@ -135,6 +135,51 @@ private:
     int registerBytes_;
 };
 
+/// The same machine code as Mesa spells it: `add(16) g4<1>F g2.1<8,8,1>F`.
+class GenDialect final : public AssemblyDialect {
+public:
+    GenDialect() : AssemblyDialect("gen", "Intel assembly", "//") {}
+
+    std::vector<RegisterOperand> registersIn(std::string_view line) const override {
+        static const QRegularExpression operandPattern(
+            R"((?<![\w.])(?:null|(?<name>(?<file>g|acc|a)(?<number>\d+)(?:\.(?<part>\d+))?))(?:<(?<region>[\d,]+)>)?(?:\.[xyzw]+)?(?<type>[A-Z]+))");
+        static const QRegularExpression lanesPattern(R"(\w\((?<lanes>\d+)\))");
+        static const std::array lengthPatterns{
+            QRegularExpression(R"((?:dst_len =|rlen) (?<length>\d+))"),
+            QRegularExpression(R"((?:src0_len =| mlen) (?<length>\d+))"),
+            QRegularExpression(R"((?:src1_len =|ex_mlen) (?<length>\d+))")};
+        const InstructionParts parts = partsOf(line);
+        const QString text = parts.opcode.empty() ? QString() : asLatin1(line);
+        const int lanes = std::clamp(numberIn(lanesPattern.match(text), "lanes"), 1, 32);
+        std::vector<RegisterOperand> operands;
+        for (std::size_t position = 0;
+             const QRegularExpressionMatch& match : operandPattern.globalMatch(text)) {
+            const std::size_t own = position++;
+            if (match.captured("file") != "g")
+                continue;
+            const int typeBytes = bytesOfType(match.captured("type").toLower());
+            const int begin =
+                numberIn(match, "number") * registerBytes() + numberIn(match, "part") * typeBytes;
+            const int bytes = parts.opcode.starts_with("send") && own < lengthPatterns.size()
+                                  ? numberIn(lengthPatterns.at(own).match(text), "length") * registerBytes()
+                                  : elementsOfRegion(match.captured("region"), lanes) * typeBytes;
+            operands.push_back({.span = spanOf(match, 1),
+                                .file = "g",
+                                .begin = begin,
+                                .end = begin + std::max(bytes, 1),
+                                .reads = own > 0,
+                                .writes = own == 0,
+                                .isPredicated = !parts.prefix.empty() && !parts.opcode.starts_with("sel"),
+                                .registerClass = RegisterClass::Vector,
+                                .unitBytes = 1});
+        }
+        return operands;
+    }
+
+    int registerBytes() const override { return 32; }
+    bool endsThread(std::string_view operands) const override { return contains(operands, "EOT"); }
+};
+
 } // namespace
 
 std::vector<std::unique_ptr<Dialect>> makeIntelDialects() {
@@ -144,6 +189,7 @@ std::vector<std::unique_ptr<Dialect>> makeIntelDialects() {
     dialects.push_back(
         std::make_unique<AssemblyDialect>("visa", "vISA", "//")); // it has variables, and no registers
     dialects.push_back(std::make_unique<AssemblyDialect>("g4", "G4 IR", "//", /*inheritsIds=*/true));
+    dialects.push_back(std::make_unique<GenDialect>());
     return dialects;
 }
 

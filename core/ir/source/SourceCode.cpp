@@ -17,12 +17,14 @@ private:
         if (at.word(-1) == "#" || isAmong(bare, {"kernel", "if", "else", "for", "while", "do", "return",
                                                  "switch", "case", "break", "continue", "struct", "typedef"}))
             return Style::Opcode;
-        if (isAmong(scalar, {"void", "bool", "char", "uchar", "short", "ushort", "int", "uint", "long",
-                             "ulong", "half", "float", "double"}) ||
+        if (isAmong(scalar, {"void", "bool", "char",  "uchar", "short",   "ushort", "int",
+                             "uint", "long", "ulong", "half",  "float",   "double", "vec",
+                             "ivec", "uvec", "dvec",  "mat",   "sampler", "image"}) ||
             bare.ends_with("_t"))
             return Style::Type;
         if (isAmong(bare, {"global", "local", "constant", "private", "const", "static", "inline", "read_only",
-                           "write_only", "restrict"}))
+                           "write_only", "restrict", "layout", "uniform", "buffer", "shared", "readonly",
+                           "writeonly"}))
             return Style::Metadata;
         return at.word(1) == "(" ? Style::Global : Style::Value;
     }
