@@ -16,6 +16,9 @@ Holder holderOf(const QString& function, const QStringList& listings, const QSet
         (kernels.empty() || kernels.front() == function || called.contains(function)))
         return {.listing = function};
     const QString name = functions.nameOf(function);
+    if (const QString stage = function.section(".simd", 0, 0);
+        kernels.empty() && stage != function && listings.contains(stage))
+        return {.listing = stage, .reason = "The driver compiled " + name + " too, but kept another width."};
     if (kernels.empty())
         return {.reason = name + " has no code in the assembly: no kernel calls it."};
     const QString kernel = kernels.contains(shown) && !isTwin ? shown : kernels.front();

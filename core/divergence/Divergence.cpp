@@ -11,6 +11,9 @@ namespace {
 
 Error explainMissingFacts(const Trace& trace, const Change& version) {
     const Uniformity fact(trace.timeline().parts()[version.part].name);
+    if (trace.job().plan.isShader)
+        return {.cause = "a Vulkan driver cannot be asked which values are divergent",
+                .remedy = "NIR marks them itself, with `div` and `con`, once the driver has analysed it."};
     if (isTooEarlyToAnalyze(trace, version).value_or(false))
         return {.cause = "until calls are inlined and variables are in registers, the analyses mislead",
                 .remedy = "Select a later step."};

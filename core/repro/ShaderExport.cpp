@@ -11,6 +11,7 @@
 #include "core/support/Words.h"
 
 #include <QDir>
+#include <QResource>
 #include <QStandardPaths>
 
 namespace irscope::repro {
@@ -106,9 +107,10 @@ private:
                 TRY(saveFile(folder_.filePath((shader.isStandIn() ? "stand-in." : "source.") +
                                               QString(shader.stage().suffix)),
                              shader.source));
-        for (const QString& source :
-             QStringList{"CompilePipeline.cpp", "StandInI915.cpp"}.first(driver.isRadv() ? 1 : 2))
-            TRY(saveFile(folder_.filePath(source), contentOf(":/mesa/" + source)));
+        const QStringList sources{"CompilePipeline.cpp", "StandInI915.cpp"};
+        for (const QString& source : sources.first(driver.isRadv() ? 1 : 2))
+            TRY(saveFile(folder_.filePath(source),
+                         QResource(":/mesa/" + source).uncompressedData().toStdString()));
         const QString script =
             QString(kScriptOfShaders)
                 .arg(shellQuoted(driver.library()),

@@ -146,14 +146,17 @@ void runWindow(const QString& mode, const QString& input) {
 
 void measureWindow() {
     const QString self = QCoreApplication::applicationFilePath();
-    for (const QString& input : {QString("sharpen.spv"), QString("sharpen.ll"), recorded("all.ll").path()}) {
+    for (const QString& input :
+         {QString("sharpen.spv"), QString("sharpen.ll"),
+          QString(IRSCOPE_SOURCE_DIR "/resources/examples/tonemap.frag"), recorded("all.ll").path()}) {
         QElapsedTimer clock;
         clock.start();
         QProcess child;
         child.start(self, {"--window", "first-diff", input});
         if (!child.waitForReadyRead(60'000))
             throw std::runtime_error("the window showed no diff of " + input.toStdString());
-        report("launch to the first diff, " + input, QString::number(millisecondsOf(clock), 'f', 0) + " ms");
+        report("launch to the first diff, " + QFileInfo(input).fileName(),
+               QString::number(millisecondsOf(clock), 'f', 0) + " ms");
         child.waitForFinished();
     }
     for (const QString input : {"basic.spv", "basic.ll", "all.ll"})

@@ -6,6 +6,9 @@
 #include "core/engines/imports/Dumps.h"
 #include "core/engines/imports/Log.h"
 #include "core/engines/imports/MlirLog.h"
+#include "core/engines/mesa/Blocks.h"
+#include "core/engines/mesa/DriverOutput.h"
+#include "core/engines/mesa/Reflection.h"
 #include "core/job/Pieces.h"
 #include "core/job/Repairs.h"
 #include "core/lit/Script.h"
@@ -187,6 +190,58 @@ std::string seedOfListing() {
            "  .name: k\n";
 }
 
+void checkDriver(std::string_view bytes) {
+    for (const mesa::Snapshot& snapshot : mesa::snapshotsIn(bytes)) {
+        require(!snapshot.pass.empty(), "a snapshot names what made it");
+        protocol::Change change{
+            .kind = protocol::PartKind::MachineFunction, .text = snapshot.text, .dialect = snapshot.dialect};
+        mesa::readBlocks(change);
+    }
+    for (const mesa::Executable& executable : mesa::executablesIn(bytes)) {
+        require(executable.stage != nullptr, "an executable has a stage");
+        protocol::Change change{
+            .kind = protocol::PartKind::MachineFunction, .text = executable.assembly, .dialect = "gen"};
+        mesa::readBlocks(change);
+    }
+    std::ignore = mesa::complaintsIn(bytes);
+}
+
+std::string seedOfDriver() {
+    return "*** The pipeline starts\nshader: MESA_SHADER_COMPUTE\nimpl main {\n\tblock block_0:\n\tvec1 32 "
+           "ssa_0 = undefined\n"
+           "\t/* succs: block_1 */\n\tblock block_1:\n}\nAfter Instruction Selection:\nACO shader stage: "
+           "cs\nBB0\n"
+           "/* logical preds: / linear preds: BB0, / kind: uniform, */\n\t(  1 vgpr,  2 sgpr)  v1: %1 = "
+           "v_mov_b32 (kill)%2\n\n"
+           "*** File CS8-a-01-02-opt_cse\n{  3}    0: do(8) (null):UD,\n{  3}    1: (+f0.0) if(8) "
+           "(null):UD,\n   2: break(8)\n"
+           "   3: else(8)\n   4: endif(8)\n   5: while(8)\n*** executable 32 16\n*** statistic 3 SEND Count\n"
+           "   START B0\nsend(16) g1UD g2UD\n   ugm MsgDesc: ( a )\n   END B0 ->B0\n";
+}
+
+void checkSpirv(std::string_view bytes) {
+    const std::vector<mesa::Instruction> module = mesa::instructionsIn(bytes);
+    for (const mesa::EntryPoint& entry : mesa::entryPointsOf(module)) {
+        for (const mesa::Slot& slot : mesa::interfaceOf(module, entry, {"0=3"}).inputs)
+            require(!slot.type().isEmpty(), "an input has a type");
+        require(!mesa::partsOfModule(module, entry.model + u' ' + entry.name, {}).empty(),
+                "a module has a header");
+    }
+}
+
+std::string seedOfSpirv() {
+    return "OpCapability Shader\nOpEntryPoint Fragment %m \"main\" %in\nOpExecutionMode %m OriginUpperLeft\n"
+           "OpDecorate %in Location 1\nOpDecorate %n SpecId 0\nOpDecorate %b Binding 2\nOpMemberDecorate %s "
+           "0 Offset 4\n"
+           "%f = OpTypeFloat 32\n%i = OpTypeInt 32 1\n%n = OpSpecConstant %i 2\n%v = OpTypeVector %f 3\n%x = "
+           "OpTypeMatrix %v 2\n"
+           "%a = OpTypeArray %x %n\n%s = OpTypeStruct %a %f\n%p = OpTypePointer Input %s\n%in = OpVariable "
+           "%p Input\n"
+           "%q = OpTypePointer PushConstant %s\n%c = OpVariable %q PushConstant\n%b = OpVariable %q Uniform\n"
+           "%m = OpFunction %f None %f\n%1 = OpLabel\n%2 = OpLoad %s %c\n%3 = OpFunctionCall %f %m\nOpBranch "
+           "%1\nOpFunctionEnd\n";
+}
+
 void checkInput(std::string_view bytes) {
     const Result<Input> input = recognizeInput("/nowhere/input", std::string(bytes));
     require(input || !input.error().cause.isEmpty(), "an error has a cause");
@@ -229,7 +284,7 @@ std::string seedOfRunLines() {
 
 void checkTokenizer(std::string_view bytes) {
     std::vector<Token> tokens;
-    for (const char* id : {"llvm", "mir", "mlir", "text"}) {
+    for (const char* id : {"llvm", "mir", "mlir", "spirv-ir", "nir", "aco", "brw", "gen", "text"}) {
         const Dialect& dialect = dialectNamed(id);
         dialect.tokenize(bytes, tokens);
         std::uint32_t end = 0;
@@ -296,6 +351,8 @@ constexpr auto kTargets = std::to_array<Target>({
      .seed = [] { return seedOfLog() + "source_filename = \"b\"\n" + seedOfMlir(); }},
     {.name = "repairs", .check = checkRepairs, .seed = [] { return "; !DIFile(a: \"(\")\n"s + kFunction; }},
     {.name = "listing", .check = checkListing, .seed = seedOfListing},
+    {.name = "driver", .check = checkDriver, .seed = seedOfDriver},
+    {.name = "spirv", .check = checkSpirv, .seed = seedOfSpirv},
     {.name = "input", .check = checkInput, .seed = seedOfInput},
     {.name = "database", .check = checkDatabase, .seed = seedOfDatabase},
     {.name = "runlines", .check = checkRunLines, .seed = seedOfRunLines},

@@ -301,6 +301,8 @@ void SourcePane::updateStatus() {
     else if (!costs_.kernel().isEmpty() && !editor_->isModified())
         parts << tr("instructions, !spills and live registers in %1")
                      .arg(session().functions()->nameOf(costs_.kernel()));
+    else if (const std::optional<Trace>& shown = session().trace(); shown && shown->job().plan.isShader)
+        parts << tr("the driver keeps no source lines");
     else if (!line && !editor_->isModified())
         parts << tr("click a line to light its IR and its assembly");
     controls().setVisible(!parts.front().isEmpty());

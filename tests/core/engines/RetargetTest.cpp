@@ -89,13 +89,7 @@ TEST_F(Retarget, OpaquePointersReachIntelThroughSpirv) {
     EXPECT_THAT(assemblyOf(record(input, {.target = "nvptx"})), HasSubstr(".entry k"));
 }
 
-TEST_F(Retarget, AShaderOpensAsItsTextAndInvalidSpirvGetsAWarning) {
-    const Trace shader = record(write(
-        "s.spvasm", "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Vertex %main \"main\"\n"
-                    "%void = OpTypeVoid\n%type = OpTypeFunction %void\n%main = OpFunction %void None %type\n"
-                    "%start = OpLabel\nOpReturn\nOpFunctionEnd\n"));
-    EXPECT_THAT(must(moduleAt(shader, 0)).text, HasSubstr("OpEntryPoint Vertex"));
-    EXPECT_THAT(must(shader.log(1)).failure, HasSubstr("only kernel SPIR-V"));
+TEST_F(Retarget, InvalidSpirvOfAKernelGetsAWarning) {
     EXPECT_THAT(notesOn(record(write("v.spvasm", "OpCapability Kernel\nOpMemoryModel Physical64 OpenCL\n")))
                     .value(0)
                     .toStdString(),
