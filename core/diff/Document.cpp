@@ -97,8 +97,10 @@ private:
             return kNone;
         if (token.kind == TokenKind::Global)
             return intern(globals_, name);
-        return token.kind == TokenKind::Local && standsForType(line, tokens_, index) ? kNone
-                                                                                     : intern(locals_, name);
+        // SPIR-V has no commas between its operands, and its types have names.
+        const bool isType = token.kind == TokenKind::Local && standsForType(line, tokens_, index) &&
+                            document_.excerpt.dialect->id() != u"spirv-ir";
+        return isType ? kNone : intern(locals_, name);
     }
 
     /// Where names are reused, each definition starts a symbol anew.

@@ -98,7 +98,7 @@ Result<SpirvModule> assemble(const Input& input) {
 
 Result<SpirvModule> disassemble(const Input& input) {
     std::vector<std::uint32_t> words = toWords(input.bytes);
-    if (words.front() != kMagic)
+    if (!words.empty() && words.front() != kMagic)
         for (std::uint32_t& word : words)
             word = qbswap(word);
 

@@ -142,7 +142,8 @@ private:
             work_.filePath("test.sh"),
             toBytes("sh " +
                     shellQuoted(QStringList{folder_.absoluteFilePath(kScriptFile), shader.spirvFile()}) +
-                    R"( "$1" && cp -- "$1" )" + shellQuoted(best) + u'\n')));
+                    R"( "$1" && cp -- "$1" )" + shellQuoted(best + ".new") + " && mv -- " +
+                    shellQuoted(QStringList{best + ".new", best}) + u'\n')));
         options_.onActivity("Reducing " + shader.spirvFile());
         options_.onSize(before);
         std::stop_source stop;
@@ -161,6 +162,7 @@ private:
                         .limits = {.stop = stop.get_token()},
                         .onTick = report}));
         TRY(report());
+        QFile::remove(best + ".new");
         TRY(saveFile(best, shader.spirv));
         return QString("%1 was reduced from %2 to %3 lines.")
             .arg(shader.spirvFile())

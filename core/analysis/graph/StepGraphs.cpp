@@ -2,6 +2,7 @@
 
 #include "core/support/Text.h"
 
+#include <QRegularExpression>
 #include <map>
 #include <set>
 
@@ -83,19 +84,28 @@ std::set<std::pair<std::size_t, std::size_t>> backEdgesOf(const std::vector<prot
     return back;
 }
 
-Graph::Node nodeOf(const protocol::Block& block, const Excerpt& code, const std::set<int>& changedLines) {
+QString titleOfBlock(std::string_view label) {
+    static const QRegularExpression aroundName(R"(\A\s*block |:?\s*(;.*|//.*| = OpLabel)?\z)");
+    return shortened(toQString(label).remove(aroundName).trimmed());
+}
+
+/// Intel's back end for shaders has blocks with no labels.
+Graph::Node nodeOf(const protocol::Block& block, bool isEntry, const Excerpt& code,
+                   const std::set<int>& changedLines) {
     const int first = static_cast<int>(block.firstLine);
     const int end =
         static_cast<int>(std::min<std::size_t>(block.firstLine + block.lineCount, code.lines.size()));
     Graph::Node node{.key = "entry", .title = "entry", .line = first};
     for (int index = first; index < end; ++index) {
         const Excerpt::Line& line = code.lines[index];
-        if (index == first && !line.text.starts_with(' ')) {
-            node.key = QString::number(line.id);
-            node.title = shortened(toQString(line.text).section(u';', 0, 0).trimmed().chopped(1));
-        } else if (line.id != 0) {
-            node.body << shortened(toQString(trimmed(line.text)));
+        const bool isLabel =
+            index == first && (!line.text.starts_with(' ') || !code.dialect->labelIn(line.text).empty());
+        if (isLabel || (index == first && !isEntry)) {
+            node.title = isLabel ? titleOfBlock(line.text) : QString("line %1").arg(first + 1);
+            node.key = line.id != 0 ? QString::number(line.id) : node.title;
         }
+        if (!isLabel && line.id != 0)
+            node.body << shortened(toQString(trimmed(line.text)));
     }
     if (const qsizetype excess = node.body.size() - kMaxBodyLines; excess > 0) {
         node.body.remove(kMaxBodyLines - 3, excess + 1);
@@ -163,7 +173,7 @@ Result<Graph> controlFlowOf(const Trace& trace, const QString& function, int fro
         const std::vector<protocol::Block> blocks = TRY(trace.layout(*versions[side])).blocks;
         QStringList keys;
         for (const protocol::Block& block : blocks) {
-            Graph::Node node = nodeOf(block, diff.sides[side], changedLines);
+            Graph::Node node = nodeOf(block, keys.empty(), diff.sides[side], changedLines);
             node.strong = keys.empty();
             keys << node.key;
             merger.addNode(side, std::move(node));

@@ -128,6 +128,10 @@ void readBlocks(protocol::Change& change) {
                                                                  : NestedBlocks(lines, dialect).blocks);
     else
         importing::readStructure(change);
+    // NIR declares its variables ahead of its first block.
+    if (change.dialect == "nir" && change.layout && !change.layout->blocks.empty() &&
+        change.layout->blocks.front().successors.empty())
+        link(change.layout->blocks, 0, 1);
     if (change.dialect == "aco" && change.layout)
         linkByPredecessors(change.layout->blocks, lines);
 }

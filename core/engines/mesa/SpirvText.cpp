@@ -12,13 +12,22 @@ bool isNumber(const QString& id) {
     return id.size() > 1 && id[1].isDigit();
 }
 
+/// The disassembler names a type after its parts, and so some names have the number of a part in them.
+bool holdsNumber(const Instruction& declaration, const QHash<QString, QString>& renamed) {
+    return isNumber(declaration.result) ||
+           (declaration.opcode.startsWith("OpType") && declaration.opcode != "OpTypeStruct" &&
+            std::ranges::any_of(declaration.operands,
+                                [&](const QString& each) { return renamed.contains(each); })) ||
+           declaration.result.startsWith("%_struct_");
+}
+
 /// The name is the opcode and a hash of the definition, so it lasts while the number may not.
 void nameDeclarations(std::vector<Instruction>& module) {
     QHash<QString, QString> names;
     QSet<QString> taken;
     bool isInFunction = false;
     for (Instruction instruction : module) {
-        if (isNumber(instruction.result) && !isInFunction) {
+        if (!isInFunction && holdsNumber(instruction, names)) {
             for (QString& operand : instruction.operands)
                 operand = names.value(operand, isNumber(operand) ? "%" : operand);
             const QString stem =

@@ -1,4 +1,5 @@
 // Vulkan shaders, through Mesa's real drivers.
+#include "core/analysis/graph/StepGraphs.h"
 #include "core/assembly/Listings.h"
 #include "core/engines/mesa/DriverOutput.h"
 #include "core/engines/mesa/MesaEngine.h"
@@ -100,13 +101,27 @@ TEST_F(Shaders, ThePassesOfSpirvOptAreStepsThatCanBeSkipped) {
 }
 
 TEST_F(Shaders, RenumberedIdsAreNoDifference) {
-    compute("", "a[0] = a[1] * a[2];");
+    compute("layout(binding = 1) uniform sampler2D image[2];",
+            "a[0] = a[1] * textureLod(image[1], vec2(a[2]), 0).x;");
     ASSERT_EQ(
         run("irscope run k.comp --target anv:dg2 --passes=--compact-ids,--ssa-rewrite,--compact-ids -o t")
             .status,
         0);
-    EXPECT_THAT(run("irscope diff t compact-ids#1").out, Not(HasSubstr("OpFMul")));
+    EXPECT_THAT(run("irscope diff t compact-ids#1").out, Not(HasSubstr(" = Op")));
     EXPECT_THAT(run("irscope diff t glslang").out, HasSubstr("OpFMul"));
+}
+
+TEST_F(Shaders, EveryFormHasTheLoopInItsGraph) {
+    for (const char* target : {"radv:gfx1030", "anv:dg2"}) {
+        const Trace trace =
+            record(compute("", "for (int i = 0; i < a[0]; ++i) a[i + 1] += i;"), {.target = target});
+        for (int step = 1; step < trace.timeline().stepCount(); ++step) {
+            const Graph graph = must(controlFlowOf(trace, "main", step, step));
+            EXPECT_GE(graph.nodes.size(), 3) << target << " at step " << step;
+            EXPECT_GE(std::ranges::count(graph.edges, true, &Graph::Edge::back), 1)
+                << target << " at step " << step;
+        }
+    }
 }
 
 TEST_F(Shaders, AMissingFeatureIsNamedAndReproducedWithoutIrscope) {
