@@ -137,6 +137,21 @@ void inferTarget(IrFacts& facts, std::string_view text, std::string_view layout)
     }
 }
 
+/// What follows from the facts of all lines together.
+void conclude(IrFacts& facts, std::string_view text, std::string_view layout) {
+    for (QStringList* devices : {&facts.devices, &facts.devicesOfKernels}) {
+        devices->removeAll(QString());
+        devices->removeDuplicates();
+    }
+    if (!contains(text, "clang version "))
+        facts.language.clear();
+    facts.hasShortPointers = contains(layout, "-p3:32:32");
+    if (facts.architecture().isEmpty() || facts.architecture() == "unknown")
+        inferTarget(facts, text, layout);
+    // LLVM reads a module that has both as one with opaque pointers.
+    facts.typedPointers &= !facts.opaquePointers;
+}
+
 } // namespace
 
 QString IrFacts::deviceOfTriple() const {
@@ -198,17 +213,7 @@ IrFacts scanIr(std::string_view text) {
                 facts.devicesOfKernels << facts.devices.back();
         }
     }
-    for (QStringList* devices : {&facts.devices, &facts.devicesOfKernels}) {
-        devices->removeAll(QString());
-        devices->removeDuplicates();
-    }
-    if (!contains(text, "clang version "))
-        facts.language.clear();
-    facts.hasShortPointers = contains(layout, "-p3:32:32");
-    if (facts.architecture().isEmpty() || facts.architecture() == "unknown")
-        inferTarget(facts, text, layout);
-    // LLVM reads a module that has both as one with opaque pointers.
-    facts.typedPointers &= !facts.opaquePointers;
+    conclude(facts, text, layout);
     return facts;
 }
 

@@ -32,7 +32,7 @@ trap 'exit 2' HUP INT TERM
 cp -- "$here"/*.spv "$here/pipeline.txt" "$work" || exit 2
 [ $# -ne 2 ] || cp -- "$2" "$work/$1" || exit 1
 cd -- "$work" || exit 2
-if [ ! -x compile-pipeline ] && ! "${CXX:-c++}" -std=c++20 -w -rdynamic -I/usr/include/libdrm "$here"/*.cpp -o compile-pipeline; then
+if [ ! -x compile-pipeline ] && ! "${CXX:-c++}" -std=c++20 -w -rdynamic -I/usr/include/libdrm %5 -o compile-pipeline; then
     echo "run.sh: this needs a C++ compiler, and the packages libvulkan-dev and libdrm-dev" >&2
     exit 2
 fi
@@ -107,8 +107,10 @@ private:
                 TRY(saveFile(folder_.filePath((shader.isStandIn() ? "stand-in." : "source.") +
                                               QString(shader.stage().suffix)),
                              shader.source));
-        const QStringList sources{"CompilePipeline.cpp", "StandInI915.cpp"};
-        for (const QString& source : sources.first(driver.isRadv() ? 1 : 2))
+        QStringList sources{"CompilePipeline.cpp"};
+        if (!driver.isRadv())
+            sources << "StandInI915.cpp";
+        for (const QString& source : sources)
             TRY(saveFile(folder_.filePath(source),
                          QResource(":/mesa/" + source).uncompressedData().toStdString()));
         const QString script =
@@ -116,7 +118,8 @@ private:
                 .arg(shellQuoted(driver.library()),
                      QString::number(
                          std::min(job.options.timeoutSeconds, 60 + static_cast<int>(trace_.run().seconds))),
-                     shellQuoted(recipe.variables + recipe.loader), TRY(condition()));
+                     shellQuoted(recipe.variables + recipe.loader), TRY(condition()),
+                     "\"$here\"/" + sources.join(" \"$here\"/"));
         TRY(saveFile(folder_.filePath(kScriptFile), toBytes(script)));
         QFile::setPermissions(folder_.filePath(kScriptFile),
                               QFile::permissions(folder_.filePath(kScriptFile)) | QFile::ExeOwner |

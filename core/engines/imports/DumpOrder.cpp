@@ -1,6 +1,7 @@
 #include "core/engines/imports/DumpOrder.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 namespace irscope::importing {
 namespace {

@@ -30,7 +30,7 @@ std::vector<MlirDump> mlirDumpsIn(std::string_view log) {
         if (!match.hasMatch())
             continue;
         if (!dumps.empty())
-            dumps.back().body = {dumps.back().body.data(), line.data()};
+            dumps.back().body = dumps.back().body.substr(0, line.begin() - dumps.back().body.begin());
         dumps.push_back({.isBefore = match.captured(1) == "Before",
                          .hasFailed = match.hasCaptured(3) && !match.captured(3).isEmpty(),
                          .pass = toBytes(match.captured(2)),

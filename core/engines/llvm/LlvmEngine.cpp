@@ -234,7 +234,7 @@ void LlvmEngine::planDevice(Job& job, const IrFacts& facts, const Limits& limits
                                                 : facts.leastPtxVersion;
     if (!job.plan.target.isOf("nvptx") || version == 0 || !job.generatesCode() ||
         !job.options.compilerOptions.filter("+ptx").empty() ||
-        (!(isNamed && facts.ptxVersion > 0) && processor != beside.device &&
+        ((!isNamed || facts.ptxVersion == 0) && processor != beside.device &&
          version <= lowestPtxVersion(job, limits)))
         return;
     job.plan.features = QString("+ptx%1").arg(version);

@@ -105,8 +105,7 @@ Result<QString> Driver::version() const {
     static const QRegularExpression number(R"(\A\d+\.\d+\.\d+)");
     for (std::string_view rest(reinterpret_cast<const char*>(bytes), file.size());
          !(rest = textAfter(rest, "Mesa ")).empty();)
-        if (const QRegularExpressionMatch match = number.match(
-                QString::fromLatin1(rest.substr(0, 16).data(), std::min<qsizetype>(std::ssize(rest), 16)));
+        if (const QRegularExpressionMatch match = number.match(toQString(rest.substr(0, 16)));
             match.hasMatch())
             return match.captured();
     // A compiler may have folded the short text into instructions. The other driver of the build then tells.

@@ -98,7 +98,7 @@ private:
             kept = "  " + toBytes(toQString(line).remove(ofBrw).trimmed());
         } else if (snapshot.dialect == "aco") {
             isOpen_ = !line.empty();
-            if (line.starts_with("\tlive out:") || line.starts_with("\tdemand:"))
+            if (line.starts_with("\tlive ") || line.starts_with("\tdemand:"))
                 return true;
             kept = indentedWithSpaces(toBytes(toQString(line).remove(ofAco).replace(startOfDemand, "\t")));
         } else if (snapshot.dialect == "nir") {
