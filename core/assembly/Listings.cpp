@@ -19,7 +19,7 @@ std::vector<Artifact> splitByFunction(const Artifact& whole) {
     for (const std::string_view line : splitLines(whole.text)) {
         if (const std::size_t mark = line.find(kBeginFunction); mark != std::string_view::npos) {
             functions.push_back(
-                {.kind = whole.kind, .name = toQString(line.substr(mark + kBeginFunction.size()))});
+                {.kind = whole.kind, .name = toQString(trimmed(line.substr(mark + kBeginFunction.size())))});
             ended = false;
         }
         // After its end come a function's statistics, as comments and symbols.

@@ -22,17 +22,17 @@ struct Figure {
 /// Each is looked for in the kernel's listing, and in what else the compiler and ptxas wrote about it.
 constexpr auto kFigures = std::to_array<Figure>({
     {"simdWidth", "SIMD%1", R"(^simdWidth (\d+)|\.amdhsa_wavefront_size(32) 1|\.wavefront_size: +(\d+))"},
-    {"registers", "%1 registers", R"(numGRF=(\d+)|\.vgpr_count: +(\d+)$|; NumVgprs: (?:.*\n; NumAgprs: .*\n; TotalNumVgprs: )?(\d+)$|Used (\d+) registers)"},
-    {"accumulationRegisters", "%1 AGPRs", R"(; NumAgprs: (\d+)$|\.agpr_count: +(\d+)$)"},
-    {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+)$|\.sgpr_count: +(\d+)$)"},
+    {"registers", "%1 registers", R"(numGRF=(\d+)|\.vgpr_count: +(\d+) *$|; NumVgprs: (?:.*\n; NumAgprs: .*\n; TotalNumVgprs: )?(\d+) *$|Used (\d+) registers)"},
+    {"accumulationRegisters", "%1 AGPRs", R"(; NumAgprs: (\d+) *$|\.agpr_count: +(\d+) *$)"},
+    {"scalarRegisters", "%1 scalar registers", R"(; (?:Total)?NumSgprs: (\d+) *$|\.sgpr_count: +(\d+) *$)"},
     {"spillBytes", "%1 B spilled", R"(^spillBytes (\d+)|^//\.spill size (\d+)|(\d+) bytes spill stores)"},
     {"spilledRegisters", "%1 registers spilled", R"(\.vgpr_spill_count: +(\d+))"},
     {"spilledScalarRegisters", "%1 scalar registers spilled", R"(\.sgpr_spill_count: +(\d+))"},
     {"spillsAndFills", "%1 spills and fills", R"(^spillsAndFills (\d+))"},
-    {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+)$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
+    {"scratchBytes", "%1 B scratch", R"(; ScratchSize: (\d+) *$|^//\.private memory size (\d+)|__local_depot\d+\[(\d+)\]|(\d+) bytes stack frame)"},
     {"localMemoryBytes", "%1 B local memory", R"(^localMemoryBytes (\d+)|; LDSByteSize: (\d+) |(\d+) bytes smem)"},
     {"localMemoryKb", "%1 KB local memory", R"(\.kernel_attr SLMSize=(\d+))"},
-    {"occupancy", "occupancy %1", R"(; Occupancy: (\d+)$)"},
+    {"occupancy", "occupancy %1", R"(; Occupancy: (\d+) *$)"},
 });
 
 /// The first that matches an opcode.

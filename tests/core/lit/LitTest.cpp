@@ -152,18 +152,17 @@ TEST_F(Lit, NoToolForTextStartsAProgramOrWritesOutside) {
 }
 
 TEST_F(Lit, RunsTheToolsOfLlvmsOwnSuite) {
+    const std::string assemble = "echo s_endpgm | llvm-mc -triple=amdgcn -mcpu=gfx900 -filetype=obj";
+    const std::string split = "rm -rf %t && echo -e '#--- a\\nb' > %t.in && split-file %t.in %t";
     for (const std::string& line : std::vector<std::string>{
              "opt -S -passes=sroa %s | grep 'ret i32 %x' | count 1", "opt -S %s | not grep absent",
              "llvm-as < %s | llvm-dis > %t && cat %t | diff - %t",
              "echo %(line) %(line+2) %{fs-sep} | grep -x '1 3 /'",
              "echo %{s:basename} %{t:stem} %{/t:real} | grep -x 'test.ll test.ll test.ll.tmp'",
-             "echo s_endpgm | llvm-mc -triple=amdgcn -mcpu=gfx900 -filetype=obj | llvm-objdump -d - | grep "
-             "s_endpgm",
-             "echo s_endpgm | llvm-mc -triple=amdgcn -filetype=obj -o %t && llvm-readobj -h %t | grep "
-             "EM_AMDGPU",
+             assemble + " | llvm-objdump -d - | grep s_endpgm",
+             assemble + " -o %t && llvm-readobj -h %t | grep EM_AMDGPU",
              "llc -mtriple=spirv64 -filetype=obj %s -o - | spirv-val",
-             "rm -rf %t && echo -e '#--- a\\nb' > %t.in && split-file %t.in %t && cd %t && grep -x b a && "
-             "cat %s"})
+             split + " && cd %t && grep -x b a && cat %s"})
         EXPECT_EQ(toString(run("; RUN: " + line).verdict), "PASS") << line;
 }
 

@@ -31,6 +31,8 @@ TEST_F(LoneListing, OfEachVendor) {
             record(write("listing", must(listingOf(live, listingKindsOf(live.job()).front(), {})).text));
         EXPECT_EQ(alone.job().plan.target.toString(), live.job().plan.target.toString());
         EXPECT_EQ(figuresOf(alone), figuresOf(live));
+        shell("sed 's/$/ /' listing > spaced");
+        EXPECT_EQ(figuresOf(record(path("spaced"))), figuresOf(live)) << name;
         EXPECT_THAT(run("irscope run listing -o t && irscope pressure t asm").out,
                     HasSubstr("The peak is at"))
             << name;
