@@ -76,7 +76,8 @@ TEST(NearestName, FindsTyposAndPartsOfNames) {
 
 TEST(Target, SuggestsTheNearestVendor) {
     EXPECT_THAT(errorOf(Target::parse("amdgcn:gfx900")), HasSubstr("Did you mean 'amdgpu:gfx900'?"));
-    EXPECT_THAT(errorOf(Target::parse("gfx1100")), HasSubstr("Did you mean 'amdgpu:gfx1100'?"));
+    EXPECT_THAT(errorOf(Target::parse("gfx1100")),
+                HasSubstr("Did you mean 'amdgpu:gfx1100' or 'radv:gfx1100'?"));
     EXPECT_EQ(must(Target::parse("Intel:pvc")).toString(), "intel:pvc");
 }
 
