@@ -33,7 +33,7 @@ std::vector<Subject> tidied(const Timeline& timeline, std::vector<Subject> subje
 
 QString titleOf(const Part& part) {
     switch (part.kind) {
-    case PartKind::Source: return part.dialect->traits().reusesNames ? part.dialect->title() : part.name;
+    case PartKind::Source: return part.dialect->traits().isOfJit ? part.dialect->title() : part.name;
     case PartKind::Header: return part.dialect == &llvmIr() ? "target" : (part.name + " module").trimmed();
     case PartKind::Type: return u'%' + part.name;
     case PartKind::NamedMetadata: return u'!' + part.name;

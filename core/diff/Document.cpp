@@ -97,9 +97,8 @@ private:
             return kNone;
         if (token.kind == TokenKind::Global)
             return intern(globals_, name);
-        // SPIR-V has no commas between its operands, and its types have names.
         const bool isType = token.kind == TokenKind::Local && standsForType(line, tokens_, index) &&
-                            document_.excerpt.dialect->id() != u"spirv-ir";
+                            document_.excerpt.dialect->traits().numbersTypes;
         return isType ? kNone : intern(locals_, name);
     }
 

@@ -19,7 +19,7 @@ QString deviceNamedBy(const IrFacts& facts, const Vendor& vendor) {
     QStringList known;
     const std::vector<const Engine*> engines = installedEngines();
     for (const Engine* engine : engines | std::views::reverse)
-        if (known.empty())
+        if (known.empty() && !engine->toolFolder().isEmpty())
             known = engine->describe().value_or(EngineDescription()).targets.filter(vendor.name + u':');
     for (const QString& device : named)
         if (known.contains(Target{.vendor = &vendor, .device = device}.toString()))

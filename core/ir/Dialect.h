@@ -82,6 +82,10 @@ public:
         bool renamesAllValues = false;
         /// Regions that do not enclose each other use the same names.
         bool reusesNames = false;
+        /// A number such as `%6` may be a type, and no value.
+        bool numbersTypes = true;
+        /// It is what a JIT makes of its user's program, so a text in it is not named after the input.
+        bool isOfJit = false;
     };
 
     Dialect(QString id, QString title);

@@ -142,9 +142,7 @@ private:
             return fail(
                 "the input no longer fails once it is LLVM IR or SPIR-V, which is all that can be reduced");
         TRY(listener_.onBest(job().input, sizeOf(job().input)));
-        TRY(saveFile(work_.filePath("interesting.sh"), kInterestingness));
-        QFile::setPermissions(work_.filePath("interesting.sh"),
-                              QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        TRY(saveScript(work_.filePath("interesting.sh"), kInterestingness));
         QDir(work_.path()).mkdir("found");
 
         for (std::size_t size = SIZE_MAX;

@@ -199,10 +199,7 @@ Result<> writeScript(const Recipe& recipe, const Expectation& expectation, const
     files.push_back({.name = kScriptFile, .bytes = scriptFor(recipe, expectation, run, title).toStdString()});
     for (const protocol::File& file : files) {
         const QString path = QDir(folder).filePath(toQString(file.name));
-        TRY(saveFile(path, file.bytes));
-        if (path.endsWith(".sh"))
-            QFile::setPermissions(path, QFile::permissions(path) | QFile::ExeOwner | QFile::ExeGroup |
-                                            QFile::ExeOther);
+        TRY(path.endsWith(".sh") ? saveScript(path, file.bytes) : saveFile(path, file.bytes));
     }
     return {};
 }

@@ -120,11 +120,7 @@ private:
                          std::min(job.options.timeoutSeconds, 60 + static_cast<int>(trace_.run().seconds))),
                      shellQuoted(recipe.variables + recipe.loader), TRY(condition()),
                      "\"$here\"/" + sources.join(" \"$here\"/"));
-        TRY(saveFile(folder_.filePath(kScriptFile), toBytes(script)));
-        QFile::setPermissions(folder_.filePath(kScriptFile),
-                              QFile::permissions(folder_.filePath(kScriptFile)) | QFile::ExeOwner |
-                                  QFile::ExeGroup | QFile::ExeOther);
-        return {};
+        return saveScript(folder_.filePath(kScriptFile), toBytes(script));
     }
 
     static int linesOf(const std::string& spirv) {

@@ -39,4 +39,11 @@ Result<> saveFile(const QString& path, std::string_view bytes) {
     return {};
 }
 
+Result<> saveScript(const QString& path, std::string_view text) {
+    TRY(saveFile(path, text));
+    QFile::setPermissions(path,
+                          QFile::permissions(path) | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
+    return {};
+}
+
 } // namespace irscope

@@ -21,4 +21,7 @@ std::string contentOf(const QString& path);
 /// Writes the file whole or not at all.
 Result<> saveFile(const QString& path, std::string_view bytes);
 
+/// The same, for a file that anyone may run.
+Result<> saveScript(const QString& path, std::string_view text);
+
 } // namespace irscope

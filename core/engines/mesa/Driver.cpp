@@ -1,6 +1,7 @@
 #include "core/engines/mesa/Driver.h"
 
 #include "core/engines/mesa/ShaderPipeline.h"
+#include "core/support/Memo.h"
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
@@ -10,6 +11,8 @@
 
 namespace irscope::mesa {
 namespace {
+
+constexpr qsizetype kVersionsRemembered = 8;
 
 /// From this release on, RADV has no null device, and runs on a shim for the kernel's interface.
 constexpr int kFirstWithShim = 26;
@@ -102,12 +105,16 @@ Result<QString> Driver::version() const {
     if (bytes == nullptr)
         return fail("Mesa's driver " + name() + " is not installed",
                     "Install the package mesa-vulkan-drivers.");
+    static Memo<std::pair<QString, qint64>, QString> known(kVersionsRemembered);
+    const std::pair key(library_, file.fileTime(QFile::FileModificationTime).toMSecsSinceEpoch());
+    if (const std::optional<QString> version = known.find(key))
+        return *version;
     static const QRegularExpression number(R"(\A\d+\.\d+\.\d+)");
     for (std::string_view rest(reinterpret_cast<const char*>(bytes), file.size());
          !(rest = textAfter(rest, "Mesa ")).empty();)
         if (const QRegularExpressionMatch match = number.match(toQString(rest.substr(0, 16)));
             match.hasMatch())
-            return match.captured();
+            return known.keep(key, match.captured());
     // A compiler may have folded the short text into instructions. The other driver of the build then tells.
     return !isRadv() && !beside("libvulkan_radeon.so").isEmpty()
                ? Driver(beside("libvulkan_radeon.so")).version()

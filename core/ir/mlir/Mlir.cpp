@@ -8,7 +8,8 @@ namespace {
 class MlirDialect final : public Dialect {
 public:
     MlirDialect(QString id, QString title)
-        : Dialect(std::move(id), std::move(title), {.renamesAllValues = true, .reusesNames = true}) {}
+        : Dialect(std::move(id), std::move(title),
+                  {.renamesAllValues = true, .reusesNames = true, .isOfJit = true}) {}
 
     std::string_view labelIn(std::string_view line) const override {
         return line.starts_with('^') ? line.substr(1, line.find_first_of("(:") - 1) : std::string_view();

@@ -9,7 +9,7 @@ namespace {
 /// number.
 class SpirvIr final : public Dialect {
 public:
-    SpirvIr() : Dialect("spirv-ir", "SPIR-V") {}
+    SpirvIr() : Dialect("spirv-ir", "SPIR-V", {.numbersTypes = false}) {}
 
     bool startsFunction(std::string_view line) const override { return contains(line, " = OpFunction "); }
     std::string_view labelIn(std::string_view line) const override {
