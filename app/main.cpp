@@ -1,7 +1,9 @@
 // irscope: one program for the command line and the window.
 #include "app/gui/Window.h"
+#include "core/support/Heap.h"
 
 int main(int argc, char** argv) {
+    irscope::tuneHeap();
     const std::variant<int, irscope::cli::WindowRequest> outcome = irscope::cli::run(argc, argv);
     if (const int* status = std::get_if<int>(&outcome))
         return *status;

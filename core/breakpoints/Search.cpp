@@ -171,8 +171,12 @@ Result<Hits> findHits(const Trace& trace, const Breakpoint& breakpoint, Stretch 
     if (breakpoint.kind == Kind::Metadata)
         return scan([&](int step) { return metadataHitsAt(trace, breakpoint.argument, step); }, stretch,
                     options.stop);
-    if (breakpoint.kind == Kind::Text || breakpoint.kind == Kind::Pattern)
-        return scan(TRY(TextSearch::in(trace, breakpoint)), stretch, options.stop);
+    if (breakpoint.kind == Kind::Text || breakpoint.kind == Kind::Pattern) {
+        TextSearch search = TRY(TextSearch::in(trace, breakpoint));
+        if (!stretch.stopsAtFirstHit)
+            search.readAhead(stretch, options.stop);
+        return scan(std::ref(search), stretch, options.stop);
+    }
     return scan(StepTest(trace, breakpoint), stretch, options.stop);
 }
 

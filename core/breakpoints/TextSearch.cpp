@@ -2,9 +2,18 @@
 
 #include "core/support/Text.h"
 
+#include <QStringDecoder>
+#include <QThread>
+
 #include <cstring>
+#include <future>
 
 namespace irscope {
+namespace {
+
+constexpr int kMostThreads = 8;
+
+} // namespace
 
 TextSearch::TextSearch(const Trace& trace, const Breakpoint& breakpoint)
     : trace_(&trace), breakpoint_(breakpoint), literal_(breakpoint.argument.toStdString()),
@@ -28,14 +37,21 @@ std::optional<TextSearch::Found> TextSearch::search(const std::string& text) con
         if (at == std::string::npos)
             return std::nullopt;
     } else {
-        const QString decoded = toQString(text);
+        // A new string for each of many large texts would cost a page fault for each 4 KB.
+        thread_local QString decoded;
+        decoded.resize(std::ssize(text));
+        QStringDecoder decoder(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
+        decoded.resize(decoder.appendToBuffer(decoded.data(), text) - decoded.constData());
+        if (decoder.hasError())
+            decoded = toQString(text);
         const QRegularExpressionMatch match =
             pattern_.match(decoded, 0, QRegularExpression::NormalMatch,
                            QRegularExpression::DontCheckSubjectStringMatchOption);
         if (!match.hasMatch())
             return std::nullopt;
-        at = std::min<std::size_t>(QStringView(decoded).first(match.capturedStart()).toUtf8().size(),
-                                   text.size());
+        const QStringView passed = QStringView(decoded).first(match.capturedStart());
+        at = std::min<std::size_t>(
+            decoded.size() == std::ssize(text) ? passed.size() : passed.toUtf8().size(), text.size());
     }
     const std::string_view above = std::string_view(text).substr(0, at);
     const std::string_view rest = std::string_view(text).substr(above.rfind('\n') + 1);
@@ -66,11 +82,47 @@ Result<std::optional<TextSearch::Found>> TextSearch::searchVersion(const Change*
         return std::nullopt;
     if (const auto known = known_.find(version); known != known_.end())
         return known->second;
-    const SharedBytes text = TRY(trace_->sharedText(*version));
-    std::optional<Found> found = search(*text);
-    if (!found && inDefinitions_)
-        found = TRY(searchDefinitions(*text, *version));
+    const std::optional<Found> found = TRY(searchText(*TRY(trace_->sharedText(*version)), *version));
     return known_[version] = found;
+}
+
+Result<std::optional<TextSearch::Found>> TextSearch::searchText(const std::string& text,
+                                                                const Change& version) const {
+    const std::optional<Found> found = search(text);
+    return !found && inDefinitions_ ? searchDefinitions(text, version) : found;
+}
+
+bool TextSearch::isWanted(const Part& part) const {
+    return breakpoint_.function.isEmpty() || (part.isCode() && part.name == breakpoint_.function);
+}
+
+/// A thread takes a whole part, since each version is made from the one before. An error is left for later.
+void TextSearch::readAhead(Stretch stretch, const std::stop_token& stop) {
+    const Timeline& timeline = trace_->timeline();
+    const auto [first, last] = std::minmax(stretch.first, stretch.last);
+    std::atomic<std::size_t> nextPart = 0;
+    const auto work = [&, first = first, last = last] {
+        decltype(known_) results;
+        for (std::size_t part = 0; (part = nextPart++) < timeline.parts().size() && !stop.stop_requested();) {
+            std::vector<const Change*> versions;
+            for (const int index : timeline.parts()[part].changes)
+                if (const Change& version = timeline.change(index);
+                    version.step >= first && version.step <= last && version.text > 0)
+                    versions.push_back(&version);
+            if (isWanted(timeline.parts()[part]))
+                std::ignore = trace_->readEach(versions, [&](const Change& version, const std::string& text) {
+                    if (const Result<std::optional<Found>> found = searchText(text, version))
+                        results[&version] = *found;
+                });
+        }
+        return results;
+    };
+    std::vector<std::future<decltype(known_)>> threads(
+        std::clamp(QThread::idealThreadCount(), 1, kMostThreads));
+    for (auto& thread : threads)
+        thread = std::async(std::launch::async, work);
+    for (auto& thread : threads)
+        known_.merge(thread.get());
 }
 
 Result<std::vector<Hit>> TextSearch::operator()(int step) {
@@ -83,8 +135,7 @@ Result<std::vector<Hit>> TextSearch::operator()(int step) {
         };
         const Change* now = versionAt(step);
         // Once a function has machine code, that stands for it.
-        if ((now != nullptr && now != &change) ||
-            (!breakpoint_.function.isEmpty() && (!part.isCode() || part.name != breakpoint_.function)))
+        if ((now != nullptr && now != &change) || !isWanted(part))
             continue;
         const std::optional<Found> before = TRY(searchVersion(versionAt(step - 1)));
         const std::optional<Found> after = TRY(searchVersion(now));

@@ -16,6 +16,9 @@ class TextSearch {
 public:
     static Result<TextSearch> in(const Trace& trace, const Breakpoint& breakpoint);
 
+    /// Searches all texts of those steps on all cores, for a caller that is going to ask about each.
+    void readAhead(Stretch stretch, const std::stop_token& stop);
+
     Result<std::vector<Hit>> operator()(int step);
 
 private:
@@ -27,6 +30,8 @@ private:
     TextSearch(const Trace& trace, const Breakpoint& breakpoint);
 
     std::optional<Found> search(const std::string& text) const;
+    bool isWanted(const Part& part) const;
+    Result<std::optional<Found>> searchText(const std::string& text, const Change& version) const;
     Result<std::optional<Found>> searchVersion(const Change* version);
     Result<std::optional<Found>> searchDefinitions(std::string_view text, const Change& version) const;
 

@@ -4,12 +4,14 @@
 // starts with a boolean, a variant with the index of its alternative; a struct is its fields in order.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -21,19 +23,30 @@ concept Scalar = std::integral<T> || std::is_enum_v<T>;
 template <typename T>
 concept Record = requires(T& record) { T::fields(record); };
 
+/// The bytes are complete once it is destroyed.
 class Encoder {
 public:
     explicit Encoder(std::string& bytes) : bytes_(bytes) {}
+    Encoder(const Encoder&) = delete;
+    Encoder& operator=(const Encoder&) = delete;
+    ~Encoder() { flush(); }
 
     void put(Scalar auto scalar) {
+        if (next_ > numbers_.end() - kLongestNumber)
+            flush();
+        char* next = next_;
         auto rest = static_cast<std::uint64_t>(scalar);
         for (; rest >= 0x80; rest >>= 7)
-            bytes_.push_back(static_cast<char>(rest | 0x80));
-        bytes_.push_back(static_cast<char>(rest));
+            *next++ = static_cast<char>(rest | 0x80);
+        *next++ = static_cast<char>(rest);
+        next_ = next;
     }
 
     void put(const std::string& text) {
         put(text.size());
+        if (text.empty())
+            return;
+        flush();
         bytes_ += text;
     }
 
@@ -63,7 +76,13 @@ public:
     }
 
 private:
+    static constexpr int kLongestNumber = 10;
+
+    void flush() { bytes_.append(numbers_.data(), std::exchange(next_, numbers_.data())); }
+
     std::string& bytes_;
+    std::array<char, 128> numbers_{}; ///< a string is slow to grow byte by byte
+    char* next_ = numbers_.data();
 };
 
 /// Every `get` returns false on bytes that are cut short or make no sense.
@@ -92,7 +111,8 @@ public:
         std::size_t size = 0;
         if (!getLength(size))
             return false;
-        text = rest_.substr(0, size);
+        if (size != 0 || !text.empty())
+            text = rest_.substr(0, size);
         rest_.remove_prefix(size);
         return true;
     }
@@ -101,6 +121,8 @@ public:
     bool get(std::vector<T>& items) {
         std::size_t size = 0;
         bool good = getLength(size);
+        if (good && Scalar<T>)
+            items.reserve(size);
         while (good && items.size() < size)
             good = get(items.emplace_back());
         return good;

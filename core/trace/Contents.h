@@ -1,6 +1,6 @@
 // The `contents` table: texts compressed with zstd, stored once by hash.
 //
-// A function's text mostly repeats its previous version, so it is compressed against that. Chains of such
+// A function's text mostly repeats its previous version, so it is stored as a patch on that. Chains of such
 // versions are kept short, to bound the cost of reading one.
 #pragma once
 
@@ -8,8 +8,11 @@
 
 #include <QCache>
 
+#include <functional>
+#include <mutex>
+#include <span>
+
 struct ZSTD_CCtx_s;
-struct ZSTD_DCtx_s;
 
 namespace irscope {
 
@@ -49,20 +52,34 @@ private:
     QCache<Chain, Version> latest_; ///< a chain that drops out of it starts anew
 };
 
+/// Threads may share it, and unpack side by side.
 class ContentReader {
 public:
-    explicit ContentReader(Database& database);
+    /// The mutex guards the database. Its holder may call the reader too.
+    ContentReader(Database& database, std::recursive_mutex& mutex);
 
-    Result<std::string> load(ContentId id) { return *TRY(load(id, 0)); }
+    Result<std::string> load(ContentId id) { return *TRY(share(id)); }
 
     /// The same, without a copy.
-    Result<SharedBytes> share(ContentId id) { return load(id, 0); }
+    Result<SharedBytes> share(ContentId id);
+
+    /// For the versions of one thing, oldest first. It is faster than to load each, and keeps none.
+    Result<> readEach(std::span<const ContentId> ids, const std::function<void(const std::string&)>& use);
 
 private:
-    Result<SharedBytes> load(ContentId id, int depth);
+    struct Row {
+        ContentId id = 0;
+        ContentId base = 0;
+        std::string hash;
+        std::string data;
+    };
+
+    /// It needs the mutex.
+    Row rowOf(ContentId id);
+    Result<SharedBytes> unpack(const Row& row, const std::string& base, bool checks) const;
 
     Database& database_;
-    std::shared_ptr<ZSTD_DCtx_s> decompressor_;
+    std::recursive_mutex& mutex_;
     QCache<ContentId, SharedBytes> cache_;
 };
 

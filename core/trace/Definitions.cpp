@@ -13,9 +13,18 @@ namespace irscope {
 std::vector<Reference> referencesIn(std::string_view text) {
     std::vector<Reference> references;
     bool quoted = false;
+    // Spaces would pass a comparison with '#', and make it a branch that cannot be predicted.
+    static constexpr auto kMatters = [] {
+        std::array<bool, 256> matters{};
+        for (const unsigned char each : std::string_view("!#\"\n"))
+            matters.at(each) = true;
+        return matters;
+    }();
+    if (text.find('!') == std::string_view::npos && text.find('#') == std::string_view::npos)
+        return references;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char sigil = text[at];
-        if (sigil > '#')
+        if (!kMatters[static_cast<unsigned char>(sigil)])
             continue;
         if (sigil == '"' || sigil == '\n')
             quoted = sigil == '"' && !quoted;

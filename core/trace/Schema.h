@@ -6,7 +6,8 @@
 namespace irscope::schema {
 
 inline constexpr std::int64_t kApplicationId = 0x49525343; // "IRSC"
-inline constexpr std::int64_t kVersion = 2;
+inline constexpr std::int64_t kVersion = 3;
+inline constexpr int kFirstWithRelativeLayouts = 3;
 
 /// The row of `files` that holds the input's `Translation`. No header has such a name.
 inline constexpr const char* kTranslationFile = "<bitcode>";

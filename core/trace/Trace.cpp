@@ -4,6 +4,7 @@
 #include "core/support/Files.h"
 #include "core/trace/MetadataChanges.h"
 #include "core/trace/RecorderLock.h"
+#include "core/trace/RelativeLayout.h"
 #include "core/trace/Schema.h"
 #include "core/trace/TraceWriter.h"
 
@@ -107,9 +108,10 @@ struct Trace::File {
     Job job;
     QString jobText;
 
-    std::mutex mutex; ///< guards these, and is never held for long, since the UI thread reads under it
+    /// It guards these, and is never held for long, since the UI thread reads under it.
+    std::recursive_mutex mutex;
     Database database;
-    ContentReader contents{database};
+    ContentReader contents{database, mutex};
     Definitions definitions;
     int stepsDefined = 0;
     Unsaved unsaved;
@@ -264,7 +266,6 @@ Result<SharedBytes> Trace::load(ContentId content) const {
             TRY(artifact(toString(protocol::ListingKind::LateContent), timeline().lateContentName(content)));
         return std::make_shared<const std::string>(late ? std::move(late->text) : std::string());
     }
-    const std::scoped_lock lock(file_->mutex);
     return file_->contents.share(content);
 }
 
@@ -288,6 +289,15 @@ Result<SharedBytes> Trace::sharedText(const Change& version) const {
     return load(version.text);
 }
 
+Result<> Trace::readEach(std::span<const Change* const> versions,
+                         const std::function<void(const Change&, const std::string&)>& use) const {
+    std::vector<ContentId> texts;
+    for (const Change* version : versions)
+        texts.push_back(version->text);
+    auto next = versions.begin();
+    return file_->contents.readEach(texts, [&](const std::string& text) { use(**next++, text); });
+}
+
 template <typename T>
 Result<T> Trace::decode(ContentId content) const {
     if (content == 0)
@@ -299,7 +309,9 @@ Result<T> Trace::decode(ContentId content) const {
 }
 
 Result<protocol::Layout> Trace::layout(const Change& version) const {
-    return decode<protocol::Layout>(version.layout);
+    protocol::Layout stored = TRY(decode<protocol::Layout>(version.layout));
+    const bool isRelative = version.layout > 0 && file_->formatVersion >= schema::kFirstWithRelativeLayouts;
+    return isRelative ? fromRelative(std::move(stored)) : stored;
 }
 
 Result<protocol::Calls> Trace::calls(const Change& version) const {

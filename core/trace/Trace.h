@@ -39,6 +39,9 @@ public:
 
     Result<std::string> text(const Change& version) const;
     Result<SharedBytes> sharedText(const Change& version) const;
+    /// For versions of one part that are not late, oldest first. It is faster than to ask for each.
+    Result<> readEach(std::span<const Change* const> versions,
+                      const std::function<void(const Change&, const std::string&)>& use) const;
     Result<protocol::Layout> layout(const Change& version) const;
     Result<protocol::Calls> calls(const Change& version) const;
     Result<protocol::StepLog> log(int step) const;

@@ -2,6 +2,7 @@
 
 #include "core/protocol/Wire.h"
 #include "core/support/Text.h"
+#include "core/trace/RelativeLayout.h"
 #include "core/trace/Schema.h"
 #include "core/trace/Timeline.h"
 
@@ -9,9 +10,33 @@
 #include <QJsonDocument>
 
 namespace irscope {
+namespace {
+
+constexpr std::size_t kLargeInputBytes = 64 << 10;
+constexpr std::size_t kColumnsOfStep = 6;
+constexpr std::size_t kStepsAtOnce = 16;
+
+/// Their ids follow on from the last. There may be millions of steps, and SQLite takes longer over a
+/// statement than over a row.
+template <std::size_t Count>
+void insertRows(Database& database, std::span<const std::int64_t> columns) {
+    static const std::string sql =
+        ("INSERT INTO steps(pass, unit, status, nanoseconds, definitions, log) VALUES " +
+         QStringList(Count, "(?, ?, ?, ?, ?, ?)").join(u','))
+            .toStdString();
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        database.run(sql.c_str(), columns[Index]...);
+    }(std::make_index_sequence<Count * kColumnsOfStep>());
+}
+
+} // namespace
 
 TraceWriter::TraceWriter(const QString& path, const Job& job)
     : database_(path, Database::Mode::Create), contents_(database_), format_(job.input.format) {
+    // A row of `contents` has a kilobyte or so, which leaves a fifth of each small page empty.
+    if (job.input.bytes.size() + (job.input.translation ? job.input.translation->bitcode.size() : 0) >=
+        kLargeInputBytes)
+        database_.runScript("PRAGMA page_size = 32768");
     // The journal guards against a killed process. A trace is not worth waiting for the disk, and without
     // spilling, readers are locked out only while a commit lasts.
     database_.runScript("PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN");
@@ -44,25 +69,42 @@ void TraceWriter::addPass(const protocol::PassDeclared& pass) {
 }
 
 std::int64_t TraceWriter::unitId(const protocol::StepStarted& started) {
-    const auto [unit, isNew] = units_.try_emplace({started.functions, started.loop}, std::ssize(units_));
-    if (isNew) {
+    const auto key = std::tie(started.functions, started.loop);
+    if (lastUnit_ == units_.end() || lastUnit_->first != key)
+        lastUnit_ = units_.find(key);
+    if (lastUnit_ == units_.end()) {
+        lastUnit_ = units_.emplace(key, std::ssize(units_)).first;
         QJsonArray functions;
         for (const std::string& function : started.functions)
             functions.append(toQString(function));
-        database_.run("INSERT INTO units VALUES (?, ?, ?)", unit->second,
+        database_.run("INSERT INTO units VALUES (?, ?, ?)", lastUnit_->second,
                       QString::fromUtf8(QJsonDocument(functions).toJson(QJsonDocument::Compact)),
                       std::string_view(started.loop));
     }
-    return unit->second;
+    return lastUnit_->second;
 }
 
-void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFinished finished) {
+void TraceWriter::addStep(const protocol::StepStarted& started, protocol::StepFinished&& finished) {
     for (protocol::Change& change : finished.changes)
         addChange(std::move(change));
-    database_.run("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", stepCount_++, started.pass,
-                  unitId(started), finished.status, static_cast<std::int64_t>(finished.nanoseconds),
-                  contents_.store(finished.definitions),
-                  finished.log.empty() ? 0 : contents_.store(protocol::encode(finished.log)));
+    unwrittenSteps_.insert(unwrittenSteps_.end(),
+                           {started.pass, unitId(started), static_cast<std::int64_t>(finished.status),
+                            static_cast<std::int64_t>(finished.nanoseconds),
+                            contents_.store(finished.definitions),
+                            finished.log.empty() ? 0 : contents_.store(protocol::encode(finished.log))});
+    if (++stepCount_ == 1) { // SQLite would start the ids at 1
+        insertSteps();
+        database_.runScript("UPDATE steps SET id = 0");
+    } else if (unwrittenSteps_.size() == kStepsAtOnce * kColumnsOfStep) {
+        insertRows<kStepsAtOnce>(database_, unwrittenSteps_);
+        unwrittenSteps_.clear();
+    }
+}
+
+void TraceWriter::insertSteps() {
+    for (std::size_t first = 0; first < unwrittenSteps_.size(); first += kColumnsOfStep)
+        insertRows<1>(database_, std::span(unwrittenSteps_).subspan(first));
+    unwrittenSteps_.clear();
 }
 
 void TraceWriter::addChange(protocol::Change change) {
@@ -81,7 +123,9 @@ void TraceWriter::addChange(protocol::Change change) {
                       std::string_view(change.name), std::string_view(change.dialect));
     database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part,
                   contents_.storeVersion(std::move(change.text), 2 * part),
-                  change.layout ? contents_.storeVersion(protocol::encode(*change.layout), 2 * part + 1) : 0,
+                  change.layout ? contents_.storeVersion(
+                                      protocol::encode(toRelative(std::move(*change.layout))), 2 * part + 1)
+                                : 0,
                   change.calls ? contents_.store(protocol::encode(*change.calls)) : 0, change.instructions);
 }
 
@@ -90,6 +134,7 @@ void TraceWriter::addArtifact(const Artifact& artifact) {
 }
 
 Result<> TraceWriter::commit() {
+    insertSteps();
     database_.runScript("COMMIT; BEGIN");
     return database_.status();
 }

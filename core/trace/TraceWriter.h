@@ -16,12 +16,15 @@ public:
 
     void setRunInfo(const RunInfo& run);
     void addPass(const protocol::PassDeclared& pass);
-    void addStep(const protocol::StepStarted& started, protocol::StepFinished finished);
+    void addStep(const protocol::StepStarted& started, protocol::StepFinished&& finished);
     void addArtifact(const Artifact& artifact);
 
     Result<> commit();
 
 private:
+    using Units = std::map<std::tuple<std::vector<std::string>, std::string>, std::int64_t, std::less<>>;
+
+    void insertSteps();
     std::int64_t unitId(const protocol::StepStarted& started);
     void addChange(protocol::Change change);
 
@@ -31,7 +34,9 @@ private:
     std::int64_t passCount_ = 0;
     std::int64_t stepCount_ = 0;
     std::int64_t changeCount_ = 0;
-    std::map<std::pair<std::vector<std::string>, std::string>, std::int64_t> units_;
+    std::vector<std::int64_t> unwrittenSteps_; ///< the columns of one after another
+    Units units_;
+    Units::iterator lastUnit_ = units_.end();
     std::map<std::tuple<protocol::PartKind, std::string, std::string>, std::int64_t> parts_;
 };
 

@@ -54,8 +54,32 @@ TEST_F(TraceTest, LongChainsOfVersionsReadBack) {
         stored.emplace_back(writer.storeVersion(text, 0), text);
     }
     EXPECT_EQ(stored[0].first, stored[70].first);
+    std::recursive_mutex mutex;
     for (const auto& [id, text] : stored)
-        EXPECT_EQ(must(ContentReader(database).load(id)), text);
+        EXPECT_EQ(must(ContentReader(database, mutex).load(id)), text);
+}
+
+TEST_F(TraceTest, ALongTextWithFewChangesIsStoredAsAPatchAndDamageToItsChainIsNoticed) {
+    const Trace trace = recordSmall();
+    Database database(trace.path(), Database::Mode::Existing);
+    ContentWriter writer(database);
+    std::string text;
+    for (int line = 0; line < 5000; ++line)
+        text += "  %" + std::to_string(line) + " = V_ADD_U32 " + std::to_string(line * 7919 % 10007) + '\n';
+    const ContentId first = writer.storeVersion(text, 0);
+    ContentId last = first;
+    for (std::size_t version = 1; version <= 10; ++version)
+        last = writer.storeVersion(text.insert(text.find('\n', version * 9001) + 1, "  S_NOP 0\n"), 0);
+
+    std::recursive_mutex mutex;
+    EXPECT_EQ(must(ContentReader(database, mutex).load(last)), text);
+    {
+        Query size = database.query("SELECT length(data) FROM contents WHERE id = ?", last);
+        ASSERT_TRUE(size.next());
+        EXPECT_LT(size.integer(0), 50);
+    }
+    database.run("UPDATE contents SET base = ? WHERE id = ?", first, first + 5);
+    EXPECT_THAT(errorOf(ContentReader(database, mutex).load(last)), HasSubstr("damaged"));
 }
 
 TEST_F(TraceTest, RefusesWhatItCannotReadAndLeavesItAlone) {
