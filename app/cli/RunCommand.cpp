@@ -30,6 +30,8 @@ public:
         syntax.required("-o,--output", output_, "the trace to write");
         syntax.flag("--complete", complete_,
                     "also fetch what would need a replay, so that the trace can be sent on");
+        syntax.flag("--no-finalizer", skipsFinalizer_,
+                    "with --complete, leave out the steps of Intel's finalizer, which take longest");
         syntax.flag(
             "--live", live_,
             "compile the input that dumps or a trace hold, with each of its options that is not given anew");
@@ -74,7 +76,7 @@ private:
         if (complete_ && outcome != Outcome::Cancelled)
             if (const Result<> completed =
                     completeTrace(trace, {.permit = permit, .stop = stop}).and_then([&] {
-                        return job.options.skips.empty()
+                        return job.options.skips.empty() && !skipsFinalizer_
                                    ? FinalizerSteps().fetch(trace, {.permit = permit, .stop = stop})
                                    : Result<>();
                     });
@@ -158,6 +160,7 @@ private:
     QString input_;
     QString output_;
     bool complete_ = false;
+    bool skipsFinalizer_ = false;
     bool live_ = false;
     bool trusted_ = false;
     bool forced_ = false;

@@ -80,6 +80,8 @@ QStringList notesOn(const Trace& trace) {
          ++step)
         if (timeline.passOf(step).kind == StepKind::Link)
             notes << toQString(trace.log(step).value_or(protocol::StepLog()).output).trimmed();
+    if (const QStringList& only = trace.job().options.only; !only.empty())
+        notes << "only the steps of " + only.join(", ") + " are kept; the assembly is that of all functions";
     notes << trace.run().advice;
     notes.removeAll(QString());
     return notes;

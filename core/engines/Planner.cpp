@@ -9,6 +9,8 @@
 
 #include <QDir>
 
+#include <future>
+
 namespace irscope {
 namespace {
 
@@ -34,11 +36,18 @@ Result<> checkOptions(const JobOptions& options) {
 
 /// Sets what can be told from SPIR-V before any compiler sees it.
 Result<> inspectSpirv(Job& job, IrFacts& facts) {
+    // Of a large binary, both take a tenth of a second.
+    std::future<QString> complaint;
+    if (job.input.format == Format::SpirvBinary)
+        complaint =
+            std::async(std::launch::async, complaintOfValidator, SpirvModule{.binary = job.input.bytes});
     const SpirvModule module = TRY(readSpirv(job.input));
     job.plan.vectorCompiler = isForVectorCompiler(module);
     facts.isNewSpirv = module.isTooNew;
     job.plan.isShader = isShader(module);
-    if (const QString finding = job.plan.isShader ? QString() : complaintOfValidator(module);
+    if (job.plan.isShader || module.isTooNew)
+        return {};
+    if (const QString finding = complaint.valid() ? complaint.get() : complaintOfValidator(module);
         !finding.isEmpty())
         job.input.notes << "spirv-val warns: " + finding;
     return {};
@@ -153,6 +162,9 @@ Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop
     job.plan.engine = job.plan.compiler = engine.id();
     TRY(engine.update(report, stop));
     TRY(engine.plan(job, facts, limits));
+    if (!job.options.only.empty() && (!capabilitiesOf(job).tracksInstructions || job.plan.isShader))
+        return fail("--only needs LLVM or IGC in a worker, and this run comes from dumps or a log",
+                    "Leave it out, and pick the function afterwards, with --function or in the window.");
     if (job.options.throughLog && engine.toolFolder().isEmpty())
         return fail("--through-log is for LLVM, and not for " + engine.name(),
                     "Leave it out, or choose a target such as amdgpu.");

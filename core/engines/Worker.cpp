@@ -1,5 +1,6 @@
 #include "core/engines/Worker.h"
 
+#include "core/protocol/EventRing.h"
 #include "core/protocol/Wire.h"
 #include "core/support/Files.h"
 #include "core/support/Postmortem.h"
@@ -9,7 +10,6 @@
 #include <QDir>
 #include <QProcessEnvironment>
 #include <QRegularExpression>
-#include <QThread>
 
 namespace irscope {
 namespace {
@@ -31,15 +31,31 @@ Result<QString> directoryFor(const ProcessOptions& process, const ScratchFolder&
     return QFileInfo(process.directory).isDir() ? process.directory : scratch.path();
 }
 
-/// Turns a worker's output into events.
+/// Turns what a worker writes into events.
 class EventReader {
 public:
     EventReader(const ScratchFolder& scratch, const Listener& listener)
         : scratch_(scratch), listener_(listener) {}
 
-    /// Whether the worker has more to say.
-    Result<bool> read(std::string_view bytes) {
-        frames_.feed(bytes);
+    /// Whether the worker has more to say. Its standard output only tells that there is much to read.
+    Result<bool> read(std::string_view /*output*/) {
+        ring.readInto(frames_);
+        return passEventsOn();
+    }
+
+    Result<bool> readLastWords() {
+        frames_ = {};
+        frames_.feed(ring.lastWords());
+        return passEventsOn();
+    }
+
+    protocol::EventRing ring;
+    bool isDone = false;
+    /// How much of the output file belongs to finished steps.
+    std::uint64_t outputTaken = protocol::kStartOfOutput.size();
+
+private:
+    Result<bool> passEventsOn() {
         while (std::optional<protocol::Event> event = frames_.next()) {
             isDone |= std::holds_alternative<protocol::Done>(*event);
             if (const auto* finished = std::get_if<protocol::StepFinished>(&*event))
@@ -52,16 +68,9 @@ public:
         if (frames_.damaged())
             return fail("the worker's answer makes no sense",
                         "It may belong to another version. Build or install irscope again.");
-        // A worker writes once for each step. Waking up for each write would slow it down.
-        if (bytes.size() < 16 << 10 && !isDone)
-            QThread::msleep(2);
         return !isDone;
     }
 
-    bool isDone = false;
-    std::uint64_t outputTaken = 0; ///< how much of the output file belongs to finished steps
-
-private:
     const ScratchFolder& scratch_;
     const Listener& listener_;
     protocol::FrameReader frames_;
@@ -87,7 +96,15 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
     TRY(scratch.check());
     request.scratchFolder = toBytes(scratch.path());
     const QString directory = TRY(directoryFor(process, scratch));
+    if (QFile output(scratch.filePath(protocol::kOutputFile));
+        !output.open(QFile::WriteOnly | QFile::Unbuffered) ||
+        output.write(QByteArrayView(protocol::kStartOfOutput).toByteArray()) < 0)
+        return temporaryFolderIsFull();
     EventReader reader(scratch, listener);
+    if (!reader.ring.isOpen())
+        return fail("cannot share memory with the worker: " + qt_error_string(),
+                    "Check the limits on open files, their size and memory (`ulimit -a`).");
+    request.eventRing = reader.ring.descriptor();
     const Exit exit = TRY(runProgram(
         {.program = program,
          .directory = directory,
@@ -95,6 +112,7 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
          .inputBytes = std::string(protocol::kVersionLine) + protocol::encode(std::exchange(request, {})),
          .environment = environmentFor(process),
          .confinedTo = process.confined ? scratch.path() : QString(),
+         .inherited = reader.ring.descriptor(),
          .abortsAtLimit = true, // for a backtrace of where it is stuck
          .limits = process.limits,
          .onOutput = std::bind_front(&EventReader::read, &reader),
@@ -102,6 +120,8 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
     if (reader.isDone)
         return Ending();
 
+    if (exit.kind != Exit::Kind::Cancelled)
+        TRY(reader.readLastWords());
     Ending death = Ending::of(exit);
     if (exit.kind == Exit::Kind::Exited)
         death.log.failure = "the compiler called exit(" + std::to_string(exit.code) + ")";

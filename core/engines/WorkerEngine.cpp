@@ -61,6 +61,8 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
     } else if (job.input.format == Format::Mir) {
         request.language = protocol::Language::Mir;
     }
+    for (const QString& function : options.only)
+        request.only.push_back(toBytes(function));
     for (const QString& skip : options.skips) {
         const PassReference pass = TRY(PassReference::parse(skip));
         request.skips.push_back(

@@ -5,8 +5,12 @@
 
 namespace irscope {
 
+QString folderOfExamples() {
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/irscope/examples");
+}
+
 std::vector<Example> bundledExamples() {
-    const QDir folder(QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/irscope/examples"));
+    const QDir folder(folderOfExamples());
     std::vector<Example> examples;
     for (const QFileInfo& entry : folder.entryInfoList(QDir::Files, QDir::Name))
         if (QFile file(entry.filePath()); file.open(QFile::ReadOnly))
@@ -16,7 +20,7 @@ std::vector<Example> bundledExamples() {
 }
 
 bool isBundledExample(const QString& path) {
-    return std::ranges::count(bundledExamples(), path, &Example::path) > 0;
+    return path.startsWith(folderOfExamples() + u'/');
 }
 
 } // namespace irscope

@@ -12,6 +12,9 @@ struct Example {
     QString summary; ///< the comment in its first line
 };
 
+QString folderOfExamples();
+
+/// Those at the top of that folder, which all compile as they are.
 std::vector<Example> bundledExamples();
 bool isBundledExample(const QString& path);
 

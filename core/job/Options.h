@@ -24,6 +24,7 @@ struct JobOptions {
     QStringList compilerOptions;
     QStringList environment; ///< K=V
     QStringList skips;       ///< PASS or PASS#N
+    QStringList only;        ///< the functions whose steps are kept; empty for all
     int launchBound = 0;     ///< 0: each kernel keeps its own
     int timeoutSeconds = 600;
     int memoryLimitMb = 0; ///< 0: half of the machine's memory
@@ -99,6 +100,7 @@ inline constexpr auto kJobOptions = std::to_array<JobOption>({
     {&JobOptions::compilerOptions, "compilerOptions", "--options", "the compiler's own options", nullptr, JobOption::AsOneText},
     {&JobOptions::environment, "environment", "--env", "a variable for the compiler; repeatable", "K=V"},
     {&JobOptions::skips, "skips", "--skip", "leave out a pass, or its Nth occurrence; repeatable", "PASS[#N]"},
+    {&JobOptions::only, "only", "--only", "compile everything, but keep the steps of this function alone; repeatable", "FUNCTION"},
     {&JobOptions::launchBound, "launchBound", "--launch-bound", "for AMD and NVIDIA: compile each kernel for work-groups of at most this size", "N", 0, {1, 1024}},
     {&JobOptions::includeFolders, "includeFolders", "-I", "a folder with headers; repeatable", "FOLDER"},
     {&JobOptions::macros, "macros", "-D", "a macro for a source; repeatable", "NAME[=VALUE]"},

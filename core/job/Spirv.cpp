@@ -1,5 +1,6 @@
 #include "core/job/Spirv.h"
 
+#include "core/support/Memo.h"
 #include "core/support/Program.h"
 #include "core/support/Text.h"
 
@@ -124,19 +125,30 @@ Result<SpirvModule> disassemble(const Input& input) {
 } // namespace
 
 Result<SpirvModule> readSpirv(const Input& input) {
-    return input.format == Format::SpirvText ? assemble(input) : disassemble(input);
+    // Planning, recording and each replay ask for the same module, and a large one takes a tenth of a second.
+    static Memo<QByteArray, SpirvModule> last(1);
+    const QByteArray key = QByteArray::fromStdString(input.bytes);
+    if (std::optional<SpirvModule> known = last.find(key))
+        return *std::move(known);
+    const SpirvModule module = TRY(input.format == Format::SpirvText ? assemble(input) : disassemble(input));
+    return module.isTooNew ? module : last.keep(key, module); // that depends on the tools on the PATH
 }
 
 QString complaintOfValidator(const SpirvModule& module) {
-    if (module.isTooNew)
-        return {};
     spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
     QString finding;
     tools.SetMessageConsumer(
         [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
             finding = finding.isEmpty() ? QString(message).simplified() : finding;
         });
-    return tools.Validate(toWords(module.binary)) ? QString() : finding;
+    // To name the ids takes a third of its time, and is of use only in a complaint.
+    const std::vector<std::uint32_t> words = toWords(module.binary);
+    spvtools::ValidatorOptions unnamed;
+    unnamed.SetFriendlyNames(false);
+    if (tools.Validate(words.data(), words.size(), unnamed))
+        return {};
+    finding.clear();
+    return tools.Validate(words) ? QString() : finding;
 }
 
 Result<> validateForVulkan(const SpirvModule& module, const Input& input) {

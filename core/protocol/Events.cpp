@@ -32,23 +32,25 @@ void appendFrame(std::string& stream, const Event& event) {
 }
 
 void FrameReader::feed(std::string_view bytes) {
-    buffer_.erase(0, consumed_);
-    consumed_ = 0;
+    buffer_.erase(0, std::exchange(consumed_, 0));
     buffer_ += bytes;
 }
 
 std::optional<Event> FrameReader::next() {
     const std::string_view rest = std::string_view(buffer_).substr(consumed_);
+    std::optional<Event> event; // each path returns this one, so that it is made in its place
     FrameLength length = 0;
     if (damaged_ || rest.size() < sizeof length)
-        return std::nullopt;
+        return event;
     std::memcpy(&length, rest.data(), sizeof length);
     if (rest.size() - sizeof length < length)
-        return std::nullopt;
+        return event;
 
     consumed_ += sizeof length + length;
-    auto event = decode<Event>(rest.substr(sizeof length, length));
-    damaged_ = !event;
+    Decoder decoder(rest.substr(sizeof length, length));
+    damaged_ = !decoder.get(event.emplace()) || !decoder.atEnd();
+    if (damaged_)
+        event.reset();
     return event;
 }
 

@@ -1,4 +1,4 @@
-// What a worker tells irscope, and how those events are framed on the pipe.
+// What a worker tells irscope, and how those events are framed on their way.
 #pragma once
 
 #include "core/protocol/Facts.h"
@@ -122,7 +122,7 @@ struct Listing {
     ListingKind kind = ListingKind::Isa;
     std::string kernel; ///< empty for a listing of the whole module
     std::string text;
-    bool isInFile = false; ///< on the pipe only: the text is in `kAssemblyFile`
+    bool isInFile = false; ///< from a worker only: the text is in `kAssemblyFile`
 
     static auto fields(auto& self) { return std::tie(self.kind, self.kernel, self.text, self.isInFile); }
 };

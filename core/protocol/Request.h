@@ -14,7 +14,7 @@ namespace irscope::protocol {
 
 /// It comes before the request, and a worker answers only if its own is the same. Raise the number with each
 /// change to a message, since a worker may have been built from other sources than irscope.
-inline constexpr std::string_view kVersionLine = "irscope protocol 6\n";
+inline constexpr std::string_view kVersionLine = "irscope protocol 7\n";
 
 enum class Task : std::uint8_t {
     Describe,        ///< report versions and devices
@@ -30,6 +30,8 @@ enum class Task : std::uint8_t {
     Analyze,      ///< report the `FunctionFacts` of `Request::function` at each of `Request::pauses`
     Execute,      ///< run the last version of `Request::kernel`; nothing is compiled
     Validate,     ///< run all its versions, and compare what they compute
+    /// As `ShowTrueModules`, but print only a comment with the number of instructions, and the metadata.
+    ShowTrueMetadata,
 };
 
 enum class Language : std::uint8_t { LlvmIr, Spirv, OpenClC, Mir };
@@ -97,6 +99,7 @@ struct ClangPipeline {
 struct Request {
     Task task = Task::Describe;
     std::string scratchFolder; ///< the worker's to write in; irscope removes it
+    int eventRing = -1;        ///< the descriptor of the `EventRing`, which the worker inherits
 
     Language language = Language::LlvmIr;
     File input;
@@ -128,6 +131,7 @@ struct Request {
     std::vector<std::string> options;
     std::vector<Skip> skips;
     Omission omission;
+    std::vector<std::string> only; ///< unless empty, other functions and the passes on them are not recorded
 
     StepAddress step;
     /// Ascending. Counting only steps that are passes, 2N is just after the Nth, and 2N + 1 just before the
@@ -146,7 +150,7 @@ struct Request {
                         self.skips, self.step, self.exhaustive, self.debugify, self.pauses, self.verifyEach,
                         self.asIgcOpt, self.wantsBitcode, self.omission, self.frontEnd, self.frontEndOutput,
                         self.library, self.libraryName, self.plugins, self.clang, self.launchBound,
-                        self.function, self.explains, self.kernel, self.ancestors);
+                        self.function, self.explains, self.kernel, self.ancestors, self.only, self.eventRing);
     }
 };
 
@@ -155,5 +159,8 @@ inline constexpr const char* kOutputFile = "output";          ///< the compiler'
 inline constexpr const char* kBacktraceFile = "backtrace";    ///< written when the worker dies
 inline constexpr const char* kStackOverflowFile = "overflow"; ///< made if that is how it dies
 inline constexpr const char* kAssemblyFile = "assembly";      ///< in memory, it would outgrow the module
+
+/// irscope starts the output file with this, so that the worker has a page to map; see `OutputFile`.
+inline constexpr std::string_view kStartOfOutput = "\n";
 
 } // namespace irscope::protocol

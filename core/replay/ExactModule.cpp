@@ -44,10 +44,8 @@ private:
 Result<Artifact> replayModule(const Trace& trace, int step, const ReplayOptions& options) {
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};
     const bool isStale = hasStaleMetadata(trace, step);
-    if (isStale &&
-        replayTrueModules(trace, {step}, options, [&](Artifact printed) { module = std::move(printed); })) {
-        return module;
-    }
+    if (Result<Artifact> printed = isStale ? replayTrueModule(trace, step, options) : fail(""))
+        return printed;
 
     ReplayedState state;
     TRY(rerun(trace, {.task = protocol::Task::ShowModule, .step = addressOf(trace.timeline(), step)}, options,

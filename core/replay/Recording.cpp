@@ -270,6 +270,8 @@ Result<Recorded> record(Job job, const QString& path, const RecordingOptions& op
     std::optional<Recording> recording(std::in_place, job, destination.file(), options, clock);
     Result<Outcome> outcome = recording->run(preprocessing);
     std::optional<Job> fallback = recording->hasShownNoPass() ? engineOf(job).fallbackFor(job) : std::nullopt;
+    if (fallback)
+        fallback->options.only.clear(); // dumps and logs hold all functions
     if (std::optional<Input> stripped =
             outcome || job.test ? std::nullopt : withoutRefusedDebugInfo(job.input, outcome.error()))
         fallback.emplace(job).input = *std::move(stripped);

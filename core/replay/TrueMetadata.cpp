@@ -57,12 +57,7 @@ Result<> TrueMetadata::replay(const Trace& trace, const ReplayOptions& options,
                               std::vector<Artifact>& fetched) const {
     std::vector<int> wanted = alongTheWay_;
     wanted.insert(wanted.end(), steps_.begin(), steps_.end());
-    return replayTrueModules(trace, TRY(stepsLackingMetadata(trace, wanted)), options, [&](Artifact module) {
-        fetched.push_back({.kind = kMetadataArtifact,
-                           .name = module.name,
-                           .text = igcMetadataOf(std::move(module.text)),
-                           .warning = module.warning});
-    });
+    return replayTrueMetadata(trace, TRY(stepsLackingMetadata(trace, wanted)), options, fetched);
 }
 
 } // namespace irscope

@@ -1,15 +1,16 @@
-// Replays an IGC job for its module at some steps, with the metadata that IGC had in mind at the time.
+// Replays that make IGC write its metadata back into the module.
 #pragma once
 
 #include "core/replay/Consent.h"
 
 namespace irscope {
 
-/// One replay serves all the steps. Each module comes as a `kModuleArtifact`.
-Result<> replayTrueModules(const Trace& trace, const std::vector<int>& steps, const ReplayOptions& options,
-                           const std::function<void(Artifact)>& onModule);
+/// The step must have stale metadata. The result has a warning if the replay differs from the recording.
+Result<Artifact> replayTrueModule(const Trace& trace, int step, const ReplayOptions& options);
 
-/// The line of `!IGCMetadata`, and then the nodes that it leads to.
-std::string igcMetadataOf(std::string module);
+/// The same for `!IGCMetadata` alone, with its nodes. One replay serves all steps, and what it has given
+/// before an error still counts.
+Result<> replayTrueMetadata(const Trace& trace, const std::vector<int>& steps, const ReplayOptions& options,
+                            std::vector<Artifact>& fetched);
 
 } // namespace irscope

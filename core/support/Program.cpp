@@ -95,19 +95,21 @@ public:
     Result<> start() {
         connectStreams();
         process_.setProcessEnvironment(environmentWith(invocation_.environment));
-        process_.setChildProcessModifier([parent = getpid(), ownsTerminal = invocation_.ownsTerminal,
-                                          directory = toBytes(invocation_.directory),
-                                          confinedTo = toBytes(invocation_.confinedTo)] {
-            if (!ownsTerminal)
-                setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            if (getppid() != parent || (!directory.empty() && chdir(directory.c_str()) != 0))
-                _exit(1);
-            const rlimit noCoreFiles{};
-            setrlimit(RLIMIT_CORE, &noCoreFiles);
-            if (!confinedTo.empty())
-                confineWrites(confinedTo.c_str());
-        });
+        process_.setChildProcessModifier(
+            [parent = getpid(), ownsTerminal = invocation_.ownsTerminal, inherited = invocation_.inherited,
+             directory = toBytes(invocation_.directory), confinedTo = toBytes(invocation_.confinedTo)] {
+                if (!ownsTerminal)
+                    setpgid(0, 0); // out of reach of the terminal's Ctrl-C, which would look like a crash
+                prctl(PR_SET_PDEATHSIG, SIGKILL);
+                if (getppid() != parent || (!directory.empty() && chdir(directory.c_str()) != 0))
+                    _exit(1);
+                if (inherited >= 0)
+                    fcntl(inherited, F_SETFD, 0);
+                const rlimit noCoreFiles{};
+                setrlimit(RLIMIT_CORE, &noCoreFiles);
+                if (!confinedTo.empty())
+                    confineWrites(confinedTo.c_str());
+            });
         process_.start(invocation_.program, invocation_.arguments);
         if (!process_.waitForStarted())
             return fail("cannot start " + invocation_.program + ": " + process_.errorString(),

@@ -27,6 +27,7 @@ struct Invocation {
     std::string inputBytes;  ///< if there are any, they are the input
     QStringList environment; ///< K=V, on top of irscope's own; K alone removes the variable
     QString confinedTo; ///< if set, it can write only below this folder, where the kernel can see to that
+    int inherited = -1; ///< a descriptor of irscope's that it gets too, under the same number
     bool ownsTerminal = false;  ///< it reads and writes irscope's own streams, and gets the terminal's Ctrl-C
     bool abortsAtLimit = false; ///< at a limit it gets SIGABRT first, and a moment to write a backtrace
     Limits limits;

@@ -50,6 +50,9 @@ bool isNumberedType(const Tokens& tokens, std::size_t index, std::string_view li
 Result<StepRange> runnableSteps(const Trace& trace, const QString& kernel) {
     const Timeline& timeline = trace.timeline();
     const auto irAt = [&](int step) { return timeline.versionAt(kernel, llvmIr(), step); };
+    if (!trace.job().options.only.empty())
+        return fail("a kernel runs with all that it calls, and this trace keeps only some functions",
+                    "Record it again without --only.");
     StepRange range{.first = timeline.lastInputStep()};
     while (range.first <= timeline.lastRecordedStep() && !hasBody(irAt(range.first)))
         ++range.first;

@@ -1,5 +1,5 @@
 # What needs no LLVM is compiled once for all engines.
-add_library(irscope_channel STATIC Channel.cpp Debugger.cpp)
+add_library(irscope_channel STATIC Channel.cpp Debugger.cpp OutputFile.cpp)
 target_link_libraries(irscope_channel PUBLIC irscope_protocol)
 
 file(GLOB_RECURSE interpreter CONFIGURE_DEPENDS interpreter/*.cpp validation/*.cpp)
@@ -25,9 +25,11 @@ function(irscope_add_engine name llvm_version)
     probes/ProbedPipeline.cpp
     probes/Probes.cpp
     record/Fingerprint.cpp
+    record/Focus.cpp
     record/FunctionPrinter.cpp
     record/GlobalSnapshot.cpp
     record/MachineFingerprint.cpp
+    record/MachineLines.cpp
     record/MachinePrinter.cpp
     record/MachineWatcher.cpp
     record/ModuleWatcher.cpp

@@ -16,8 +16,8 @@
 namespace irscope::worker {
 namespace {
 
-constexpr std::uint64_t kMaxOutputOfStep = 16 << 20;
-constexpr int kPipeSize = 1 << 20;
+constexpr std::size_t kBytesWorthWaking = 512 << 10;
+constexpr int kWaitForRoomUs = 500;
 constexpr int kLargeBlock = 2 << 20;
 constexpr std::size_t kMostHelpers = 3;
 
@@ -29,13 +29,7 @@ std::string readStandardInput() {
     return bytes;
 }
 
-std::uint64_t sizeOf(int file) {
-    return std::max<off_t>(lseek(file, 0, SEEK_END), 0);
-}
-
-} // namespace
-
-Channel::Channel() {
+protocol::Request readRequest() {
     const std::string bytes = isatty(STDIN_FILENO) != 0 ? "" : readStandardInput();
     auto request = bytes.starts_with(protocol::kVersionLine)
                        ? protocol::decode<protocol::Request>(
@@ -46,55 +40,61 @@ Channel::Channel() {
         std::fputs(std::string(protocol::kVersionLine).c_str(), stderr);
         _exit(2);
     }
-    request_ = std::move(*request);
+    return *std::move(request);
+}
+
+} // namespace
+
+Channel::Channel()
+    : request_(readRequest()), ring_(request_.eventRing),
+      output_(request_.scratchFolder + '/' + protocol::kOutputFile) {
+    if (!ring_.isOpen()) {
+        std::perror("The worker cannot share memory with irscope");
+        _exit(2);
+    }
+    fcntl(ring_.descriptor(), F_SETFD, FD_CLOEXEC);
 
     // Texts come and go by the megabyte. Giving their memory back each time would cost a page fault for each
     // 4 KB.
     mallopt(M_MMAP_THRESHOLD, kLargeBlock);
     mallopt(M_TRIM_THRESHOLD, 4 * kLargeBlock);
 
-    events_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    fcntl(events_, F_SETPIPE_SZ, kPipeSize);
+    doorbell_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    fcntl(doorbell_, F_SETFL, O_NONBLOCK);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     std::setvbuf(stdout, nullptr, _IONBF, 0);
-    output_ = open((request_.scratchFolder + '/' + protocol::kOutputFile).c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+void Channel::wakeReader() {
+    sinceWaking_ = 0;
+    if (write(doorbell_, "", 1) < 0 && errno != EINTR && errno != EAGAIN)
+        _exit(1); // nobody listens any more
+}
+
+void Channel::sendIfDying(const protocol::Event& event) {
+    flush();
+    send(event);
+    if (!muted_)
+        ring_.setLastWords(queued_);
+    queued_.clear();
 }
 
 void Channel::flush() {
-    const bool locks = isShared_ && lockf(events_, F_LOCK, 0) == 0;
-    for (std::string_view rest = queued_; !rest.empty() && !muted_;) {
-        const ssize_t written = write(events_, rest.data(), rest.size());
-        if (written < 0 && errno != EINTR)
-            _exit(1); // nobody listens any more
-        rest.remove_prefix(std::max<ssize_t>(written, 0));
+    const bool locks = isShared_ && lockf(doorbell_, F_LOCK, 0) == 0;
+    for (std::string_view rest = muted_ ? std::string_view() : queued_; !rest.empty();) {
+        const std::size_t written = ring_.write(rest);
+        rest.remove_prefix(written);
+        sinceWaking_ += written;
+        if (sinceWaking_ >= kBytesWorthWaking || written == 0)
+            wakeReader();
+        if (written == 0)
+            usleep(kWaitForRoomUs);
     }
     if (locks)
-        std::ignore = lockf(events_, F_ULOCK, 0);
+        std::ignore = lockf(doorbell_, F_ULOCK, 0);
     queued_.clear();
     if (queued_.capacity() > kLargeBlock)
         queued_.shrink_to_fit();
-}
-
-std::string Channel::readOutput(std::uint64_t end) const {
-    if (end <= outputTaken_)
-        return {};
-    std::string text(std::min(end - outputTaken_, kMaxOutputOfStep), '\0');
-    const ssize_t count = pread(output_, text.data(), text.size(), static_cast<off_t>(outputTaken_));
-    text.resize(std::max<ssize_t>(count, 0));
-    if (outputTaken_ + text.size() < end)
-        text += "\n[the rest of this step's output is left out]\n";
-    return text;
-}
-
-std::string Channel::peekOutput() const {
-    return readOutput(sizeOf(output_));
-}
-
-std::string Channel::takeOutput() {
-    const std::uint64_t end = sizeOf(output_);
-    std::string text = readOutput(end);
-    outputTaken_ = end;
-    return text;
 }
 
 pid_t Channel::forkMuted() {
@@ -125,6 +125,7 @@ void Channel::done() {
     awaitHelpers(0);
     send(protocol::Done{});
     flush();
+    wakeReader();
     _exit(0);
 }
 

@@ -1,8 +1,9 @@
 // The worker's line to irscope.
 #pragma once
 
-#include "core/protocol/Events.h"
+#include "core/protocol/EventRing.h"
 #include "core/protocol/Request.h"
+#include "core/worker/OutputFile.h"
 
 #include <deque>
 #include <sys/types.h>
@@ -11,7 +12,7 @@ namespace irscope::worker {
 
 class Channel {
 public:
-    /// Reads the request from standard input, and takes over standard output for events: what the compiler
+    /// Reads the request from standard input, and takes over standard output: what the compiler
     /// prints there joins its standard error in the output file. Ends the process if there is no request.
     Channel();
 
@@ -24,10 +25,14 @@ public:
     void send(const protocol::Event& event) { protocol::appendFrame(queued_, event); }
     void flush();
 
+    /// irscope gets this event only if the worker dies before the next call of either.
+    void sendIfDying(const protocol::Event& event);
+    void retract() { ring_.setLastWords({}); }
+
     /// What the compiler has printed since the last `takeOutput`.
-    std::string peekOutput() const;
-    std::string takeOutput();
-    std::uint64_t outputTaken() const { return outputTaken_; }
+    std::string peekOutput() const { return output_.peek(); }
+    std::string takeOutput() { return output_.take(); }
+    std::uint64_t outputTaken() const { return output_.taken(); }
 
     /// Both end the process at once. Tearing a compiler down takes time, and can crash.
     [[noreturn]] void done();
@@ -42,13 +47,14 @@ public:
     bool forkHelper();
 
 private:
+    void wakeReader();
     void awaitHelpers(std::size_t allowed);
-    std::string readOutput(std::uint64_t end) const;
 
     protocol::Request request_;
-    int events_ = -1;
-    int output_ = -1;
-    std::uint64_t outputTaken_ = 0;
+    protocol::EventRing ring_;
+    int doorbell_ = -1;           ///< a pipe that irscope sleeps on, for a few milliseconds at a time
+    std::size_t sinceWaking_ = 0; ///< bytes written
+    OutputFile output_;
     std::string queued_;
     bool muted_ = false;
     bool isShared_ = false; ///< with helpers, so that whoever writes must hold a lock

@@ -33,7 +33,7 @@ inline constexpr bool kOptInfersDataLayout = LLVM_VERSION_MAJOR >= 18;
 
 inline constexpr bool kNvptxBoundsAreAttributes = LLVM_VERSION_MAJOR >= 21;
 
-inline std::string tripleOf(const llvm::Module& module) {
+inline const std::string& tripleOf(const llvm::Module& module) {
 #if LLVM_VERSION_MAJOR >= 21
     return module.getTargetTriple().str();
 #else
@@ -82,6 +82,14 @@ inline std::unique_ptr<llvm::Module> parseBitcode(llvm::MemoryBufferRef buffer, 
     return llvm::parseIR(buffer, error, context, llvm::ParserCallbacks(chooseLayout));
 #else
     return llvm::parseIR(buffer, error, context);
+#endif
+}
+
+inline bool hasDebugRecords([[maybe_unused]] const llvm::Instruction& instruction) {
+#if LLVM_VERSION_MAJOR >= 19
+    return !instruction.getDbgRecordRange().empty();
+#else
+    return false;
 #endif
 }
 
@@ -163,9 +171,9 @@ inline std::uint32_t edgeProbability([[maybe_unused]] const auto& block, [[maybe
 #endif
 }
 
-/// Visits the nodes that a machine instruction prints apart from its operands and its location.
+/// Visits the nodes that a machine instruction prints between its operands and its location.
 template <typename Instruction, typename Visit>
-void forEachMachineAttachment(const Instruction& instruction, Visit visit) {
+inline void forEachMachineAttachment(const Instruction& instruction, Visit visit) {
     visit(instruction.getHeapAllocMarker());
 #if LLVM_VERSION_MAJOR >= 16
     visit(instruction.getPCSections());
@@ -173,16 +181,19 @@ void forEachMachineAttachment(const Instruction& instruction, Visit visit) {
 #if LLVM_VERSION_MAJOR >= 19
     visit(instruction.getMMRAMetadata());
 #endif
-    for (const auto* access : instruction.memoperands()) {
-        const llvm::AAMDNodes aliasing = access->getAAInfo();
-        visit(aliasing.TBAA);
-        visit(aliasing.Scope);
-        visit(aliasing.NoAlias);
+}
+
+/// The same for one of its accesses to memory.
+template <typename Access, typename Visit>
+void forEachNodeOfAccess(const Access& access, Visit visit) {
+    const llvm::AAMDNodes aliasing = access.getAAInfo();
+    visit(aliasing.TBAA);
+    visit(aliasing.Scope);
+    visit(aliasing.NoAlias);
 #if LLVM_VERSION_MAJOR >= 22
-        visit(aliasing.NoAliasAddrSpace);
+    visit(aliasing.NoAliasAddrSpace);
 #endif
-        visit(access->getRanges());
-    }
+    visit(access.getRanges());
 }
 
 inline void printMir(llvm::raw_ostream& out, [[maybe_unused]] const llvm::MachineModuleInfo& machineModule,

@@ -77,6 +77,7 @@ public:
         verifyEach_->setChecked(options.verifyEach);
         compilerOptions_->setText(joinOptions(options.compilerOptions));
         setUpList(*skips_, options.skips, tr("PASS or PASS#N, one a line"));
+        setUpList(*only_, options.only, tr("the functions whose steps are kept, one a line; empty for all"));
         setUpList(*environment_, options.environment, tr("NAME=VALUE, one a line"));
         launchBound_->setRange(0, 1024);
         launchBound_->setSpecialValueText(tr("Each kernel's own"));
@@ -109,6 +110,7 @@ public:
         form->addRow(QString(), verifyEach_);
         form->addRow(tr("Compiler &options"), compilerOptions_);
         form->addRow(tr("&Skip"), skips_);
+        form->addRow(tr("Onl&y"), only_);
         form->addRow(tr("&Variables"), environment_);
         form->addRow(tr("Prepro&cessor"), preprocessor_);
         form->addRow(tr("Pl&ugins"), plugins_);
@@ -142,6 +144,7 @@ public:
         options.verifyEach = verifyEach_->isChecked();
         options.compilerOptions = splitOptions(compilerOptions_->text());
         options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+        options.only = only_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.plugins = plugins_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.includeFolders.clear();
@@ -215,6 +218,7 @@ private:
     QCheckBox* verifyEach_ = new QCheckBox(tr("Verify after &each step"));
     QLineEdit* compilerOptions_ = new QLineEdit;
     QPlainTextEdit* skips_ = new QPlainTextEdit;
+    QPlainTextEdit* only_ = new QPlainTextEdit;
     QPlainTextEdit* environment_ = new QPlainTextEdit;
     QSpinBox* launchBound_ = new QSpinBox;
     QSpinBox* timeout_ = new QSpinBox;

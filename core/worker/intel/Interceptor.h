@@ -7,8 +7,6 @@
 
 namespace irscope::worker {
 
-inline constexpr const char* kMetadataTree = "IGCMetadata";
-
 class Interceptor {
 public:
     /// Opens the step in which IGC reads its input.

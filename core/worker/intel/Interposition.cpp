@@ -2,6 +2,7 @@
 //
 // This is how the installed IGC is watched without a patch: it takes its pass managers from libLLVM.
 #include "core/worker/intel/Interceptor.h"
+#include "core/worker/intel/Listings.h"
 #include "core/worker/intel/Ocloc.h"
 #include "core/worker/intel/WarmUp.h"
 #include "core/worker/intel/WorkItems.h"
@@ -88,6 +89,8 @@ void llvm::Module::print(raw_ostream& OS, AssemblyAnnotationWriter* AAW, bool Sh
     static auto* const print =
         original<void(const void*, raw_ostream&, AssemblyAnnotationWriter*, bool, bool)>(
             "_ZNK4llvm6Module5printERNS_11raw_ostreamEPNS_24AssemblyAnnotationWriterEbb");
+    if (irscope::worker::skipsDumpsOfModules())
+        return;
     Interceptor* host = Interceptor::current();
     if (host == nullptr || !host->onDump([&](raw_ostream& out) { print(this, out, nullptr, false, false); }))
         print(this, OS, AAW, ShouldPreserveUseListOrder, IsForDebug);

@@ -1,6 +1,7 @@
 #include "core/worker/intel/Listings.h"
 
 #include "core/worker/intel/ProgramBinary.h"
+#include "core/worker/intel/TrueModule.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
@@ -13,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using protocol::ListingKind;
+
+bool wantsOnlyListings = false;
 
 fs::path dumpFolder(const protocol::Request& request) {
     return fs::path(request.scratchFolder) / "dumps";
@@ -88,15 +91,20 @@ void askForListings(const protocol::Request& request) {
     std::error_code ignored;
     fs::create_directory(dumpFolder(request), ignored);
     setenv("IGC_DumpToCustomDir", dumpFolder(request).c_str(), 1);
-    if (request.task == protocol::Task::ShowTrueModules || request.passes) {
+    if (TrueModule::isWantedBy(request) || request.passes) {
         setenv("IGC_DumpLLVMIR", "1", 1); // see TrueModule.h
         setenv("IGC_ShowFullVectorsInShaderDumps", "1", 1);
         return;
     }
-    // Full dumps triple the compile time, but vISA, and anything from the vector compiler, comes no other
+    // Full dumps slow the compiler down, but vISA, and anything from the vector compiler, comes no other
     // way.
+    wantsOnlyListings = request.task == protocol::Task::DumpVisa;
     const bool fullDumps = request.task == protocol::Task::DumpVisa || request.vectorCompiler;
     setenv(fullDumps ? "IGC_ShaderDumpEnable" : "IGC_EnableVISAOutput", "1", 1);
+}
+
+bool skipsDumpsOfModules() {
+    return wantsOnlyListings;
 }
 
 void sendListings(Channel& channel) {

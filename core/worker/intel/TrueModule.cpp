@@ -1,13 +1,12 @@
 #include "core/worker/intel/TrueModule.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-
-#include <sys/wait.h>
 
 namespace irscope::worker {
 
-TrueModule::TrueModule(Recorder& recorder) : channel_(recorder.channel()) {
+TrueModule::TrueModule(Recorder& recorder) : channel_(recorder.channel()), focus_(recorder.focus()) {
     recorder.onPause([this](std::uint32_t at) { pause(at); });
     if (!isWanted())
         return;
@@ -42,10 +41,8 @@ void TrueModule::pause(std::uint32_t pause) {
     if (exit_ == nullptr)
         return;
     channel_.flush();
-    if (const pid_t child = channel_.forkMuted(); child != 0) {
-        waitpid(child, nullptr, 0);
+    if (!channel_.forkHelper())
         return;
-    }
     for (const llvm::GlobalValue& global : module_->global_values())
         globals_.erase(&global);
     pause_ = pause;
@@ -58,8 +55,30 @@ void TrueModule::onDump(llvm::function_ref<void(llvm::raw_ostream&)> print) {
         return;
     protocol::ModulePrinted printed{.pause = *pause_};
     llvm::raw_string_ostream out(printed.text);
-    print(out);
+    if (channel_.request().task == protocol::Task::ShowTrueMetadata)
+        out << printMetadata();
+    else
+        print(out);
     channel_.sendLast(std::move(printed));
+}
+
+std::string TrueModule::printMetadata() const {
+    std::size_t instructions = 0;
+    for (const llvm::Function& function : *module_)
+        if (focus_.holds(function))
+            instructions += llvm::count_if(llvm::instructions(function), [](const llvm::Instruction& each) {
+                return !each.isDebugOrPseudoInst();
+            });
+    std::string comment = "; " + std::to_string(instructions) + " instructions\n";
+    const auto tree =
+        llvm::find_if(module_->named_metadata(), // `getNamedMetadata` is intercepted
+                      [](const llvm::NamedMDNode& list) { return list.getName() == kMetadataTree; });
+    if (tree == module_->named_metadata_end())
+        return comment;
+    Numbering numbering;
+    numbering.watch(*module_);
+    const std::string line = numbering.print(*tree);
+    return comment + line + numbering.takeDefinitions();
 }
 
 } // namespace irscope::worker

@@ -12,11 +12,17 @@
 
 namespace irscope::worker {
 
+inline constexpr const char* kMetadataTree = "IGCMetadata";
+
 class TrueModule {
 public:
     explicit TrueModule(Recorder& recorder);
 
-    bool isWanted() const { return channel_.request().task == protocol::Task::ShowTrueModules; }
+    static bool isWantedBy(const protocol::Request& request) {
+        return request.task == protocol::Task::ShowTrueModules ||
+               request.task == protocol::Task::ShowTrueMetadata;
+    }
+    bool isWanted() const { return isWantedBy(channel_.request()); }
 
     /// Whether this is the child.
     bool isWindingUp() const { return pause_.has_value(); }
@@ -33,8 +39,10 @@ public:
 
 private:
     void pause(std::uint32_t pause);
+    std::string printMetadata() const;
 
     Channel& channel_;
+    const Focus& focus_;
     const llvm::Module* module_ = nullptr;
     /// All that there have been; in the child, those that are gone.
     llvm::DenseSet<const llvm::Value*> globals_;

@@ -111,7 +111,7 @@ void compileMir(Channel& channel) {
         Unit unit = Unit::of(function);
         unit.machineCode = machineCode->getMMI().getMachineFunction(function);
         if (unit.machineCode != nullptr)
-            recorder.begin(reading, std::move(unit));
+            recorder.begin(reading, unit);
     }
     recorder.finish();
     recorder.pipeline().enterStage("CodeGen", protocol::StageKind::CodeGeneration);

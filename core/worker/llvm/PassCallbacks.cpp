@@ -37,26 +37,15 @@ UnitKind kindOf(const llvm::Any& unit) {
     return unwrap<llvm::LazyCallGraph::SCC>(unit) != nullptr ? UnitKind::Scc : UnitKind::Module;
 }
 
-Unit toUnit(const llvm::Any& any) {
-    if (const auto* function = unwrap<llvm::Function>(any))
-        return Unit::of(*function);
-    if (const auto* loop = unwrap<llvm::Loop>(any))
-        return Unit::of(*loop);
-    Unit unit;
-    if (const auto* component = unwrap<llvm::LazyCallGraph::SCC>(any))
-        for (const llvm::LazyCallGraph::Node& node : *component)
-            unit.add(node.getFunction());
-    return unit;
-}
-
 } // namespace
 
 PassCallbacks::PassCallbacks(llvm::PassInstrumentationCallbacks& callbacks, Recorder& recorder)
     : callbacks_(callbacks), recorder_(recorder) {
-    callbacks.registerShouldRunOptionalPassCallback([this](llvm::StringRef type, const llvm::Any& unit) {
-        const std::optional<PassId> pass = nextPlace(type, unit).pass;
-        return !pass || !recorder_.pipeline().wantsSkipped(recorder_.pipeline()[*pass]);
-    });
+    if (recorder.pipeline().skipsAny())
+        callbacks.registerShouldRunOptionalPassCallback([this](llvm::StringRef type, const llvm::Any& unit) {
+            const std::optional<PassId> pass = nextPlace(namesakesOf(type), type, unit).pass;
+            return !pass || !recorder_.pipeline().wantsSkipped(recorder_.pipeline()[*pass]);
+        });
     callbacks.registerBeforeSkippedPassCallback([this](llvm::StringRef type, const llvm::Any& unit) {
         if (enter(type, unit).pass)
             recorder_.markSkipped();
@@ -78,11 +67,35 @@ PassCallbacks::PassCallbacks(llvm::PassInstrumentationCallbacks& callbacks, Reco
         [this](llvm::StringRef, const llvm::PreservedAnalyses&) { leave(); });
 }
 
-PassCallbacks::Place& PassCallbacks::nextPlace(llvm::StringRef type, const llvm::Any& unit) {
-    Frame& frame = frames_.back();
-    std::unique_ptr<Place>& place = frame.place->children[{type, frame.runsSoFar[type]}];
-    if (!place) {
-        place = std::make_unique<Place>();
+/// Most passes run on the function of the one before, and then its handle stays as it is.
+const Unit& PassCallbacks::unitOf(const llvm::Any& any) {
+    if (const auto* function = unwrap<llvm::Function>(any)) {
+        unit_.loop.clear();
+        unit_.functions.resize(1);
+        unit_.functions.front() = const_cast<llvm::Function*>(function);
+    } else if (const auto* loop = unwrap<llvm::Loop>(any)) {
+        unit_ = Unit::of(*loop);
+    } else {
+        unit_ = {};
+        if (const auto* component = unwrap<llvm::LazyCallGraph::SCC>(any))
+            for (const llvm::LazyCallGraph::Node& node : *component)
+                unit_.add(node.getFunction());
+    }
+    return unit_;
+}
+
+PassCallbacks::Namesakes& PassCallbacks::namesakesOf(llvm::StringRef type) {
+    Place& manager = *running_.back();
+    Namesakes& namesakes = manager.children[type.begin()];
+    if (std::exchange(namesakes.runOfManager, manager.runs) != manager.runs)
+        namesakes.next = 0;
+    return namesakes;
+}
+
+PassCallbacks::Place& PassCallbacks::nextPlace(Namesakes& namesakes, llvm::StringRef type,
+                                               const llvm::Any& unit) {
+    if (namesakes.next == namesakes.places.size()) {
+        const std::unique_ptr<Place>& place = namesakes.places.emplace_back(std::make_unique<Place>());
         place->repeatsOnePass = repeatsOnePass(type);
         const std::string argument = callbacks_.getPassNameForClassName(type).str();
         if (!holdsPasses(type))
@@ -91,23 +104,25 @@ PassCallbacks::Place& PassCallbacks::nextPlace(llvm::StringRef type, const llvm:
                                                     .unitKind = kindOf(unit),
                                                     .builtIn = schema::isBuiltInPass(argument)});
     }
-    return *place;
+    return *namesakes.places[namesakes.next];
 }
 
 PassCallbacks::Place& PassCallbacks::enter(llvm::StringRef type, const llvm::Any& unit) {
-    Place& place = nextPlace(type, unit);
-    if (!frames_.back().place->repeatsOnePass)
-        ++frames_.back().runsSoFar[type];
-    frames_.push_back({.place = &place});
+    Namesakes& namesakes = namesakesOf(type);
+    Place& place = nextPlace(namesakes, type, unit);
+    if (!running_.back()->repeatsOnePass)
+        ++namesakes.next;
+    ++place.runs;
+    running_.push_back(&place);
     if (place.pass)
-        recorder_.begin(*place.pass, toUnit(unit));
+        recorder_.begin(*place.pass, unitOf(unit));
     return place;
 }
 
 void PassCallbacks::leave() {
-    if (frames_.back().place->pass)
+    if (running_.back()->pass)
         recorder_.finish();
-    frames_.pop_back();
+    running_.pop_back();
 }
 
 } // namespace irscope::worker

@@ -15,26 +15,33 @@ public:
     PassCallbacks(llvm::PassInstrumentationCallbacks& callbacks, Recorder& recorder);
 
 private:
+    struct Place;
+
+    /// The places of one class of pass within a manager.
+    struct Namesakes {
+        std::vector<std::unique_ptr<Place>> places;
+        std::size_t next = 0;
+        std::uint64_t runOfManager = 0; ///< in which `next` counts
+    };
+
     struct Place {
         std::optional<PassId> pass; ///< none for managers and adaptors
         bool repeatsOnePass = false;
-        std::map<std::pair<std::string_view, unsigned>, std::unique_ptr<Place>> children;
+        std::uint64_t runs = 0;
+        llvm::SmallDenseMap<const char*, Namesakes, 2> children; ///< by the address of the class's name
     };
 
-    /// A manager, adaptor or pass that is running.
-    struct Frame {
-        Place* place;
-        std::map<std::string_view, unsigned> runsSoFar;
-    };
-
-    Place& nextPlace(llvm::StringRef type, const llvm::Any& unit);
+    Namesakes& namesakesOf(llvm::StringRef type);
+    const Unit& unitOf(const llvm::Any& any);
+    Place& nextPlace(Namesakes& namesakes, llvm::StringRef type, const llvm::Any& unit);
     Place& enter(llvm::StringRef type, const llvm::Any& unit);
     void leave();
 
     llvm::PassInstrumentationCallbacks& callbacks_;
     Recorder& recorder_;
     Place root_;
-    std::vector<Frame> frames_{{.place = &root_}};
+    std::vector<Place*> running_{&root_}; ///< the managers, the adaptors and last the pass
+    Unit unit_;
 };
 
 } // namespace irscope::worker

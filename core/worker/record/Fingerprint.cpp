@@ -4,6 +4,7 @@
 #include "core/worker/record/Hasher.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ValueSymbolTable.h>
 
@@ -15,6 +16,46 @@ struct SubclassData : llvm::Value {
     static unsigned of(const llvm::Value& value) {
         return (value.*&SubclassData::getSubclassDataFromValue)();
     }
+};
+
+unsigned bitsOf(const llvm::Instruction& instruction) {
+    return instruction.getOpcode() | instruction.getRawSubclassOptionalData() << 8 |
+           SubclassData::of(instruction) << 16;
+}
+
+bool isLocal(const llvm::Value& value) {
+    return llvm::isa<llvm::Instruction, llvm::Argument, llvm::BasicBlock>(value);
+}
+
+/// By opcode, for `IrHasher::addImmediates`.
+constexpr auto kHasImmediates = [] {
+    using enum llvm::Instruction::TermOps;
+    using enum llvm::Instruction::MemoryOps;
+    using enum llvm::Instruction::OtherOps;
+    std::array<bool, OtherOpsEnd> has{};
+    for (const unsigned opcode : std::initializer_list<unsigned>{
+             Call, Invoke, CallBr, GetElementPtr, Alloca, PHI, ShuffleVector, ExtractValue, InsertValue,
+             Switch, Load, Store, Fence, AtomicRMW, AtomicCmpXchg})
+        has.at(opcode) = true;
+    return has;
+}();
+
+constexpr int kAddressesOfInstruction = 3;
+
+/// A walk along links would wait for memory at each one. This has the processor fetch what the last walk
+/// read, a little ahead of the present one.
+class Prefetcher {
+public:
+    explicit Prefetcher(llvm::ArrayRef<const void*> addresses) : rest_(addresses) { advance(kLead); }
+
+    void advance(int count) {
+        for (; count > 0 && !rest_.empty(); --count, rest_ = rest_.drop_front())
+            __builtin_prefetch(rest_.front());
+    }
+
+private:
+    static constexpr int kLead = 24;
+    llvm::ArrayRef<const void*> rest_;
 };
 
 class IrHasher : public Hasher {
@@ -40,18 +81,28 @@ public:
                 llvm::encode(function->getAlign()), function->hasGC());
     }
 
-    void addBody(const llvm::Function& function) {
+    void addOutline(const llvm::Function& function, Prefetcher ahead) {
         for (const llvm::BasicBlock& block : function) {
             add(&block);
             for (const llvm::User* branch : block.users()) // in the order in which predecessors are listed
                 add(branch);
-            for (const llvm::Instruction& instruction : block)
-                addInstruction(instruction);
+            for (const llvm::Instruction& instruction : block) {
+                ahead.advance(kAddressesOfInstruction);
+                // A hasher of its own stays in registers, and need not wait for the instruction before.
+                Hasher line;
+                line.add(bitsOf(instruction), instruction.getType(), &instruction,
+                         instruction.getDebugLoc().getAsMDNode());
+                for (const llvm::Value* operand : instruction.operand_values())
+                    line.add(operand);
+                add(line.result());
+                addAllButOperands(instruction);
+            }
         }
         // To ask each value for its name would cost a look-up in a table of the whole context.
         std::uint64_t names = 0;
         if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable()) {
             for (const llvm::ValueName& entry : *table) {
+                ahead.advance(1);
                 Hasher name;
                 name.add(entry.getValue(), entry.getKey());
                 names += name.key();
@@ -61,20 +112,23 @@ public:
     }
 
     void addInstruction(const llvm::Instruction& instruction) {
-        add(instruction.getOpcode() | instruction.getRawSubclassOptionalData() << 8 |
-                SubclassData::of(instruction) << 16,
-            instruction.getType(), instruction.getDebugLoc().getAsMDNode());
+        add(bitsOf(instruction), instruction.getType(), instruction.getDebugLoc().getAsMDNode());
         if (!instruction.getType()->isVoidTy())
             addLocal(instruction);
         for (const llvm::Value* operand : instruction.operand_values())
             addOperand(operand);
-        addImmediates(instruction);
-        if (instruction.hasMetadataOtherThanDebugLoc()) {
-            instruction.getAllMetadataOtherThanDebugLoc(attachments_);
-            addAttachments();
-        }
-        compat::forEachDebugRecordOperand(instruction, [this](const auto* operand) { addMetadata(operand); });
-        compat::forEachDebugRecordKind(instruction, [this](unsigned kind) { add(kind); });
+        addAllButOperands(instruction);
+    }
+
+    void addOperand(const llvm::Value* operand) {
+        if (operand != nullptr && isLocal(*operand))
+            addLocal(*operand);
+        else if (const auto* wrapper = llvm::dyn_cast_or_null<llvm::MetadataAsValue>(operand))
+            addMetadata(wrapper->getMetadata());
+        else if (const auto* constant = llvm::dyn_cast_or_null<llvm::Constant>(operand))
+            addConstant(*constant);
+        else
+            add(operand);
     }
 
     /// Metadata that wraps a value follows that value when it is replaced, so its address says too little.
@@ -91,6 +145,22 @@ public:
     }
 
 private:
+    void addAllButOperands(const llvm::Instruction& instruction) {
+        if (kHasImmediates[instruction.getOpcode()])
+            addImmediates(instruction);
+        if (instruction.hasMetadataOtherThanDebugLoc()) {
+            instruction.getAllMetadataOtherThanDebugLoc(attachments_);
+            addAttachments();
+        }
+        if (compat::hasDebugRecords(instruction))
+            addDebugRecords(instruction);
+    }
+
+    void addDebugRecords(const llvm::Instruction& instruction) {
+        compat::forEachDebugRecordOperand(instruction, [this](const auto* operand) { addMetadata(operand); });
+        compat::forEachDebugRecordKind(instruction, [this](unsigned kind) { add(kind); });
+    }
+
     /// What an instruction holds outside its operand list.
     void addImmediates(const llvm::Instruction& instruction) {
         if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
@@ -126,17 +196,6 @@ private:
         // `add %a, %a` has another shape than `add %a, %b`: its text does not tell which hole is which.
         add(local.getType(), llvm::find(*locals_, &local) - locals_->begin());
         locals_->push_back(&local);
-    }
-
-    void addOperand(const llvm::Value* operand) {
-        if (operand != nullptr && llvm::isa<llvm::Instruction, llvm::Argument, llvm::BasicBlock>(operand))
-            addLocal(*operand);
-        else if (const auto* wrapper = llvm::dyn_cast_or_null<llvm::MetadataAsValue>(operand))
-            addMetadata(wrapper->getMetadata());
-        else if (const auto* constant = llvm::dyn_cast_or_null<llvm::Constant>(operand))
-            addConstant(*constant);
-        else
-            add(operand);
     }
 
     /// Globals are renamed, and constants that hold them are rewritten, without a new address. Any constant
@@ -176,12 +235,40 @@ private:
 
 } // namespace
 
-Fingerprint fingerprint(const llvm::GlobalValue& global) {
+bool GlobalFingerprint::update(const llvm::GlobalValue& global) {
     IrHasher hasher;
     hasher.addHeader(global);
-    if (const auto* function = llvm::dyn_cast<llvm::Function>(&global);
-        function != nullptr && !function->empty())
-        hasher.addBody(*function);
+    const auto* function = llvm::dyn_cast<llvm::Function>(&global);
+    if (function != nullptr && !function->empty())
+        hasher.addOutline(*function, Prefetcher(addresses_));
+    const bool isReshaped = std::exchange(outline_, hasher.result()) != hasher.result();
+    if (isReshaped && function != nullptr)
+        gather(*function);
+    const Fingerprint ofOperands = ofMutableOperands();
+    return std::exchange(ofMutableOperands_, ofOperands) != ofOperands || isReshaped;
+}
+
+void GlobalFingerprint::gather(const llvm::Function& function) {
+    addresses_.clear();
+    llvm::SmallPtrSet<const llvm::Value*, 16> operands;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+        addresses_.insert(addresses_.end(),
+                          {instruction.op_begin(), &instruction, &instruction.getDebugLoc()});
+        for (const llvm::Value* operand : instruction.operand_values())
+            if (operand != nullptr && !isLocal(*operand) &&
+                !llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(operand))
+                operands.insert(operand);
+    }
+    mutableOperands_.assign(operands.begin(), operands.end());
+    if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable())
+        for (const llvm::ValueName& entry : *table)
+            addresses_.push_back(&entry);
+}
+
+Fingerprint GlobalFingerprint::ofMutableOperands() const {
+    IrHasher hasher;
+    for (const llvm::Value* operand : mutableOperands_)
+        hasher.addOperand(operand);
     return hasher.result();
 }
 

@@ -5,8 +5,10 @@
 // names.
 #pragma once
 
+#include "core/protocol/Events.h"
 #include "core/worker/record/Fingerprint.h"
 #include "core/worker/record/Numbering.h"
+#include "core/worker/record/ValueIds.h"
 
 #include <llvm/IR/Function.h>
 #include <llvm/Support/Allocator.h>
@@ -15,13 +17,11 @@ namespace irscope::worker {
 
 class FunctionPrinter {
 public:
-    explicit FunctionPrinter(Numbering& numbering) : numbering_(numbering) {}
+    FunctionPrinter(Numbering& numbering, ValueIds& ids) : numbering_(numbering), ids_(ids) {}
 
-    /// Nothing where LLVM has to print the function as a whole. Its metadata must have been introduced.
-    std::optional<std::string> print(const llvm::Function& function);
-
-    /// Takes the lines above the body from the text that LLVM has printed.
-    void learnHeader(const llvm::Function& function, llvm::StringRef text);
+    /// Sets the change's text and layout. Fails where LLVM has to print the function as a whole. Its metadata
+    /// must have been introduced.
+    bool print(const llvm::Function& function, protocol::Change& change);
 
     /// For when an address may have come to stand for another text, as when a type is renamed.
     void forget();
@@ -35,22 +35,44 @@ private:
     struct Line {
         llvm::ArrayRef<Piece> pieces;
         llvm::StringRef end;
+        std::uint32_t linesAbove = 0; ///< its debug records
+        std::uint32_t lineCount = 1;
     };
-    using Locals = llvm::SmallVector<const llvm::Value*, 8>;
+    /// Of a value of the function that is being printed.
+    struct Local {
+        llvm::StringRef name; ///< as it stands after the `%`
+        std::uint32_t blockIndex = 0;
+    };
+    using Locals = llvm::ArrayRef<const llvm::Value*>;
+    /// Of an instruction of that function.
+    struct Lookup {
+        Fingerprint shape = 0;
+        std::uint32_t firstLocal = 0, localCount = 0;
+        Line line; ///< its `end` is empty if it was not known
+    };
 
+    llvm::StringRef printHeader(const llvm::Function& function);
     void nameLocals(const llvm::Function& function);
-    void appendLabel(const llvm::BasicBlock& block, std::string& text) const;
-    bool appendInstruction(const llvm::Instruction& instruction, std::string& text);
+    llvm::StringRef nameOf(const llvm::Value* local) const { return locals_.lookup(local).name; }
+    bool appendBlock(const llvm::BasicBlock& block, ValueIds::Walk& walk, protocol::Layout& layout);
+    void appendLabel(const llvm::BasicBlock& block);
+    void lookUpLines(const llvm::Function& function);
+    const Line* appendInstruction(const llvm::Instruction& instruction);
     std::string printInstruction(const llvm::Instruction& instruction);
-    std::optional<Line> cutHoles(llvm::StringRef text, const Locals& locals, const llvm::Function& function);
+    std::optional<Line> cutHoles(llvm::StringRef text, Locals locals, const llvm::Function& function);
 
     Numbering& numbering_;
+    ValueIds& ids_;
     llvm::DenseMap<Fingerprint, llvm::StringRef> headers_; ///< empty for a function that defeats the holes
     llvm::DenseMap<Fingerprint, Line> lines_;
     llvm::BumpPtrAllocator storage_;
 
     // Of the function that is being printed.
-    llvm::DenseMap<const llvm::Value*, llvm::StringRef> names_; ///< as they stand after the `%`
+    std::vector<Lookup> lookups_;
+    std::size_t nextLookup_ = 0;
+    llvm::SmallVector<const llvm::Value*, 0> localsOfLines_;
+    llvm::SmallString<0> text_;
+    llvm::DenseMap<const llvm::Value*, Local> locals_;
     llvm::BumpPtrAllocator nameStorage_;
     std::unique_ptr<llvm::ModuleSlotTracker> slots_;
 };

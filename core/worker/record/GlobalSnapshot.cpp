@@ -1,6 +1,7 @@
 #include "core/worker/record/GlobalSnapshot.h"
 
 #include "core/worker/Compat.h"
+#include "core/worker/record/Concealed.h"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,7 +29,7 @@ std::vector<std::string> namesOf(const llvm::SetVector<const llvm::Function*>& f
 /// Walks a global in the order in which LLVM prints it.
 class Walker {
 public:
-    Walker(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer)
+    Walker(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter* printer)
         : numbering_(numbering) {
         snapshot_.types.insert(global.getValueType());
         for (const llvm::Value* operand : global.operand_values())
@@ -44,7 +45,9 @@ public:
         change.kind =
             llvm::isa<llvm::Function>(global) ? protocol::PartKind::Function : protocol::PartKind::Global;
         change.name = nameOf(global);
-        change.text = print(global, printer);
+        if (printer == nullptr || global.isDeclaration() || !llvm::isa<llvm::Function>(global) ||
+            !printer->print(llvm::cast<llvm::Function>(global), change))
+            change.text = print(global);
         for (llvm::StringRef rest = change.text;
              change.instructions > 0 && calls_.header.empty() && !rest.empty();
              rest = rest.split('\n').second)
@@ -59,21 +62,10 @@ public:
     GlobalSnapshot take() { return std::move(snapshot_); }
 
 private:
-    std::string print(const llvm::GlobalValue& global, FunctionPrinter& printer) {
-        const auto* function = global.isDeclaration() ? nullptr : llvm::dyn_cast<llvm::Function>(&global);
-        if (std::optional<std::string> assembled =
-                function != nullptr ? printer.print(*function) : std::nullopt)
-            return *std::move(assembled);
-
-        std::string text;
-        llvm::raw_string_ostream out(text);
-        out.SetBuffered();
-        global.print(out, numbering_.slots());
-        out.flush();
-        text = numbering_.translate(llvm::StringRef(text).trim('\n'), groups_) + '\n';
-        if (function != nullptr)
-            printer.learnHeader(*function, text);
-        return text;
+    std::string print(const llvm::GlobalValue& global) {
+        const auto printed = printAlone(
+            *global.getParent(), [&](llvm::raw_ostream& out) { global.print(out, numbering_.slots()); });
+        return numbering_.translate(printed.str().trim('\n'), groups_) + '\n';
     }
 
     void visitFunction(const llvm::Function& function) {
@@ -90,21 +82,26 @@ private:
         compat::forEachDebugRecordOperand(instruction,
                                           [this](const auto* operand) { visitMetadata(operand); });
 
-        snapshot_.types.insert(instruction.getType());
+        visitType(instruction.getType());
         if (const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
-            snapshot_.types.insert(slot->getAllocatedType());
+            visitType(slot->getAllocatedType());
         if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
-            snapshot_.types.insert(address->getSourceElementType());
+            visitType(address->getSourceElementType());
 
         const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
         for (const llvm::Use& use : instruction.operands()) {
             if (call != nullptr && call->isCallee(&use))
                 visitCall(*call);
-            else
+            else if (!llvm::isa_and_nonnull<llvm::Instruction>(use.get()))
                 visitOperand(use.get());
         }
         if (instruction.hasMetadata())
             visitAttachments(instruction);
+    }
+
+    void visitType(llvm::Type* type) {
+        if (type->isStructTy() || type->getNumContainedTypes() > 0)
+            snapshot_.types.insert(type);
     }
 
     void visitCall(const llvm::CallBase& call) {
@@ -170,7 +167,7 @@ bool hasLabelLine(const llvm::BasicBlock& block) {
 
 } // namespace
 
-GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer) {
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter* printer) {
     return Walker(global, numbering, printer).take();
 }
 
@@ -197,6 +194,7 @@ protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, 
     };
     takeLine([](llvm::StringRef line) { return line.take_front(7) == "define "; });
 
+    ValueIds::Walk walk(ids, function);
     llvm::DenseMap<const llvm::BasicBlock*, std::uint32_t> indexOf;
     for (const llvm::BasicBlock& block : function)
         indexOf.try_emplace(&block, indexOf.size());
@@ -205,10 +203,10 @@ protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, 
         entry.firstLine = next;
         if (hasLabelLine(block)) {
             entry.firstLine = takeLine([](llvm::StringRef line) { return !line.empty() && line[0] != ' '; });
-            layout.lineIds[entry.firstLine] = ids.of(block, function);
+            layout.lineIds[entry.firstLine] = walk.idOf(block);
         }
         for (const llvm::Instruction& instruction : block)
-            layout.lineIds[takeLine(startsInstruction)] = ids.of(instruction, function);
+            layout.lineIds[takeLine(startsInstruction)] = walk.idOf(instruction);
         takeLine([](llvm::StringRef line) { return line.empty(); });
         entry.lineCount = next - entry.firstLine - (next + 1 < lines.size() ? 1 : 0);
         if (!block.empty() && block.back().isTerminator())

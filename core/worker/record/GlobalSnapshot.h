@@ -10,13 +10,14 @@
 namespace irscope::worker {
 
 struct GlobalSnapshot {
-    protocol::Change change; ///< without a layout
+    protocol::Change change; ///< with a layout only if the printer made the text
     llvm::SetVector<const llvm::MDNode*> nodes;
     llvm::SetVector<const llvm::GlobalValue*> globals;
     llvm::SetVector<llvm::Type*> types;
 };
 
-GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter& printer);
+/// Without a printer, all of the text comes from LLVM.
+GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numbering, FunctionPrinter* printer);
 
 /// Without the `@`; the number, for an unnamed one.
 std::string nameOf(const llvm::GlobalValue& global);

@@ -1,4 +1,5 @@
-// Folds words into a fingerprint. It runs on every instruction after every pass, so it is a single multiply.
+// Folds words into a fingerprint. It runs on every instruction after every pass, so two words take one
+// multiplication.
 #pragma once
 
 #include "core/worker/record/Fingerprint.h"
@@ -11,9 +12,12 @@ namespace irscope::worker {
 
 class Hasher {
 public:
-    template <typename... Words>
-    void add(const Words&... words) {
-        (mix(words), ...);
+    /// Each is a number, an address or a text.
+    void add(const auto& last) { mix(wordOf(last), 0); }
+    void add(const auto& first, const auto& second, const auto&... rest) {
+        mix(wordOf(first), wordOf(second));
+        if constexpr (sizeof...(rest) > 0)
+            add(rest...);
     }
 
     Fingerprint result() const { return state_; }
@@ -22,26 +26,31 @@ public:
     Fingerprint key() const { return state_ >> 1; }
 
 private:
-    void mix(llvm::StringRef text) {
+    static std::uint64_t wordOf(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+    template <typename Number>
+        requires std::is_integral_v<Number> || std::is_enum_v<Number>
+    static std::uint64_t wordOf(Number number) {
+        return static_cast<std::uint64_t>(number);
+    }
+
+    static std::uint64_t wordOf(llvm::StringRef text) {
+        Hasher hasher;
         std::uint64_t word = 0;
-        mix(text.size());
         for (; text.size() >= sizeof word; text = text.drop_front(sizeof word)) {
             std::memcpy(&word, text.data(), sizeof word);
-            mix(word);
+            hasher.mix(word, 0);
         }
         for (const char letter : text)
             word = word << 8 | static_cast<unsigned char>(letter);
-        mix(word);
+        hasher.mix(word, text.size());
+        return hasher.result();
     }
 
-    void mix(const void* address) { mix(reinterpret_cast<std::uintptr_t>(address)); }
-
-    /// Folding the product's upper half in lets each bit of a word reach each bit of the state.
-    template <typename Number>
-        requires std::is_integral_v<Number> || std::is_enum_v<Number>
-    void mix(Number number) {
-        const __uint128_t product =
-            __uint128_t{state_ ^ static_cast<std::uint64_t>(number)} * 0x9e3779b97f4a7c15U;
+    /// Folding the product's upper half in lets each bit of a word reach each bit of the state. The constant
+    /// is one that no program has, since a factor of zero would wipe the state out.
+    void mix(std::uint64_t first, std::uint64_t second) {
+        const __uint128_t product = __uint128_t{state_ ^ first} * (second ^ 0xd3a5c91e6b7f2459U);
         state_ = static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
     }
 

@@ -1,6 +1,7 @@
 #include "core/worker/record/MachinePrinter.h"
 
 #include "core/worker/Compat.h"
+#include "core/worker/record/Concealed.h"
 
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
@@ -11,136 +12,143 @@
 namespace irscope::worker {
 namespace {
 
-void printHeader(llvm::raw_ostream& out, const llvm::MachineFunction& function) {
-    out << "# Machine code for function ";
-    llvm::printEscapedString(function.getName(), out);
-    out << '\n';
-    function.getFrameInfo().print(function, out);
-    if (const llvm::MachineJumpTableInfo* tables = function.getJumpTableInfo())
-        tables->print(out);
-    function.getConstantPool()->print(out);
+using ConcealedInstructions = Concealed<llvm::ilist<llvm::MachineInstr, llvm::ilist_sentinel_tracking<true>>>;
 
-    const llvm::TargetRegisterInfo* target = function.getSubtarget().getRegisterInfo();
-    const char* separator = "Function Live Ins: ";
-    for (const auto& [physical, virt] : function.getRegInfo().liveins()) {
-        out << std::exchange(separator, ", ") << llvm::printReg(physical, target);
-        if (virt.isValid())
-            out << " in " << llvm::printReg(virt, target);
-    }
-    if (!function.getRegInfo().livein_empty())
-        out << '\n';
-}
-
-/// Into the block's heading and its instructions. The brace that closes a bundle goes with the last of them.
-llvm::SmallVector<llvm::StringRef> cutIntoPieces(llvm::StringRef block) {
-    llvm::SmallVector<llvm::StringRef> pieces;
-    const char* start = block.begin();
-    for (llvm::StringRef rest = block; !rest.empty(); rest = rest.split('\n').second)
-        if (MachinePrinter::startsInstruction(rest.split('\n').first)) {
-            pieces.emplace_back(start, rest.begin() - start);
-            start = rest.begin();
-        }
-    pieces.emplace_back(start, block.end() - start);
-    return pieces;
-}
+/// The only part of a block's heading that LLVM prints after the instructions.
+constexpr std::string_view kWeightComment = "  ; Irreducible loop header weight";
 
 } // namespace
-
-bool MachinePrinter::startsInstruction(llvm::StringRef line) {
-    const llvm::StringRef content = line.drop_while([](char letter) { return letter == ' '; });
-    return content.size() < line.size() && !content.empty() && content != "}" && content[0] != ';' &&
-           content.take_front(11) != "successors:" && content.take_front(8) != "liveins:";
-}
 
 void MachinePrinter::forget() {
     if (std::exchange(function_, nullptr) == nullptr)
         return;
-    texts_.clear();
-    storage_.Reset();
+    lines_.forgetAnnotations();
+    pieces_.clear();
+    text_.clear();
+}
+
+void MachinePrinter::finishCopying() {
+    text_.append(lastText_, copyBegin_, copyEnd_ - copyBegin_);
+    copyBegin_ = copyEnd_;
+}
+
+void MachinePrinter::addPiece(Fingerprint fingerprint, std::uint32_t earlier, auto write) {
+    Piece& piece = pieces_.emplace_back();
+    piece.fingerprint = fingerprint;
+    piece.begin = static_cast<std::uint32_t>(text_.size()) + copyEnd_ - copyBegin_;
+    piece.line = lineCount_;
+    if (earlier < lastPieces_.size() && lastPieces_[earlier].fingerprint == fingerprint) {
+        const Piece& same = lastPieces_[earlier];
+        if (same.begin != copyEnd_) {
+            finishCopying();
+            copyBegin_ = same.begin;
+        }
+        copyEnd_ = same.end;
+        piece.end = piece.begin + same.end - same.begin;
+        piece.newlines = same.newlines;
+    } else {
+        finishCopying();
+        write();
+        piece.end = text_.size();
+        for (std::size_t at = piece.begin; (at = text_.find('\n', at)) != std::string::npos; ++at)
+            ++piece.newlines;
+    }
+    lineCount_ += piece.newlines;
 }
 
 /// `MachineFunction::print` would number the whole module's metadata each time.
-std::string MachinePrinter::print(const llvm::MachineFunction& function, llvm::ArrayRef<Fingerprint> pieces) {
+bool MachinePrinter::print(const llvm::MachineFunction& function,
+                           const std::vector<Fingerprint>& fingerprints,
+                           const std::vector<std::uint32_t>& earlier) {
     if (function_ != &function) {
         forget();
         function_ = &function;
         slots_ = numbering_.slotsFor(function.getFunction());
     }
+    text_.swap(lastText_);
+    text_.clear();
+    pieces_.swap(lastPieces_);
+    pieces_.clear();
+    lineCount_ = copyBegin_ = copyEnd_ = 0;
+    const auto addNext = [&](auto write) {
+        addPiece(fingerprints[pieces_.size()], earlier[pieces_.size()], write);
+    };
 
-    llvm::SmallString<512> header;
-    llvm::raw_svector_ostream out(header);
-    printHeader(out, function);
-    std::string text = numbering_.translate(header);
-    text.reserve(lastSize_ + lastSize_ / 8);
+    addNext([&] { text_ += printHeader(); });
     for (const llvm::MachineBasicBlock& block : function) {
-        const llvm::ArrayRef<Fingerprint> ofBlock = pieces.take_front(1 + block.size());
-        pieces = pieces.drop_front(ofBlock.size());
-        text += '\n';
-        if (const std::size_t start = text.size(); !appendRemembered(block, ofBlock, text)) {
-            text.resize(start);
-            appendAfresh(block, ofBlock, text);
+        addNext([&] {
+            const std::string heading = printHeading(block);
+            text_.append("\n").append(heading, 0, heading.find(kWeightComment));
+        });
+        ++pieces_.back().line;
+        for (const llvm::MachineInstr& instruction : block.instrs())
+            addNext([&] { addInstruction(instruction); });
+        if (block.getIrrLoopHeaderWeight()) {
+            const std::string heading = printHeading(block);
+            const llvm::StringRef weight = llvm::StringRef(heading).substr(heading.find(kWeightComment));
+            finishCopying();
+            text_ += weight;
+            lineCount_ += weight.count('\n');
         }
     }
-    lastSize_ = text.size();
+    finishCopying();
+    return text_ != lastText_;
+}
+
+/// A fingerprint covers the flags that tell an instruction's place in its bundle.
+void MachinePrinter::addInstruction(const llvm::MachineInstr& instruction) {
+    const bool isInside = instruction.isBundledWithPred();
+    text_.append(isInside ? 4 : 2, ' ');
+    lines_.append(instruction, *slots_, text_);
+    if (isInside != instruction.isBundledWithSucc())
+        text_ += isInside ? "\n  }" : " {";
+    text_ += '\n';
+}
+
+std::string MachinePrinter::printHeading(const llvm::MachineBasicBlock& block) {
+    auto& list = const_cast<llvm::MachineBasicBlock&>(block);
+    const ConcealedInstructions instructions(list.instr_begin(), list.instr_end());
+    return printBlock(block);
+}
+
+std::string MachinePrinter::printAfresh() {
+    std::string text = printHeader();
+    for (const llvm::MachineBasicBlock& block : *function_) {
+        for (const llvm::MachineInstr& instruction : block.instrs())
+            lines_.introduceNodes(instruction);
+        text += '\n' + printBlock(block);
+    }
     return text;
 }
 
-/// Fails on a new heading or a new line in a bundle, which LLVM prints only as part of a whole block.
-bool MachinePrinter::appendRemembered(const llvm::MachineBasicBlock& block,
-                                      llvm::ArrayRef<Fingerprint> pieces, std::string& text) {
-    const auto heading = texts_.find(pieces.front());
-    if (heading == texts_.end())
-        return false;
-    text += heading->second;
-    for (const llvm::MachineInstr& instruction : block.instrs()) {
-        pieces = pieces.drop_front();
-        llvm::StringRef& line = texts_[pieces.front()];
-        if (line.empty() && instruction.isBundled())
-            return false;
-        if (line.empty())
-            line = llvm::StringRef(printInstruction(instruction)).copy(storage_);
-        text += line;
+std::string MachinePrinter::printHeader() {
+    llvm::SmallString<512> text;
+    llvm::raw_svector_ostream out(text);
+    out << "# Machine code for function ";
+    llvm::printEscapedString(function_->getName(), out);
+    out << '\n';
+    function_->getFrameInfo().print(*function_, out);
+    if (const llvm::MachineJumpTableInfo* tables = function_->getJumpTableInfo())
+        tables->print(out);
+    function_->getConstantPool()->print(out);
+
+    const llvm::TargetRegisterInfo* target = function_->getSubtarget().getRegisterInfo();
+    const char* separator = "Function Live Ins: ";
+    for (const auto& [physical, virt] : function_->getRegInfo().liveins()) {
+        out << std::exchange(separator, ", ") << llvm::printReg(physical, target);
+        if (virt.isValid())
+            out << " in " << llvm::printReg(virt, target);
     }
-    return true;
+    if (!function_->getRegInfo().livein_empty())
+        out << '\n';
+    return numbering_.translate(text);
 }
 
-void MachinePrinter::appendAfresh(const llvm::MachineBasicBlock& block, llvm::ArrayRef<Fingerprint> pieces,
-                                  std::string& text) {
-    for (const llvm::MachineInstr& instruction : block.instrs())
-        introduceNodes(instruction);
-    std::string printed;
-    llvm::raw_string_ostream out(printed);
-    out.SetBuffered();
+std::string MachinePrinter::printBlock(const llvm::MachineBasicBlock& block) {
+    llvm::SmallString<512> text;
+    llvm::raw_svector_ostream out(text);
     block.print(out, *slots_, nullptr, /*IsStandalone=*/true);
-    out.flush();
-    printed = numbering_.translate(printed);
-    text += printed;
-
-    const llvm::SmallVector<llvm::StringRef> texts = cutIntoPieces(printed);
-    if (texts.size() != pieces.size() ||
-        block.getIrrLoopHeaderWeight()) // which is printed after the last line
-        return;
-    for (const auto& [piece, pieceText] : llvm::zip(pieces, texts))
-        if (llvm::StringRef& known = texts_[piece]; known.empty())
-            known = pieceText.copy(storage_);
-}
-
-std::string MachinePrinter::printInstruction(const llvm::MachineInstr& instruction) {
-    introduceNodes(instruction);
-    llvm::SmallString<256> line("  ");
-    llvm::raw_svector_ostream out(line);
-    instruction.print(out, *slots_, /*IsStandalone=*/true, /*SkipOpers=*/false, /*SkipDebugLoc=*/false,
-                      /*AddNewLine=*/true, function_->getSubtarget().getInstrInfo());
-    return numbering_.translate(line);
-}
-
-void MachinePrinter::introduceNodes(const llvm::MachineInstr& instruction) {
-    const auto introduce = [this](const llvm::MDNode* node) { numbering_.introduce(node); };
-    introduce(instruction.getDebugLoc().get());
-    compat::forEachMachineAttachment(instruction, introduce);
-    for (const llvm::MachineOperand& operand : instruction.operands())
-        if (operand.isMetadata())
-            introduce(operand.getMetadata());
+    return numbering_.translate(text);
 }
 
 } // namespace irscope::worker

@@ -1,38 +1,53 @@
-// Prints machine code, and asks LLVM only for the lines that it has not printed before.
+// Prints machine code, by copying from its last text all that has the same fingerprint as then.
 #pragma once
 
-#include "core/worker/record/Fingerprint.h"
-#include "core/worker/record/Numbering.h"
-
-#include <llvm/CodeGen/MachineFunction.h>
+#include "core/worker/record/MachineLines.h"
 
 namespace irscope::worker {
 
 class MachinePrinter {
 public:
-    explicit MachinePrinter(Numbering& numbering) : numbering_(numbering) {}
+    explicit MachinePrinter(Numbering& numbering) : numbering_(numbering), lines_(numbering) {}
 
-    std::string print(const llvm::MachineFunction& function, llvm::ArrayRef<Fingerprint> pieces);
+    /// `earlier` says where each piece was at the last call; see `Succession`. Returns whether the text
+    /// differs from that call's. After `forget` it always does.
+    bool print(const llvm::MachineFunction& function, const std::vector<Fingerprint>& fingerprints,
+               const std::vector<std::uint32_t>& earlier);
+
+    llvm::StringRef text() const { return text_; }
+    std::uint32_t lineCount() const { return lineCount_; }
+    /// Where the piece's label or instruction stands.
+    std::uint32_t lineOf(std::size_t piece) const { return pieces_[piece].line; }
+
+    /// The function that was printed last, with each block wholly from LLVM. It is there to check `print`.
+    std::string printAfresh();
 
     /// What is remembered holds for one function, and only while its IR stays the same.
     void forget();
 
-    static bool startsInstruction(llvm::StringRef line);
-
 private:
-    bool appendRemembered(const llvm::MachineBasicBlock& block, llvm::ArrayRef<Fingerprint> pieces,
-                          std::string& text);
-    void appendAfresh(const llvm::MachineBasicBlock& block, llvm::ArrayRef<Fingerprint> pieces,
-                      std::string& text);
-    std::string printInstruction(const llvm::MachineInstr& instruction);
-    void introduceNodes(const llvm::MachineInstr& instruction);
+    struct Piece {
+        Fingerprint fingerprint = 0;
+        std::uint32_t begin = 0, end = 0; ///< in the text
+        std::uint32_t line = 0, newlines = 0;
+    };
+
+    /// `write` appends the piece's text to `text_`, and is called only if that cannot be copied.
+    void addPiece(Fingerprint fingerprint, std::uint32_t earlier, auto write);
+    void addInstruction(const llvm::MachineInstr& instruction);
+    void finishCopying();
+    std::string printHeader();
+    std::string printHeading(const llvm::MachineBasicBlock& block);
+    std::string printBlock(const llvm::MachineBasicBlock& block);
 
     Numbering& numbering_;
+    MachineLines lines_;
     const llvm::MachineFunction* function_ = nullptr;
     std::unique_ptr<llvm::ModuleSlotTracker> slots_;
-    llvm::DenseMap<Fingerprint, llvm::StringRef> texts_;
-    llvm::BumpPtrAllocator storage_;
-    std::size_t lastSize_ = 0;
+    std::string text_, lastText_;
+    std::vector<Piece> pieces_, lastPieces_;
+    std::uint32_t lineCount_ = 0;
+    std::uint32_t copyBegin_ = 0, copyEnd_ = 0; ///< what is still to be copied from the last text
 };
 
 } // namespace irscope::worker

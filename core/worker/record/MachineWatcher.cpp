@@ -3,18 +3,6 @@
 #include "core/worker/record/GlobalSnapshot.h"
 
 namespace irscope::worker {
-namespace {
-
-std::uint32_t countInstructions(const llvm::MachineFunction& function) {
-    std::uint32_t count = 0;
-    for (const llvm::MachineBasicBlock& block : function)
-        count += llvm::count_if(block.instrs(), [](const llvm::MachineInstr& instruction) {
-            return !instruction.isDebugInstr() && !instruction.isBundle();
-        });
-    return count;
-}
-
-} // namespace
 
 void MachineWatcher::scan(const llvm::MachineFunction& function) {
     if (function.empty())
@@ -24,55 +12,65 @@ void MachineWatcher::scan(const llvm::MachineFunction& function) {
     if (std::exchange(seen.fingerprint, now) == now && !exhaustive_)
         return;
 
-    if (exhaustive_)
+    Identities& identities = seen.identities;
+    if (std::exchange(printed_, &seen) != &seen || identities.ids.empty() || exhaustive_) {
         printer_.forget();
+        succession_.clear();
+        succession_.follow(identities.addresses);
+    }
+    const std::vector<std::uint32_t>& earlier = succession_.follow(pieces_.addresses);
+    const bool mayDiffer = printer_.print(function, pieces_.fingerprints, earlier) || exhaustive_;
     protocol::Change change{.kind = protocol::PartKind::MachineFunction,
-                            .name = nameOf(function.getFunction()),
-                            .text = printer_.print(function, pieces_),
-                            .instructions = countInstructions(function)};
-    if (!changes_.update(change))
-        return;
-    change.layout = layoutOf(function, change.text, seen);
-    changes_.report(std::move(change));
+                            .name = nameOf(function.getFunction())};
+    if (mayDiffer)
+        change.text = exhaustive_ ? printer_.printAfresh() : printer_.text().str();
+    const bool differs = mayDiffer && changes_.update(change);
+
+    // Where the text is the same, each line keeps its id, whichever instruction has taken its place.
+    if (differs || identities.ids.size() != earlier.size())
+        identities.ids = idsAfter(identities, earlier);
+    identities.addresses = pieces_.addresses;
+    identities.opcodes = pieces_.opcodes;
+    if (differs) {
+        change.instructions = pieces_.instructions;
+        change.layout = layoutOf(function, identities.ids);
+        changes_.report(std::move(change));
+    }
 }
 
 bool MachineWatcher::hasSeen(const llvm::MachineFunction& function) const {
     return seen_.contains(&function.getFunction());
 }
 
-protocol::Layout MachineWatcher::layoutOf(const llvm::MachineFunction& function, llvm::StringRef text,
-                                          Seen& seen) {
-    llvm::SmallVector<llvm::StringRef, 0> lines;
-    text.drop_back().split(lines, '\n');
+std::vector<std::uint32_t> MachineWatcher::idsAfter(const Identities& last,
+                                                    const std::vector<std::uint32_t>& earlier) {
+    std::vector<std::uint32_t> ids(earlier.size());
+    for (std::size_t piece = 1; piece < ids.size(); ++piece) { // the header has none
+        const bool lasts =
+            earlier[piece] != Succession::kNew && last.opcodes[earlier[piece]] == pieces_.opcodes[piece];
+        ids[piece] = lasts ? last.ids[earlier[piece]] : ids_.fresh();
+    }
+    return ids;
+}
+
+protocol::Layout MachineWatcher::layoutOf(const llvm::MachineFunction& function,
+                                          const std::vector<std::uint32_t>& ids) const {
     protocol::Layout layout;
-    layout.lineIds.resize(lines.size());
+    layout.lineIds.resize(printer_.lineCount());
+    for (std::size_t piece = 1; piece < ids.size(); ++piece)
+        layout.lineIds[printer_.lineOf(piece)] = ids[piece];
 
-    earlierIds_.clear();
-    earlierIds_.insert(seen.ids.begin(), seen.ids.end());
-    seen.ids.clear();
-    std::uint32_t next = 0;
-    const auto assignLine = [&](auto matches, Identity identity) {
-        while (next + 1 < lines.size() && !matches(lines[next]))
-            ++next;
-        const std::uint32_t line = next + 1 < lines.size() ? next++ : next;
-        const std::uint32_t id = earlierIds_.lookup(identity);
-        layout.lineIds[line] = seen.ids.emplace_back(identity, id != 0 ? id : ids_.fresh()).second;
-        return line;
-    };
-
-    llvm::DenseMap<const llvm::MachineBasicBlock*, std::uint32_t> indexOf;
-    for (const llvm::MachineBasicBlock& block : function)
-        indexOf.try_emplace(&block, indexOf.size());
-    for (const llvm::MachineBasicBlock& block : function) {
+    std::vector<std::uint32_t> indexOf(function.getNumBlockIDs());
+    for (std::uint32_t index = 0; const llvm::MachineBasicBlock& block : function)
+        indexOf[block.getNumber()] = index++;
+    layout.blocks.reserve(function.size());
+    for (std::uint32_t heading = 1; const llvm::MachineBasicBlock& block : function) {
+        const std::uint32_t end = pieces_.blockEnds[layout.blocks.size()];
         protocol::Block& entry = layout.blocks.emplace_back();
-        entry.firstLine =
-            assignLine([](llvm::StringRef line) { return line.take_front(3) == "bb."; }, {&block, 0});
-        std::uint32_t lastLine = entry.firstLine;
-        for (const llvm::MachineInstr& instruction : block.instrs())
-            lastLine = assignLine(MachinePrinter::startsInstruction, {&instruction, instruction.getOpcode()});
-        entry.lineCount = lastLine + 1 - entry.firstLine;
+        entry.firstLine = printer_.lineOf(std::exchange(heading, end));
+        entry.lineCount = printer_.lineOf(end - 1) + 1 - entry.firstLine;
         for (const llvm::MachineBasicBlock* successor : block.successors())
-            entry.successors.push_back(indexOf.lookup(successor));
+            entry.successors.push_back(successor->getNumber() >= 0 ? indexOf[successor->getNumber()] : 0);
     }
     return layout;
 }

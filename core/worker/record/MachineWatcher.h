@@ -3,6 +3,7 @@
 
 #include "core/worker/record/ChangeList.h"
 #include "core/worker/record/MachinePrinter.h"
+#include "core/worker/record/Succession.h"
 #include "core/worker/record/ValueIds.h"
 
 namespace irscope::worker {
@@ -16,31 +17,38 @@ public:
     bool hasSeen(const llvm::MachineFunction& function) const;
 
     /// For when its machine code has been freed.
-    void forget(const llvm::Function& function) { seen_[&function].ids = Ids(); }
+    void forget(const llvm::Function& function) { seen_[&function].identities = {}; }
 
     /// Machine code names IR values, so its lines cannot be reused once the IR may have changed.
     void expectIrChanges() { printer_.forget(); }
 
 private:
     /// Machine code tells nobody of its deletion. An instruction keeps its id while address and opcode stay.
-    using Identity = std::pair<const void*, unsigned>;
-    /// As a map, they would take three times the room.
-    using Ids = std::vector<std::pair<Identity, std::uint32_t>>;
+    struct Identities {
+        std::vector<const void*> addresses;
+        std::vector<unsigned> opcodes;
+        std::vector<std::uint32_t> ids;
+    };
 
     struct Seen {
         Fingerprint fingerprint = 0;
-        Ids ids;
+        Identities identities; ///< of each piece
     };
 
-    protocol::Layout layoutOf(const llvm::MachineFunction& function, llvm::StringRef text, Seen& seen);
+    std::vector<std::uint32_t> idsAfter(const Identities& last, const std::vector<std::uint32_t>& earlier);
+    protocol::Layout layoutOf(const llvm::MachineFunction& function,
+                              const std::vector<std::uint32_t>& ids) const;
 
     ChangeList& changes_;
     MachinePrinter printer_;
     ValueIds& ids_;
     bool exhaustive_;
     std::map<const llvm::Function*, Seen> seen_;
-    std::vector<Fingerprint> pieces_;
-    llvm::DenseMap<Identity, std::uint32_t> earlierIds_; ///< of the function in hand
+
+    // Of the function that was printed last.
+    const Seen* printed_ = nullptr;
+    Succession succession_;
+    MachinePieces pieces_;
 };
 
 } // namespace irscope::worker

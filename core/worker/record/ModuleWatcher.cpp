@@ -35,6 +35,7 @@ void ModuleWatcher::watch(const llvm::Module& module) {
     module_ = &module;
     numbering_.watch(module);
     printer_.forget();
+    mayHaveLostParts_ = true;
     globals_.clear();
     namedMetadata_.clear();
     unnamed_.clear();
@@ -84,17 +85,39 @@ void ModuleWatcher::retire(const llvm::Function& function) {
     retired_[&function] = ids_.park(function);
 }
 
+bool ModuleWatcher::isWatched(const llvm::GlobalValue& global) const {
+    return focus_.holds(global) || (!hasBody(global) && globals_.count(&global) != 0);
+}
+
 void ModuleWatcher::survey(bool bodies) {
     scanUnnamedGlobals();
     scanTypeNames();
     scanHeader();
 
+    if (bodies) {
+        for (const llvm::GlobalValue& global : module_->global_values())
+            if (isWatched(global))
+                scanGlobal(global);
+    } else {
+        scanNewGlobals();
+    }
+    for (const llvm::NamedMDNode& list : module_->named_metadata())
+        scanNamedMetadata(list);
+
+    if (std::exchange(mayHaveLostParts_, false) || roster() != roster_ || !focus_.isOnEverything() ||
+        exhaustive_)
+        removeMissingParts();
+    globalCount_ = globals_.size();
+    roster_ = roster();
+}
+
+void ModuleWatcher::scanNewGlobals() {
     llvm::SetVector<const llvm::GlobalValue*> wanted;
     for (const llvm::GlobalValue& global : module_->global_values()) {
-        const bool isNew = globals_.count(&global) == 0;
-        if (bodies || isNew)
-            wanted.insert(&global);
-        if (bodies || !isNew || !hasBody(global))
+        if (!isWatched(global) || globals_.count(&global) != 0)
+            continue;
+        wanted.insert(&global);
+        if (!hasBody(global))
             continue;
         // A function that stands in for another, as after argument promotion, has had its callers rewritten.
         for (const llvm::User* user : global.users())
@@ -105,38 +128,37 @@ void ModuleWatcher::survey(bool bodies) {
     for (const llvm::GlobalValue* global : wanted)
         if (global != nullptr && global->getParent() == module_)
             scanGlobal(*global);
-    for (const llvm::NamedMDNode& list : module_->named_metadata())
-        scanNamedMetadata(list);
-
-    removeMissingParts();
-    globalCount_ = globals_.size();
-    roster_ = roster();
 }
 
 void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
-    const Fingerprint now = fingerprint(global);
-    if (std::exchange(globals_[&global].fingerprint, now) == now && !force && !exhaustive_)
+    if (hasBody(global) && !focus_.holds(global))
+        return;
+    const auto known = globals_.find(&global);
+    Seen& seen = known != globals_.end() ? known->second : globals_[&global];
+    if (!seen.fingerprint.update(global) && !force && !exhaustive_)
         return;
 
-    if (exhaustive_)
-        printer_.forget();
-    GlobalSnapshot snapshot = takeSnapshot(global, numbering_, printer_);
-    globals_[&global].nodes = {snapshot.nodes.begin(), snapshot.nodes.end()};
+    mayHaveLostParts_ = true;
+    const auto* function = hasBody(global) ? llvm::cast<llvm::Function>(&global) : nullptr;
+    if (const auto parked = retired_.find(function); parked != retired_.end()) {
+        ids_.restore(*function, parked->second);
+        retired_.erase(parked);
+    }
+    GlobalSnapshot snapshot = takeSnapshot(global, numbering_, exhaustive_ ? nullptr : &printer_);
+    seen.nodes = {snapshot.nodes.begin(), snapshot.nodes.end()};
     for (llvm::Type* type : snapshot.types)
         noteType(type);
 
     const bool report = changes_.update(snapshot.change) || force;
-    if (hasBody(global)) {
-        const auto& function = llvm::cast<llvm::Function>(global);
+    if (function != nullptr) {
         std::vector<std::uint32_t>& lineIds = lineIds_[snapshot.change.name];
-        if (const auto parked = retired_.find(&function); parked != retired_.end()) {
-            ids_.restore(function, parked->second);
-            retired_.erase(parked);
-        }
+        std::optional<protocol::Layout>& layout = snapshot.change.layout;
+        if (report && !layout)
+            layout = layoutOf(*function, snapshot.change.text, ids_);
         if (report)
-            lineIds = snapshot.change.layout.emplace(layoutOf(function, snapshot.change.text, ids_)).lineIds;
+            lineIds = layout->lineIds;
         else
-            inheritIds(function, lineIds, ids_);
+            inheritIds(*function, lineIds, ids_);
     }
     if (report)
         changes_.report(std::move(snapshot.change));
@@ -166,13 +188,9 @@ void ModuleWatcher::scanNamedMetadata(const llvm::NamedMDNode& list, bool force)
     if (std::exchange(namedMetadata_[list.getName()], now) == now && !force && !exhaustive_)
         return;
 
-    for (const llvm::MDNode* node : list.operands())
-        numbering_.introduce(node);
-    std::string text;
-    llvm::raw_string_ostream out(text);
-    list.print(out, numbering_.slots());
+    mayHaveLostParts_ = true;
     protocol::Change change{
-        .kind = PartKind::NamedMetadata, .name = list.getName().str(), .text = numbering_.translate(text)};
+        .kind = PartKind::NamedMetadata, .name = list.getName().str(), .text = numbering_.print(list)};
     if (changes_.update(change) || force)
         changes_.report(std::move(change));
 }
@@ -198,7 +216,7 @@ void ModuleWatcher::scanAlteredNodes() {
         return;
     const auto isAltered = [&](const llvm::MDNode* node) { return altered.contains(node); };
     for (const llvm::GlobalValue& global : module_->global_values())
-        if (llvm::any_of(globals_[&global].nodes, isAltered))
+        if (isWatched(global) && llvm::any_of(globals_[&global].nodes, isAltered))
             scanGlobal(global, /*force=*/true);
     for (const llvm::NamedMDNode& list : module_->named_metadata())
         if (llvm::any_of(list.operands(), isAltered))
@@ -239,7 +257,8 @@ void ModuleWatcher::removeMissingParts() {
             const llvm::GlobalValue* global = module_->getNamedValue(name);
             if (global == nullptr)
                 global = unnamed.lookup(name);
-            return global != nullptr && llvm::isa<llvm::Function>(global) == (kind == PartKind::Function);
+            return global != nullptr && llvm::isa<llvm::Function>(global) == (kind == PartKind::Function) &&
+                   isWatched(*global);
         });
     }
     changes_.removeMissing(PartKind::NamedMetadata, [this](const std::string& name) {

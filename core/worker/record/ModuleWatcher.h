@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/worker/record/ChangeList.h"
+#include "core/worker/record/Focus.h"
 #include "core/worker/record/FunctionPrinter.h"
 #include "core/worker/record/ValueIds.h"
 
@@ -12,8 +13,9 @@ namespace irscope::worker {
 class ModuleWatcher {
 public:
     /// An `exhaustive` watcher trusts no fingerprint.
-    ModuleWatcher(ChangeList& changes, Numbering& numbering, ValueIds& ids, bool exhaustive)
-        : changes_(changes), numbering_(numbering), ids_(ids), exhaustive_(exhaustive) {}
+    ModuleWatcher(ChangeList& changes, Numbering& numbering, ValueIds& ids, const Focus& focus,
+                  bool exhaustive)
+        : changes_(changes), numbering_(numbering), ids_(ids), focus_(focus), exhaustive_(exhaustive) {}
 
     /// Turns to another module. The next scan compares it with the last one, part by part.
     void watch(const llvm::Module& module);
@@ -29,7 +31,7 @@ public:
 
 private:
     struct Seen {
-        Fingerprint fingerprint = 0;
+        GlobalFingerprint fingerprint;
         std::vector<const llvm::MDNode*> nodes;
         std::vector<llvm::WeakVH> usedBodies;
     };
@@ -40,7 +42,11 @@ private:
     /// Differs when globals or named metadata come or go, or the target changes. Takes constant time.
     Fingerprint roster() const;
 
+    /// With a narrow focus, a global without a body is watched once a function in focus has used it.
+    bool isWatched(const llvm::GlobalValue& global) const;
+
     void survey(bool bodies);
+    void scanNewGlobals();
     void scanGlobal(const llvm::GlobalValue& global, bool force = false);
     void scanNamedMetadata(const llvm::NamedMDNode& list, bool force = false);
     void scanNeighbours(const llvm::GlobalValue& function, llvm::ArrayRef<const llvm::GlobalValue*> used);
@@ -54,15 +60,17 @@ private:
     ChangeList& changes_;
     Numbering& numbering_;
     ValueIds& ids_;
+    const Focus& focus_;
     bool exhaustive_;
-    FunctionPrinter printer_{numbering_};
+    FunctionPrinter printer_{numbering_, ids_};
 
     const llvm::Module* module_ = nullptr;
     Fingerprint roster_ = 0;
+    bool mayHaveLostParts_ = true; ///< any change may have been a new name
     std::size_t globalCount_ = 0;
     llvm::ValueMap<const llvm::GlobalValue*, Seen, SeenGlobals> globals_;
     llvm::StringMap<std::vector<std::uint32_t>> lineIds_;
-    llvm::DenseMap<const llvm::Function*, ValueIds::Parked> retired_;
+    llvm::DenseMap<const llvm::Function*, ValueIds::List> retired_;
     llvm::StringMap<Fingerprint> namedMetadata_;
     std::vector<const llvm::GlobalValue*> unnamed_;
     llvm::DenseSet<llvm::Type*> types_;

@@ -131,6 +131,15 @@ std::string Numbering::translate(llvm::StringRef text, llvm::ArrayRef<llvm::Attr
     return result.append(text.data() + copied, text.size() - copied);
 }
 
+std::string Numbering::print(const llvm::NamedMDNode& list) {
+    for (const llvm::MDNode* node : list.operands())
+        introduce(node);
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    list.print(out, *slots_);
+    return translate(text);
+}
+
 llvm::DenseSet<const llvm::MDNode*> Numbering::findAltered() {
     std::vector<const llvm::MDNode*> altered;
     for (Node& entry : nodes_) {

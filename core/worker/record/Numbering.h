@@ -39,11 +39,15 @@ public:
     /// Replaces LLVM's numbers with ours. `groups` are the text's attribute groups, in its order.
     std::string translate(llvm::StringRef text, llvm::ArrayRef<llvm::AttributeSet> groups = {});
 
+    /// Introduces its nodes too.
+    std::string print(const llvm::NamedMDNode& list);
+
     /// Defines again the nodes that were altered in place. Returns them, and the nodes that lead to them.
     llvm::DenseSet<const llvm::MDNode*> findAltered();
 
     /// The definitions made since the last call.
     std::string takeDefinitions();
+    bool hasDefinitions() const { return !undefined_.empty() || !definitions_.empty(); }
 
 private:
     struct Node {

@@ -1,5 +1,7 @@
 #include "core/worker/record/Pipeline.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
 namespace irscope::worker {
@@ -50,17 +52,21 @@ bool Pipeline::wantsSkipped(const protocol::PassDeclared& pass) const {
            (stepCount_ >= request.omission.fromStep && std::ranges::any_of(request.omission.passes, isMeant));
 }
 
+void Pipeline::noteRun(PassId pass, protocol::Status status) {
+    (status == protocol::Status::Skipped ? skipped_ : ran_).insert(pass);
+}
+
 void Pipeline::noteStep(PassId pass, protocol::Status status) {
     ++stepCount_;
-    (status == protocol::Status::Skipped ? skipped_ : ran_).insert(pass);
+    noteRun(pass, status);
 }
 
 void Pipeline::checkSkips() const {
     for (const protocol::Skip& skip : channel_.request().skips) {
         const auto isMeant = [&](PassId pass) { return matches(skip, passes_[pass]); };
-        if (std::ranges::any_of(skipped_, isMeant))
+        if (llvm::any_of(skipped_, isMeant))
             continue;
-        if (std::ranges::any_of(ran_, isMeant))
+        if (llvm::any_of(ran_, isMeant))
             channel_.reject(
                 {.cause = "the compiler requires the pass '" + skip.pass + "', so it cannot be skipped",
                  .remedy = "Leave out this --skip."});

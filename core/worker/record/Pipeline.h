@@ -3,6 +3,8 @@
 
 #include "core/worker/Channel.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <map>
 #include <set>
 
@@ -40,11 +42,16 @@ public:
     PassId interludeOf(PassId pass, Interlude kind);
     bool isInterlude(PassId pass) const { return passes_[pass].kind == protocol::StepKind::Interlude; }
 
+    bool skipsAny() const {
+        return !channel_.request().skips.empty() || !channel_.request().omission.passes.empty();
+    }
     bool wantsSkipped(const protocol::PassDeclared& pass) const;
 
     /// Tells of a pass that the pipeline has, although it may never run, as a loop pass without loops.
     void mention(std::string name) { mentioned_.insert(std::move(name)); }
 
+    /// A run is a step unless it is on a function that is out of `Focus`.
+    void noteRun(PassId pass, protocol::Status status);
     void noteStep(PassId pass, protocol::Status status);
 
     /// Rejects the request if it asked to skip a pass that is not there, or one that ran regardless.
@@ -59,8 +66,8 @@ private:
     std::map<std::string, PassId> betweenPasses_;
     std::map<std::pair<PassId, Interlude>, PassId> interludes_;
     std::set<std::string> mentioned_;
-    std::set<PassId> ran_;
-    std::set<PassId> skipped_;
+    llvm::DenseSet<PassId> ran_;
+    llvm::DenseSet<PassId> skipped_;
     std::uint32_t stepCount_ = 0;
 };
 

@@ -35,8 +35,8 @@ std::string withoutHabitsOfIgc(llvm::StringRef complaint) {
 } // namespace
 
 Recorder::Recorder(Channel& channel)
-    : channel_(channel), pipeline_(channel),
-      moduleWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
+    : channel_(channel), pipeline_(channel), focus_(channel),
+      moduleWatcher_(changes_, numbering_, ids_, focus_, channel.request().exhaustive),
       machineWatcher_(changes_, numbering_, ids_, channel.request().exhaustive),
       scans_(channel.request().task == protocol::Task::Record ||
              channel.request().task == protocol::Task::ShowModule ||
@@ -89,6 +89,7 @@ void Recorder::beginWithSource(UnitKind frontEndMakes) {
 
 void Recorder::watch(const llvm::Module& module) {
     module_ = &module;
+    focus_.resolveIn(module);
     moduleWatcher_.watch(module);
     lastScanned_.reset();
     changes_.removeMissing(protocol::PartKind::Source, [](const std::string&) { return false; });
@@ -107,7 +108,7 @@ void Recorder::catchUpOn(Interlude kind, PassId pass, const Unit& unit) {
 
 void Recorder::catchUp(const Unit& unit, std::optional<std::pair<PassId, Interlude>> cause) {
     finish();
-    if (module_ == nullptr || !scans_ || !needsScanBefore(unit))
+    if (module_ == nullptr || !scans_ || !needsScanBefore(unit) || !focus_.meets(unit))
         return;
     scan(unit);
     if (!changes_.empty()) {
@@ -117,13 +118,49 @@ void Recorder::catchUp(const Unit& unit, std::optional<std::pair<PassId, Interlu
     }
 }
 
-void Recorder::begin(PassId pass, Unit unit) {
+void Recorder::begin(PassId pass, const Unit& unit) {
+    if (!focus_.meets(unit)) {
+        beginUnkept(pass, unit);
+        return;
+    }
     catchUp(unit);
     if (stepCount_ > 0)
         pauseIfWanted(2 * stepCount_ - 1);
     if (onBegin_)
         onBegin_(unit);
-    announce(pass, std::move(unit));
+    announce(pass, unit);
+}
+
+void Recorder::beginUnkept(PassId pass, const Unit& unit) {
+    finish();
+    expectChanges();
+    if (onBegin_)
+        onBegin_(unit);
+    channel_.sendIfDying(open(pass, unit, State::Unkept));
+}
+
+/// Returns the event that announces it.
+const protocol::Event& Recorder::open(PassId pass, const Unit& unit, State state) {
+    auto& started = std::get<protocol::StepStarted>(start_);
+    started.pass = pass;
+    started.loop = unit.loop;
+    const auto functions = unit.survivors();
+    started.functions.resize(functions.size());
+    for (std::size_t index = 0; index < functions.size(); ++index)
+        if (const llvm::StringRef name = functions[index]->getName();
+            name.empty() || name != started.functions[index])
+            started.functions[index] = nameOf(*functions[index]);
+    unit_ = unit;
+    step_ = {.pass = pass, .start = Clock::now(), .state = state};
+    return start_;
+}
+
+void Recorder::dropUnkept() {
+    pipeline_.noteRun(step_.pass, result_.status);
+    channel_.retract();
+    channel_.takeOutput();
+    clearResult();
+    step_.state = State::Closed;
 }
 
 void Recorder::pauseIfWanted(std::uint32_t pause) {
@@ -134,20 +171,16 @@ void Recorder::pauseIfWanted(std::uint32_t pause) {
         channel_.done();
 }
 
-void Recorder::announce(PassId pass, Unit unit) {
+void Recorder::announce(PassId pass, const Unit& unit) {
     if (pipeline_.isInterlude(pass))
         ++address_.interludes;
     else if (stepCount_ > 0)
         address_ = {.passes = address_.passes + 1};
 
-    protocol::StepStarted started{.pass = pass, .loop = unit.loop};
-    for (const llvm::Function* function : unit.survivors())
-        started.functions.push_back(nameOf(*function));
-    channel_.send(std::move(started));
+    channel_.send(open(pass, unit, State::Kept));
     channel_.flush();
     if (channel_.request().task == protocol::Task::Debug && channel_.request().step == address_)
         awaitDebugger(channel_);
-    step_ = std::make_unique<OpenStep>(pass, std::move(unit), Clock::now());
 }
 
 void Recorder::scan(const Unit& unit) {
@@ -160,7 +193,7 @@ void Recorder::scan(const Unit& unit) {
         moduleWatcher_.scanEverything();
     else if (!irIsFinal)
         moduleWatcher_.scanAround(*lastScanned_);
-    if (unit.machineCode == nullptr)
+    if (unit.machineCode == nullptr || !focus_.holds(unit.machineCode->getFunction()))
         return;
     machineWatcher_.scan(*unit.machineCode);
     if (!irIsFinal && machineWatcher_.hasSeen(*unit.machineCode))
@@ -172,27 +205,33 @@ void Recorder::scan(const Unit& unit) {
 }
 
 void Recorder::finish() {
-    if (!step_)
+    if (step_.state == State::Unkept && channel_.request().verifyEach && module_ != nullptr)
+        verifyChanges(unit_);
+    if (step_.state == State::Unkept)
+        dropUnkept();
+    if (step_.state == State::Closed)
         return;
-    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_->start).count();
+    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_.start).count();
     if (module_ != nullptr && scans_) {
-        scan(step_->unit);
-        result_.definitions = numbering_.takeDefinitions();
+        scan(unit_);
+        if (numbering_.hasDefinitions())
+            result_.definitions = numbering_.takeDefinitions();
     }
-    result_.changes = changes_.take();
+    if (!changes_.empty())
+        result_.changes = changes_.take();
 
     const protocol::Request& request = channel_.request();
     if (request.verifyEach && module_ != nullptr && (!result_.changes.empty() || !scans_))
-        verifyChanges(step_->unit);
+        verifyChanges(unit_);
     const bool shows = request.task == protocol::Task::ShowModule;
     const bool wanted = (shows || request.task == protocol::Task::Debug) && request.step == address_;
     const bool failed = protocol::isFailure(result_.status);
     send();
     if (wanted && shows && module_ != nullptr)
-        showModule(step_->unit);
+        showModule(unit_);
     if (wanted || failed)
         channel_.done();
-    step_.reset();
+    step_.state = State::Closed;
     pauseIfWanted(2 * (stepCount_ - 1));
 }
 
@@ -223,11 +262,21 @@ void Recorder::sendModule() {
 }
 
 void Recorder::send() {
-    pipeline_.noteStep(step_->pass, result_.status);
-    result_.log.output = channel_.takeOutput();
+    pipeline_.noteStep(step_.pass, result_.status);
+    if (std::string output = channel_.takeOutput(); !output.empty())
+        result_.log.output = std::move(output);
     result_.outputEnd = channel_.outputTaken();
-    channel_.send(std::exchange(result_, {}));
+    channel_.send(end_);
+    clearResult();
     ++stepCount_;
+}
+
+void Recorder::clearResult() {
+    result_.status = Status::Ok;
+    result_.changes.clear();
+    result_.definitions.clear();
+    if (!result_.log.empty())
+        result_.log = {};
 }
 
 void Recorder::markSkipped() {
@@ -239,8 +288,10 @@ void Recorder::addRemark(protocol::Remark remark) {
 }
 
 void Recorder::markFailed(Status status, const std::string& message) {
-    if (!step_)
+    if (step_.state == State::Closed)
         announce(pipeline_.betweenPasses(), {});
+    else if (step_.state == State::Unkept)
+        announce(step_.pass, unit_);
     if (!protocol::isFailure(result_.status)) {
         result_.status = status;
         result_.log.failure = llvm::StringRef(message).trim().str();
@@ -249,7 +300,7 @@ void Recorder::markFailed(Status status, const std::string& message) {
 
 void Recorder::abandon(Status status, const std::string& message) {
     markFailed(status, message);
-    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_->start).count();
+    result_.nanoseconds = std::chrono::nanoseconds(Clock::now() - step_.start).count();
     send();
     channel_.done();
 }

@@ -21,6 +21,7 @@ public:
 
     Channel& channel() { return channel_; }
     Pipeline& pipeline() { return pipeline_; }
+    const Focus& focus() const { return focus_; }
 
     /// Step 0, for LLVM IR and for other languages.
     void recordInput(const llvm::Module& module);
@@ -39,7 +40,7 @@ public:
     void catchUpOn(Interlude kind, PassId pass, const Unit& unit);
 
     /// Finishes the step that is still open, if any. What changed since the last step becomes a step too.
-    void begin(PassId pass, Unit unit = {});
+    void begin(PassId pass, const Unit& unit = {});
 
     /// Ends the worker if the step failed, or if it is the one that a replay asks for.
     void finish();
@@ -47,7 +48,9 @@ public:
     /// After a pass manager has returned: what it changed outside its passes becomes a step.
     void finishStage() { catchUp({}); }
 
-    std::optional<PassId> running() const { return step_ ? std::optional(step_->pass) : std::nullopt; }
+    std::optional<PassId> running() const {
+        return step_.state != State::Closed ? std::optional(step_.pass) : std::nullopt;
+    }
     void markSkipped();
     void addRemark(protocol::Remark remark);
 
@@ -72,25 +75,33 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    struct OpenStep {
-        PassId pass;
-        Unit unit;
+    /// A step that is not kept has no number. If it fails, it is kept after all.
+    enum class State : std::uint8_t { Closed, Kept, Unkept };
+
+    struct Step {
+        PassId pass = 0;
         Clock::time_point start;
+        State state = State::Closed;
     };
 
     void beginWithSource(protocol::UnitKind frontEndMakes);
     void catchUp(const Unit& unit, std::optional<std::pair<PassId, Interlude>> cause = {});
 
-    void announce(PassId pass, Unit unit);
+    const protocol::Event& open(PassId pass, const Unit& unit, State state);
+    void announce(PassId pass, const Unit& unit);
+    void beginUnkept(PassId pass, const Unit& unit);
+    void dropUnkept();
     void scan(const Unit& unit);
     bool needsScanBefore(const Unit& unit) const;
     void pauseIfWanted(std::uint32_t pause);
     void verifyChanges(const Unit& unit);
     void send();
+    void clearResult();
     [[noreturn]] void showModule(const Unit& unit);
 
     Channel& channel_;
     Pipeline pipeline_;
+    Focus focus_;
     ChangeList changes_;
     Numbering numbering_;
     ValueIds ids_;
@@ -100,8 +111,12 @@ private:
     const llvm::Module* module_ = nullptr;
     const llvm::MachineModuleInfo* machineModule_ = nullptr;
     const llvm::Function* lastInMachineCode_ = nullptr;
-    std::unique_ptr<OpenStep> step_;
-    protocol::StepFinished result_;
+    Step step_;
+    Unit unit_; ///< of the step that is open
+    // There may be millions of steps, so all use the same two events.
+    protocol::Event start_{protocol::StepStarted()};
+    protocol::Event end_{protocol::StepFinished()};
+    protocol::StepFinished& result_ = std::get<protocol::StepFinished>(end_);
     std::uint32_t stepCount_ = 0;
     protocol::StepAddress address_; ///< of the step that is open, or else the last
     bool scans_; ///< false where a replay needs no steps, which also leaves none between the passes

@@ -3,6 +3,7 @@
 #include "core/diff/Footnotes.h"
 #include "core/diff/Unified.h"
 #include "core/engines/PlainCommand.h"
+#include "core/protocol/Wire.h"
 #include "core/replay/Replay.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
@@ -10,6 +11,8 @@
 #include "core/engines/Registry.h"
 #include "core/support/Words.h"
 #include <QRegularExpression>
+
+#include <set>
 
 namespace irscope::test {
 namespace {
@@ -80,6 +83,11 @@ std::vector<Case> cases() {
          22,
          {.llvm = 22, .passes = ""},
          R"(llc-22 -O3 -mcpu=sm_80 <"$1")"},
+        {"CallsAndBundles",
+         testInput("amdgpu_calls.ll"),
+         22,
+         {},
+         R"(opt-22 -O3 "$1" | llc-22 -O3 -mcpu=gfx1100)"},
         {"Spirv", example("saturate-spirv.ll"), 22, {}, R"(opt-22 -O3 "$1" | llc-22 -O3)"},
     };
 }
@@ -141,6 +149,18 @@ protected:
         return toQString(stateAt(trace, step)).remove(number).toStdString();
     }
 
+    /// Of the parts that the step changed: their blocks, and which lines have an id.
+    static std::set<std::string> structuresAt(const Trace& trace, int step) {
+        std::set<std::string> structures;
+        for (const Change& change : trace.timeline().changesOf(step)) {
+            protocol::Layout layout = must(trace.layout(change));
+            for (std::uint32_t& id : layout.lineIds)
+                id = std::min(id, 1U);
+            structures.insert(protocol::encode(layout));
+        }
+        return structures;
+    }
+
     static std::string stateAt(const Trace& trace, int step) {
         const Timeline& timeline = trace.timeline();
         std::vector<int> parts = timeline.partsAt(step);
@@ -182,6 +202,7 @@ TEST_P(Fidelity, FingerprintsMissNoChange) {
             << toUnified(missed);
         // A diff sees through renumbered values and comments. Those have to be LLVM's own too.
         ASSERT_EQ(exactStateAt(fast, step), exactStateAt(thorough, step)) << "at step " << step;
+        ASSERT_EQ(structuresAt(fast, step), structuresAt(thorough, step)) << "at step " << step;
     }
     EXPECT_EQ(fast.timeline().stepCount(), thorough.timeline().stepCount());
 }
