@@ -17,7 +17,8 @@ Cost costOf(const QString& command);
 
 /// Records an input of the current folder, unless that trace is there already.
 Trace recorded(const QString& input);
-QString commandToRecord(const QString& input, const QString& trace);
+/// `job` is as a shell would read it.
+QString commandToRecord(const QString& job, const QString& trace);
 
 void report(const QString& measure, const QString& result);
 QString times(double ratio);
@@ -31,7 +32,9 @@ T must(Result<T> result) {
 }
 
 void measureRecording();
+void measureCompleting();
 void measurePeers();
+void measureInlining();
 void measureScaling();
 void checkFidelity();
 void measureQueries();

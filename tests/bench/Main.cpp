@@ -1,5 +1,6 @@
 // usage: irscope-bench FOLDER [PART...], where FOLDER has what real-kernels makes.
 #include "core/engines/PlainCommand.h"
+#include "core/support/Heap.h"
 #include "tests/bench/Bench.h"
 
 #include <QApplication>
@@ -31,15 +32,16 @@ Cost costOf(const QString& command) {
             .megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
-QString commandToRecord(const QString& input, const QString& trace) {
+QString commandToRecord(const QString& job, const QString& trace) {
     return "rm -f " + shellQuoted(trace) + " && " +
-           shellQuoted({QCoreApplication::applicationDirPath() + "/irscope", "run", input, "-o", trace});
+           shellQuoted({QCoreApplication::applicationDirPath() + "/irscope", "run", "-o", trace}) + u' ' +
+           job;
 }
 
 Trace recorded(const QString& input) {
     const QString trace = input + ".irscope";
     if (QFileInfo(trace).lastModified() < QFileInfo(QCoreApplication::applicationFilePath()).lastModified())
-        costOf(commandToRecord(input, trace));
+        costOf(commandToRecord(shellQuoted(input), trace));
     return must(Trace::open(trace));
 }
 
@@ -60,6 +62,7 @@ double millisecondsOf(const QElapsedTimer& clock) {
 
 int main(int argc, char** argv) {
     using namespace irscope::bench;
+    irscope::tuneHeap();
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");
@@ -68,10 +71,11 @@ int main(int argc, char** argv) {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
     const QStringList arguments = QApplication::arguments().sliced(1);
     const std::vector<std::pair<QString, void (*)()>> parts{
-        {"recording", measureRecording},   {"peers", measurePeers},       {"queries", measureQueries},
-        {"window", measureWindow},         {"scaling", measureScaling},   {"fidelity", checkFidelity},
-        {"editing", measureEditing},       {"pressure", measurePressure}, {"budgets", checkBudgets},
-        {"validation", measureValidation}, {"mutants", checkMutants},     {"leaks", checkForLeaks}};
+        {"recording", measureRecording}, {"completing", measureCompleting}, {"inlining", measureInlining},
+        {"peers", measurePeers},         {"queries", measureQueries},       {"window", measureWindow},
+        {"scaling", measureScaling},     {"fidelity", checkFidelity},       {"editing", measureEditing},
+        {"pressure", measurePressure},   {"budgets", checkBudgets},         {"validation", measureValidation},
+        {"mutants", checkMutants},       {"leaks", checkForLeaks}};
     try {
         if (arguments.value(0) == "--window") {
             runWindow(arguments.value(1), arguments.value(2));

@@ -1,5 +1,6 @@
 // Recording against the plain compiler, and against other ways of seeing every pass.
 #include "core/replay/Recording.h"
+#include "core/analysis/Functions.h"
 #include "core/diff/Diff.h"
 #include "core/diff/Footnotes.h"
 #include "core/engines/PlainCommand.h"
@@ -16,7 +17,7 @@
 namespace irscope::bench {
 namespace {
 
-constexpr int kRounds = 3;
+constexpr int kRounds = 5;
 
 QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     Job job = trace.job();
@@ -24,20 +25,89 @@ QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     return plainCommand(job, trace.run());
 }
 
-/// The two take turns, and the medians count.
-std::array<Cost, 2> race(const QString& input, const QString& peer, int rounds) {
-    std::array<std::vector<Cost>, 2> costs;
-    for (int round = 0; round < rounds; ++round) {
-        costs[0].push_back(costOf(commandToRecord(input, "race.irscope")));
-        costs[1].push_back(costOf(peer));
-    }
-    for (std::vector<Cost>& each : costs)
-        std::ranges::sort(each, {}, &Cost::seconds);
-    return {costs[0][rounds / 2], costs[1][rounds / 2]};
+/// The commands take turns, and the fastest run of each counts: other work on the machine only ever adds
+/// time.
+std::vector<Cost> takeTurns(const QStringList& commands, int rounds) {
+    std::vector<Cost> fastest(commands.size(), {.seconds = std::numeric_limits<double>::infinity()});
+    for (int round = 0; round < rounds; ++round)
+        for (qsizetype index = 0; index < commands.size(); ++index)
+            fastest[index] = std::ranges::min(fastest[index], costOf(commands[index]), {}, &Cost::seconds);
+    return fastest;
+}
+
+std::array<Cost, 2> race(const QString& job, const QString& peer, int rounds) {
+    const std::vector<Cost> costs = takeTurns({commandToRecord(job, "race.irscope"), peer}, rounds);
+    return {costs[0], costs[1]};
 }
 
 QString describe(const std::array<Cost, 2>& costs) {
     return QString(" (%1 s against %2 s)").arg(costs[0].seconds, 0, 'f', 1).arg(costs[1].seconds, 0, 'f', 1);
+}
+
+void reportRatio(const QString& measure, const std::array<Cost, 2>& costs) {
+    report(measure, times(costs[0].seconds / costs[1].seconds) + describe(costs));
+}
+
+/// By the size of its machine code.
+QString middleKernelOf(const Trace& trace) {
+    const Functions functions(trace);
+    QStringList kernels = functions.all();
+    kernels.removeIf([&](const QString& each) { return functions.roleOf(each) != Functions::Role::Kernel; });
+    std::ranges::sort(kernels, {}, [&](const QString& kernel) {
+        return trace.timeline().instructionsAt(kernel, trace.timeline().lastRecordedStep());
+    });
+    return kernels[kernels.size() / 2];
+}
+
+void measureJob(const QString& subject, const QString& job, const Trace& trace, const QString& plain) {
+    const std::vector<Cost> costs = takeTurns(
+        {commandToRecord(job, "race.irscope"), plain,
+         commandToRecord("--only " + shellQuoted(middleKernelOf(trace)) + u' ' + job, "race.irscope")},
+        kRounds);
+    reportRatio("run ÷ plain compile, " + subject, {costs[0], costs[1]});
+    reportRatio("the same with --only one kernel", {costs[2], costs[1]});
+    report("trace of " + subject,
+           QString::number(static_cast<double>(QFileInfo(trace.path()).size()) / 1e6, 'f', 1) + " MB");
+}
+
+/// Returns the command that compiles it: many instances of the tests' matrix product.
+QString writeLargeHip() {
+    for (const QString name : {"gemm.hip", "gpu.h"})
+        must(saveFile(name, contentOf(IRSCOPE_SOURCE_DIR "/tests/inputs/" + name)));
+    QString text = "#include \"gemm.hip\"\nnamespace blas::kernels {\n";
+    for (const QString type : {"float", "double", "int", "long"})
+        for (const int depth : {8, 16})
+            for (const int rows : {1, 2, 4, 6})
+                for (const int columns : {2, 4})
+                    text += QString("template __global__ void tiled_gemm<%1, TileShape<16 * %2, 16 * %3, %4, "
+                                    "%2, %3>>("
+                                    "const %1*, const %1*, %1*, int, int, int, LinearCombination<%1>);\n")
+                                .arg(type)
+                                .arg(rows)
+                                .arg(columns)
+                                .arg(depth);
+    must(saveFile("large.hip", (text + "}\n").toStdString()));
+    return "clang++-22 -x hip -nogpuinc -nogpulib --offload-arch=gfx90a -O3 -DTILE=8 --cuda-device-only -S "
+           "large.hip -o large.s";
+}
+
+void writeInliningKernels(const QString& name, int count) {
+    QString text = R"(target triple = "amdgcn-amd-amdhsa"
+define internal i32 @helper(i32 %a, i32 %b) {
+  %product = mul i32 %a, %b
+  %sum = add i32 %product, 7
+  ret i32 %sum
+}
+)";
+    for (int index = 0; index < count; ++index)
+        text += QString(R"(define amdgpu_kernel void @k%1(ptr addrspace(1) %out, i32 %n) {
+  %value = call i32 @helper(i32 %n, i32 %1)
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+)")
+                    .arg(index + 3);
+    must(saveFile(name, text.toStdString()));
 }
 
 void writeCopies(const QString& name, int count) {
@@ -88,13 +158,33 @@ bool agree(const std::array<Trace, 2>& runs, const Part& part, int step) {
 void measureRecording() {
     for (const QString input : {"basic.spv", "basic.ll", "all.ll"}) {
         const Trace trace = recorded(input);
-        const std::array<Cost, 2> costs = race(input, plainCommandFor(trace), kRounds);
-        const QString subject = input + " on " + trace.job().plan.target.toString();
-        report("run ÷ plain compile, " + subject,
-               times(costs[0].seconds / costs[1].seconds) + describe(costs));
-        report("trace of " + subject,
-               QString::number(static_cast<double>(QFileInfo(trace.path()).size()) / 1e6, 'f', 1) + " MB");
+        measureJob(input + " on " + trace.job().plan.target.toString(), input, trace, plainCommandFor(trace));
     }
+    const QString build = writeLargeHip();
+    const QString job = "--no-self-check -- " + build;
+    costOf(commandToRecord(job, "large.irscope"));
+    measureJob("large.hip on amdgpu:gfx90a", job, must(Trace::open("large.irscope")), build);
+}
+
+void measureCompleting() {
+    reportRatio(
+        "run --complete --no-finalizer ÷ run, basic.spv",
+        race("basic.spv --complete --no-finalizer", commandToRecord("basic.spv", "race.irscope"), kRounds));
+}
+
+void measureInlining() {
+    constexpr int kRoundsOfShortRuns = 7;
+    std::vector<std::array<Cost, 2>> costs;
+    for (const int count : {500, 5000}) {
+        const QString input = QString("inlining-%1.ll").arg(count);
+        writeInliningKernels(input, count);
+        costs.push_back(
+            race(input + " --no-codegen", "opt-22 -O3 -mcpu=gfx1100 -S " + input, kRoundsOfShortRuns));
+        reportRatio(QString("run ÷ opt, %1 kernels that inline a helper").arg(count), costs.back());
+    }
+    report("growth of time from the one to the other", times(costs[1][0].seconds / costs[0][0].seconds) +
+                                                           ", the compiler's own " +
+                                                           times(costs[1][1].seconds / costs[0][1].seconds));
 }
 
 void measurePeers() {

@@ -5,6 +5,7 @@
 #include "views/text/CodeView.h"
 #include "views/window/MainWindow.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QDir>
 #include <QLabel>
@@ -21,7 +22,7 @@
 namespace irscope::bench {
 namespace {
 
-constexpr int kRandomSteps = 500;
+constexpr std::size_t kActions = 300;
 constexpr int kEdits = 5;
 constexpr int kActionsInAnHour = 3600;
 constexpr int kActionsPerRerun = 60;
@@ -78,19 +79,57 @@ std::vector<int> changingSteps(const Session& session) {
     return steps;
 }
 
-QString latencyOf(const std::function<void()>& action) {
-    std::vector<double> latencies;
-    for (int count = 0; count < kRandomSteps; ++count) {
+/// Of actions, each until its result is painted.
+class Latencies {
+public:
+    void measure(const std::function<void()>& action) {
         QElapsedTimer clock;
         clock.start();
         action();
         waitUntil([] { return !LatestJob::anyUrgent(); });
-        latencies.push_back(millisecondsOf(clock));
+        milliseconds_.push_back(millisecondsOf(clock));
     }
-    std::ranges::sort(latencies);
-    return QString("%1 ms at the 95th percentile, median %2")
-        .arg(latencies[kRandomSteps * 95 / 100], 0, 'f', 0)
-        .arg(latencies[kRandomSteps / 2], 0, 'f', 0);
+
+    std::size_t count() const { return milliseconds_.size(); }
+
+    QString describe() {
+        std::ranges::sort(milliseconds_);
+        return QString("%1 ms at the 95th percentile, median %2")
+            .arg(milliseconds_.at(count() * 95 / 100), 0, 'f', 0)
+            .arg(milliseconds_.at(count() / 2), 0, 'f', 0);
+    }
+
+private:
+    std::vector<double> milliseconds_;
+};
+
+QString latencyOf(const std::function<void()>& action) {
+    Latencies latencies;
+    while (latencies.count() < kActions)
+        latencies.measure(action);
+    return latencies.describe();
+}
+
+/// It jumps to a random place, and presses F8 a few times from there, as fast as a finger can.
+QString latencyOfKeys(MainWindow& window, const std::function<void()>& jump) {
+    constexpr int kPressesInARow = 10;
+    constexpr int kPauseMs = 80;
+    const QAction* next = window.findChild<QAction*>("next");
+    Latencies latencies;
+    while (latencies.count() < kActions) {
+        jump();
+        for (int press = 0; press < kPressesInARow; ++press) {
+            QTest::qWait(kPauseMs);
+            waitUntil([] { return !LatestJob::anyUrgent(); });
+            const Selection before = window.session().selection();
+            if (!next->isEnabled())
+                break;
+            latencies.measure([&] { QTest::keyClick(&window, Qt::Key_F8); });
+            if (window.session().selection() == before)
+                throw std::runtime_error("F8 did not go to another step");
+        }
+    }
+    return latencies.describe();
 }
 
 void browse(MainWindow& window, const QString& input) {
@@ -100,14 +139,26 @@ void browse(MainWindow& window, const QString& input) {
     settle();
     report("longest stall while recording " + input, stalls.take());
 
+    for (const char* margin : {"diff/blame", "pressure", "divergence"})
+        if (auto* action = window.findChild<QAction*>(margin); !action->isChecked())
+            action->trigger();
+    settle();
     const std::vector<int> steps = changingSteps(window.session());
     std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the same steps in every run
-    report("to a random step until painted, " + input,
-           latencyOf([&] { window.session().selectStep(steps[random() % steps.size()]); }));
+    const auto selectAny = [&] { window.session().selectStep(steps[random() % steps.size()]); };
+    report("to a random step until painted, " + input, latencyOf(selectAny));
     const Outline outline = window.session().overview()->outline;
     report("to all runs of a random pass until painted, " + input, latencyOf([&] {
                window.session().select(outline.select(static_cast<int>(random() % outline.rows.size()), {}));
            }));
+    const Timeline timeline = window.session().overview()->trace.timeline();
+    const auto selectAnyOfOneFunction = [&] {
+        int step = 0;
+        while (timeline.unitOf(step).functions.empty())
+            step = steps[random() % steps.size()];
+        window.session().select({.step = step, .function = timeline.unitOf(step).functions.front()});
+    };
+    report("F8 to the next step until painted, " + input, latencyOfKeys(window, selectAnyOfOneFunction));
     report("longest stall while browsing " + input, stalls.take());
     report("peak memory of the window, " + input, QString::number(megabytes("VmHWM:"), 'f', 0) + " MB");
 }
@@ -138,6 +189,7 @@ void runWindow(const QString& mode, const QString& input) {
         MainWindow window;
         window.resize(1440, 900);
         window.show();
+        QApplication::setActiveWindow(&window); // without a window manager, it would get no keys
         (mode == "browse" ? browse : showFirstDiff)(window, input);
     }
     LatestJob::waitForAll();

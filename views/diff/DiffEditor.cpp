@@ -20,12 +20,13 @@ DiffEditor::DiffEditor(const QString& name, const DiffLayout& layout, Side colum
 void DiffEditor::fill(const Notes& notes) {
     styledEntry_ = kNone;
     if (column_ == Before && layout_.isUnified()) {
-        setContent("", plainText());
+        if (length() > 0)
+            setContent("", plainText());
         return;
     }
     setStyledContent(layout_.text(column_), [this](int line) { return stylesAt(line); });
     SendScintilla(SCI_SETXOFFSET, 0L);
-    setMargin(marginWith(notes));
+    showNotes(notes);
 
     for (int line = 0; line < layout_.lineCount(); line = layout_.endLineOf(line)) {
         if (!layout_.isRow(line)) {
@@ -42,6 +43,11 @@ void DiffEditor::fill(const Notes& notes) {
         for (const Span span : row.marks[side])
             markRecorded(line, span, side == Before ? Mark::Removed : Mark::Added);
     }
+}
+
+void DiffEditor::showNotes(const Notes& notes) {
+    if (column_ == After || !layout_.isUnified())
+        setMargin(marginWith(notes));
 }
 
 /// The place that a line has moved away from is only a pointer, so its text is faint.

@@ -23,6 +23,7 @@ public:
 
     /// Call it whenever the layout has changed.
     void fill(const Notes& notes);
+    void showNotes(const Notes& notes);
 
     /// These two take any line of an entry, and act on the whole entry.
     void shadeEntry(int line, Shade shade);

@@ -8,6 +8,7 @@ namespace irscope {
 namespace {
 
 constexpr int kBlameWidth = 21;
+constexpr std::size_t kMostRowsAtOnce = 500;
 
 /// With room for the mark of the first difference, and for the gap after the column.
 int widthOf(const validate::WorkItemValues& values) {
@@ -41,34 +42,47 @@ int DiffMargins::Wanted::width() const {
 }
 
 Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section> sections,
-                                    const Wanted& wanted, const std::stop_token& stop) {
-    const Timeline& timeline = trace.timeline();
+                                    const Wanted& wanted, Effort effort, const std::stop_token& stop) {
+    std::size_t rows = 0;
+    for (const Section& section : sections)
+        rows += section.diff.rows.size();
+    Wanted now = wanted;
+    if (effort == Effort::Quick)
+        now.blame = false;
+    if (effort == Effort::Quick && rows > kMostRowsAtOnce)
+        now.pressure = now.divergence = false;
+
     DiffMargins margins;
     margins.wanted_ = wanted;
+    margins.isComplete_ = now == wanted;
     for (const Section& section : wanted.width() > 0 ? sections : sections.first(0)) {
-        const Part& part = timeline.parts()[section.subject.part];
-        OfSection& own = margins.sections_->emplace_back(OfSection{.function = part.name});
-        for (const Side side : {Before, After}) {
-            const int step = side == Before ? section.subject.from : section.subject.to;
-            // At instruction selection, the machine code has the IR for its earlier side.
-            const Change* version = timeline.versionAt(section.subject.part, step);
-            version = version != nullptr ? version : timeline.codeAt(part.name, step);
-            if (!part.isCode() || version == nullptr || stop.stop_requested())
-                continue;
-            if (wanted.values)
-                own.values[side] =
-                    valuesOf(side == Before ? wanted.values->before : wanted.values->after, *version);
-            if (wanted.blame)
-                own.blame[side] = TRY(history::blame(trace, part.name, step, stop));
-            own.pressure[side] = wanted.pressure ? Pressure::of(trace, *version).value_or(nullptr) : nullptr;
-            if (own.pressure[side])
-                std::ranges::transform(own.scale, own.pressure[side]->peak(), own.scale.begin(),
-                                       std::ranges::max);
-            if (wanted.divergence && &timeline.dialectOf(*version) == &llvmIr())
-                own.divergence[side] = Divergence::of(trace, *version).value_or(nullptr);
-        }
+        OfSection& own = margins.sections_->emplace_back(
+            OfSection{.function = trace.timeline().parts()[section.subject.part].name});
+        for (const Side side : {Before, After})
+            TRY(annotate(own, side, trace, section.subject, now, stop));
     }
     return margins;
+}
+
+Result<> DiffMargins::annotate(OfSection& own, Side side, const Trace& trace, const Subject& subject,
+                               const Wanted& wanted, const std::stop_token& stop) {
+    const Timeline& timeline = trace.timeline();
+    const int step = side == Before ? subject.from : subject.to;
+    // At instruction selection, the machine code has the IR for its earlier side.
+    const Change* version = timeline.versionAt(subject.part, step);
+    version = version != nullptr ? version : timeline.codeAt(own.function, step);
+    if (!timeline.parts()[subject.part].isCode() || version == nullptr || stop.stop_requested())
+        return {};
+    if (wanted.values)
+        own.values[side] = valuesOf(side == Before ? wanted.values->before : wanted.values->after, *version);
+    if (wanted.blame)
+        own.blame[side] = TRY(history::blame(trace, own.function, step, stop));
+    own.pressure[side] = wanted.pressure ? Pressure::of(trace, *version).value_or(nullptr) : nullptr;
+    if (own.pressure[side])
+        std::ranges::transform(own.scale, own.pressure[side]->peak(), own.scale.begin(), std::ranges::max);
+    if (wanted.divergence && &timeline.dialectOf(*version) == &llvmIr())
+        own.divergence[side] = Divergence::of(trace, *version).value_or(nullptr);
+    return {};
 }
 
 DiffEditor::Notes DiffMargins::notes(const Trace& trace) const {

@@ -22,9 +22,15 @@ public:
         bool operator==(const Wanted&) const = default;
     };
 
+    /// Blame reads a function's whole history, and pressure is slow in a long one. `Quick` leaves those
+    /// empty.
+    enum class Effort : std::uint8_t { Quick, Full };
+
     /// It starts no replay. A side whose facts the trace lacks has an empty margin.
     static Result<DiffMargins> of(const Trace& trace, std::span<const Section> sections, const Wanted& wanted,
-                                  const std::stop_token& stop);
+                                  Effort effort, const std::stop_token& stop);
+
+    bool isComplete() const { return isComplete_; }
 
     DiffEditor::Notes notes(const Trace& trace) const;
 
@@ -41,7 +47,11 @@ private:
         std::array<const validate::FunctionValues*, 2> values{}; ///< they belong to `wanted_`
     };
 
+    static Result<> annotate(OfSection& own, Side side, const Trace& trace, const Subject& subject,
+                             const Wanted& wanted, const std::stop_token& stop);
+
     Wanted wanted_;
+    bool isComplete_ = true;
     std::shared_ptr<std::vector<OfSection>> sections_ = std::make_shared<std::vector<OfSection>>();
 };
 

@@ -12,9 +12,9 @@
 #include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
 #include "views/text/FindBar.h"
+#include "views/text/Readout.h"
 #include "views/validate/Validations.h"
 
-#include <QLabel>
 #include <QMenu>
 #include <QSettings>
 #include <QToolBar>
@@ -40,7 +40,7 @@ constexpr const char* kUnifiedKey = "diff/unified";
 DiffPane::DiffPane(Session& session)
     : Pane(session), kernel_(KernelFollower::of(session)), header_(new StepHeader),
       view_(new DiffView(tr("Before"), tr("After"))), findBar_(new FindBar(view_->editors())),
-      hunkLabel_(new QLabel), unified_(controls().addAction(tr("Unified"))),
+      hunk_(new Readout), unified_(controls().addAction(tr("Unified"))),
       folded_(addSwitch("diff/folded", tr("Fold"), tr("Fold unchanged stretches; a click opens one"), true)),
       brief_(addSwitch("diff/brief", tr("Brief"),
                        tr("Shorten names, and hide alignment, attributes, attachments and the like where "
@@ -99,11 +99,9 @@ void DiffPane::addControls() {
     connect(&kernel_, &KernelFollower::changed, this, &DiffPane::invalidate);
     connect(&Validations::of(session()), &Validations::changed, this, &DiffPane::invalidate);
 
-    hunkLabel_->setObjectName("hunk");
-    hunkLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    hunkLabel_->setContentsMargins(0, 0, 4, 0);
-    hunkLabel_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    controls().addWidget(hunkLabel_);
+    hunk_->label().setObjectName("hunk");
+    hunk_->label().setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    controls().addWidget(hunk_);
     controls().addActions({view_->hunkAction(-1), view_->hunkAction(1)});
     auto* menu = new QMenu;
     for (QAction* option : {debugInfo_, attachments_, raw_}) {
@@ -134,11 +132,11 @@ void DiffPane::followSession() {
     });
 }
 
-DiffMargins::Wanted DiffPane::wantedMargins() const {
+DiffMargins::Wanted DiffPane::wantedMargins(int step) const {
     return {.blame = blame_->isChecked(),
             .pressure = kernel_.pressureSwitch().isChecked(),
             .divergence = kernel_.divergenceSwitch().isChecked(),
-            .values = Validations::of(session()).valuesAt(session().selection().step)};
+            .values = Validations::of(session()).valuesAt(step)};
 }
 
 DiffLayout::Options DiffPane::layoutOptions() const {
@@ -147,15 +145,15 @@ DiffLayout::Options DiffPane::layoutOptions() const {
             .unified = unified.isValid() ? std::optional(unified.toBool()) : std::nullopt,
             .folded = folded_->isChecked(),
             .brief = brief_->isChecked(),
-            .noteWidth = wantedMargins().width()};
+            .noteWidth = wantedMargins(session().selection().step).width()};
 }
 
 void DiffPane::showPlace() {
     const std::size_t count = view_->hunks().size();
     const int current = view_->currentHunk();
-    hunkLabel_->setText(count == 0    ? QString()
-                        : current < 0 ? (count == 1 ? tr("1 hunk") : tr("%1 hunks").arg(count))
-                                      : tr("hunk %1 of %2").arg(current + 1).arg(count));
+    hunk_->label().setText(count == 0    ? QString()
+                           : current < 0 ? (count == 1 ? tr("1 hunk") : tr("%1 hunks").arg(count))
+                                         : tr("hunk %1 of %2").arg(current + 1).arg(count));
     for (const int direction : {-1, 1})
         view_->hunkAction(direction)->setEnabled(count > 0);
     unified_->setChecked(view_->diffLayout().isUnifiedByChoiceOrWidth());
@@ -242,34 +240,81 @@ void DiffPane::reset() {
     presented_.reset();
     loading_.cancel();
     completing_.cancel();
+    annotating_.cancel();
+    dropPrefetched();
     if (!session().trace()) {
         header_->clear();
         view_->show({}, /*titles=*/false);
     }
 }
 
+DiffPane::Request DiffPane::requestFor(const Trace& trace, const Selection& selection) const {
+    return {.selection = selection,
+            .options = {.raw = raw_->isChecked(),
+                        .debugInfo = debugInfo_->isChecked(),
+                        .attachments = attachments_->isChecked()},
+            .runs = stepsOf(trace.timeline(), selection).size(),
+            .margins = wantedMargins(selection.step),
+            .revision = kernel_.revision(),
+            .isRecording = session().isRecording(),
+            .changesIgcMetadata = trace.timeline().steps()[selection.step].changesIgcMetadata};
+}
+
 void DiffPane::refresh(const Trace& trace, const Selection& selection) {
     view_->setOptions(layoutOptions());
-    const Request request{.selection = selection,
-                          .options = {.raw = raw_->isChecked(),
-                                      .debugInfo = debugInfo_->isChecked(),
-                                      .attachments = attachments_->isChecked()},
-                          .runs = stepsOf(trace.timeline(), selection).size(),
-                          .margins = wantedMargins(),
-                          .revision = kernel_.revision(),
-                          .isRecording = session().isRecording(),
-                          .changesIgcMetadata = trace.timeline().steps()[selection.step].changesIgcMetadata};
-    if (std::exchange(shown_, request) == request)
+    if (const Request request = requestFor(trace, selection); std::exchange(shown_, request) != request)
+        serve(trace, request, kFirstHelping);
+}
+
+Result<DiffPane::Content>& DiffPane::Loading::result() {
+    std::call_once(once, [this] { content = std::exchange(work, {})(); });
+    return content;
+}
+
+/// The next key most likely goes on in the same direction.
+void DiffPane::prefetch(const Trace& trace, Outline::Move direction) {
+    dropPrefetched();
+    const std::shared_ptr<const Session::Overview>& overview = session().overview();
+    const std::optional<Selection> next =
+        overview && !session().isRecording()
+            ? overview->outline.move(trace.timeline(), session().selection(), direction)
+            : std::nullopt;
+    if (!next)
         return;
-    serve(trace, request, kFirstHelping);
+    prefetched_ = std::make_shared<Loading>();
+    prefetched_->request = requestFor(trace, *next);
+    prefetched_->work = [trace, functions = session().functions(), request = prefetched_->request,
+                         options = view_->options(), stop = prefetched_->stop.get_token()] {
+        return load(trace, *functions, request, kFirstHelping, options, stop);
+    };
+    prefetching_.start(
+        [loading = prefetched_](const std::stop_token&) {
+            loading->result();
+            return true;
+        },
+        [](bool) {});
+}
+
+void DiffPane::dropPrefetched() {
+    if (const std::shared_ptr<Loading> loading = std::exchange(prefetched_, nullptr))
+        loading->stop.request_stop();
 }
 
 void DiffPane::serve(const Trace& trace, const Request& request, int helping) {
     completing_.cancel();
+    annotating_.cancel();
+    const std::shared_ptr<Loading> begun =
+        prefetched_ && prefetched_->request == request && helping == kFirstHelping
+            ? std::exchange(prefetched_, nullptr)
+            : nullptr;
+    if (helping == kFirstHelping)
+        dropPrefetched();
+    const bool goesBack = presented_ && request.selection.step < presented_->step;
     (helping == kSecondHelping ? completing_ : loading_)
         .start(
             [=, functions = session().functions(), options = view_->options()](const std::stop_token& stop) {
-                return load(trace, *functions, request, helping, options, stop);
+                return begun ? std::move(begun->result())
+                             : load(trace, *functions, request, helping, options, stop);
             },
             [=, this](Result<Content> content) {
                 const std::size_t left = content ? content->diff.partsLeft : 0;
@@ -278,9 +323,31 @@ void DiffPane::serve(const Trace& trace, const Request& request, int helping) {
                                 : Content{.diff = {.notice = toSentences(content.error())}});
                 if (left > 0)
                     offerRest(trace, request, helping, left);
+                completeMargins(trace, request.margins);
+                if (helping == kFirstHelping)
+                    prefetch(trace, goesBack ? Outline::Move::Previous : Outline::Move::Next);
                 if (left == 0 || helping != kFirstHelping)
                     awaited_.reset();
             });
+}
+
+void DiffPane::completeMargins(const Trace& trace, const DiffMargins::Wanted& wanted) {
+    if (margins_.isComplete()) {
+        annotating_.cancel();
+        return;
+    }
+    annotating_.start(
+        [trace, wanted, sections = view_->diffLayout().content().sections](const std::stop_token& stop) {
+            return DiffMargins::of(trace, *sections, wanted, DiffMargins::Effort::Full, stop);
+        },
+        [this, trace](Result<DiffMargins> margins) {
+            if (!margins) {
+                notice().warn(margins.error());
+                return;
+            }
+            margins_ = *std::move(margins);
+            view_->setNotes(margins_.notes(trace));
+        });
 }
 
 void DiffPane::offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts) {
@@ -304,7 +371,8 @@ Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Functions& fu
                                          const DiffLayout::Options& options, const std::stop_token& stop) {
     Content content{.diff = TRY(diffOf(trace, functions, request.selection, request.options, helping, stop))};
     std::vector<Section>& sections = content.diff.sections;
-    content.margins = TRY(DiffMargins::of(trace, sections, request.margins, stop));
+    content.margins =
+        TRY(DiffMargins::of(trace, sections, request.margins, DiffMargins::Effort::Quick, stop));
     const bool titles = request.selection.function.isEmpty() || sections.size() > 1;
     content.layout = {{.sections = std::make_shared<const std::vector<Section>>(std::exchange(sections, {})),
                        .names = functions.sharedNames(),
@@ -365,7 +433,7 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
 /// False if no diff is of that function. A work-item's value is explained by those above it.
 bool DiffPane::goTo(const LinePointer& line) {
     const bool isShown = view_->revealOrigin(line);
-    if (isShown && wantedMargins().values)
+    if (isShown && wantedMargins(session().selection().step).values)
         view_->showLinesBeforeCaret();
     return isShown;
 }

@@ -6,13 +6,14 @@
 #include "views/diff/DiffMargins.h"
 #include "views/session/Pane.h"
 
-class QLabel;
+#include <mutex>
 
 namespace irscope {
 
 class DiffView;
 class FindBar;
 class KernelFollower;
+class Readout;
 class StepHeader;
 
 class DiffPane : public Pane {
@@ -47,16 +48,31 @@ private:
         DiffMargins margins;
     };
 
+    /// The work for one request. It may be begun before the user asks, and is done only once.
+    struct Loading {
+        Request request;
+        std::function<Result<Content>()> work;
+        std::stop_source stop;
+        std::once_flag once;
+        Result<Content> content;
+
+        Result<Content>& result();
+    };
+
     void addControls();
     void addViewActions();
     void followSession();
-    DiffMargins::Wanted wantedMargins() const;
+    DiffMargins::Wanted wantedMargins(int step) const;
+    Request requestFor(const Trace& trace, const Selection& selection) const;
     DiffLayout::Options layoutOptions() const;
     void serve(const Trace& trace, const Request& request, int helping);
     void offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts);
     static Result<Content> load(const Trace& trace, const Functions& functions, const Request& request,
                                 int helping, const DiffLayout::Options& options, const std::stop_token& stop);
     void present(const Trace& trace, const Selection& selection, Content content);
+    void prefetch(const Trace& trace, Outline::Move direction);
+    void dropPrefetched();
+    void completeMargins(const Trace& trace, const DiffMargins::Wanted& wanted);
     void showCaptions(const Timeline& timeline, const Selection& selection);
     void showPlace();
     bool goTo(const LinePointer& line);
@@ -69,7 +85,7 @@ private:
     StepHeader* header_;
     DiffView* view_;
     FindBar* findBar_;
-    QLabel* hunkLabel_;
+    Readout* hunk_;
     QAction* unified_;
     QAction* folded_;
     QAction* brief_;
@@ -81,8 +97,11 @@ private:
     std::optional<Selection> presented_;
     std::optional<Request> shown_;
     std::optional<LinePointer> awaited_; ///< to show once its function is in
+    std::shared_ptr<Loading> prefetched_;
+    LatestJob prefetching_{LatestJob::Pace::Long};
     LatestJob loading_;
     LatestJob completing_{LatestJob::Pace::Later};
+    LatestJob annotating_{LatestJob::Pace::Later};
 };
 
 } // namespace irscope

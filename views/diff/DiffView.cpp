@@ -8,6 +8,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QMenu>
+#include <QThreadPool>
 
 namespace irscope {
 namespace {
@@ -102,8 +103,8 @@ DiffLayout::Options DiffView::options() const {
 }
 
 void DiffView::setOptions(const DiffLayout::Options& options) {
-    wanted_ = options;
-    refit();
+    if (std::exchange(wanted_, options) != options)
+        refit();
 }
 
 void DiffView::show(std::vector<Section> sections, bool titles, std::shared_ptr<const ShortNames> names) {
@@ -136,8 +137,16 @@ void DiffView::show(DiffLayout layout, const Opening& opening, DiffEditor::Notes
         open(opening.function);
 }
 
+void DiffView::setNotes(DiffEditor::Notes notes) {
+    notes_ = std::move(notes);
+    for (DiffEditor* editor : editors_)
+        editor->showNotes(notes_);
+}
+
 void DiffView::adopt(DiffLayout layout) {
-    layout_ = std::move(layout);
+    // A long diff takes milliseconds to free.
+    QThreadPool::globalInstance()->start(
+        [old = std::make_shared<DiffLayout>(std::exchange(layout_, std::move(layout)))] {});
     hunks_ = hunksIn(layout_);
     if (layout_.isUnified() && editors_[Before]->hasFocus())
         editors_[After]->setFocus();

@@ -32,6 +32,8 @@ public:
     void setOptions(const DiffLayout::Options& options);
 
     void show(DiffLayout layout, const Opening& opening, DiffEditor::Notes notes = {});
+    /// They must be as wide as those that are shown.
+    void setNotes(DiffEditor::Notes notes);
     void show(std::vector<Section> sections, bool titles, std::shared_ptr<const ShortNames> names = {});
 
     /// After `show`, if those diffs are not all that a patch should hold.

@@ -6,10 +6,9 @@
 #include "core/trace/StepNames.h"
 #include "views/theme/Theme.h"
 
-#include <QEvent>
 #include <QLabel>
 #include <QRegularExpression>
-#include <QVBoxLayout>
+#include <QResizeEvent>
 
 #include <ranges>
 
@@ -60,19 +59,15 @@ QString titleOf(const Timeline& timeline, const Functions& functions, const Sele
 
 } // namespace
 
-StepHeader::StepHeader() : title_(new QLabel), summaryLine_(new QLabel), remarkLine_(new QLabel) {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(8, 4, 8, 0);
-    column->setSpacing(2);
+StepHeader::StepHeader()
+    : title_(new QLabel(this)), summaryLine_(new QLabel(this)), remarkLine_(new QLabel(this)) {
+    setContentsMargins(8, 4, 8, 0);
     title_->setObjectName("step-title");
     summaryLine_->setObjectName("step-summary");
     remarkLine_->setObjectName("step-remark");
     title_->setWordWrap(true);
-    for (QLabel* label : {title_, summaryLine_, remarkLine_}) {
+    for (QLabel* label : {title_, summaryLine_, remarkLine_})
         label->setTextFormat(label == remarkLine_ ? Qt::PlainText : Qt::RichText);
-        label->setMinimumWidth(1); // a long name must not widen the pane
-        column->addWidget(label);
-    }
     remarkLine_->setForegroundRole(QPalette::PlaceholderText);
     connect(summaryLine_, &QLabel::linkActivated, this, &StepHeader::logRequested);
     clear();
@@ -82,6 +77,7 @@ void StepHeader::clear() {
     summary_ = {};
     remark_.clear();
     title_->clear();
+    arrange();
     showSummary();
     showRemark();
 }
@@ -104,8 +100,21 @@ void StepHeader::present(const Trace& trace, const Functions& functions, const S
         remarks << describeRemark(remark, functions.names());
     remark_ = remarks.value(0).simplified();
     remarkLine_->setToolTip(theme::plainToolTip(remarks.join(u'\n')));
+    arrange();
     showSummary();
     showRemark();
+}
+
+/// A `QLayout` would lay each label's text out several times at each step, and then the whole window.
+void StepHeader::arrange() {
+    constexpr int kSpacing = 2;
+    const QRect room = contentsRect();
+    const int line = fontMetrics().height();
+    title_->setGeometry(room.left(), room.top(), room.width(),
+                        std::max(title_->heightForWidth(room.width()), line));
+    summaryLine_->setGeometry(room.left(), title_->geometry().bottom() + 1 + kSpacing, room.width(), line);
+    remarkLine_->setGeometry(summaryLine_->geometry().translated(0, line + kSpacing));
+    setFixedHeight((remark_.isEmpty() ? summaryLine_ : remarkLine_)->geometry().bottom() + 1);
 }
 
 /// As many opcodes follow the counts as there is room for.
@@ -162,6 +171,9 @@ void StepHeader::changeEvent(QEvent* event) {
 
 void StepHeader::resizeEvent(QResizeEvent* event) {
     QWidget::resizeEvent(event);
+    if (event->size().width() == event->oldSize().width())
+        return;
+    arrange();
     showSummary();
     showRemark();
 }

@@ -30,6 +30,7 @@ protected:
 private:
     void showSummary();
     void showRemark();
+    void arrange();
 
     QLabel* title_;
     QLabel* summaryLine_;

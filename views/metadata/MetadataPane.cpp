@@ -97,6 +97,7 @@ void MetadataPane::setUpTree() {
     tree_->setUniformRowHeights(true);
     tree_->setFrameShape(QFrame::NoFrame);
     tree_->setIndentation(11);
+    tree_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn); // or it would come and go with each new tree
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setSectionResizeMode(MetadataModel::Value, QHeaderView::Stretch);
     tree_->setMinimumSize(1, 1);

@@ -223,7 +223,10 @@ QVariant PipelineModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid() || role == Qt::BackgroundRole || role == Qt::CheckStateRole ||
         role == Qt::SizeHintRole)
         return {};
-    const Outline::Row summary = summaryOf(index);
+    // A row has a list of all its steps, which is too long to copy for each role of each cell.
+    const bool isRow = levelOf(index) == Level::Row;
+    const Outline::Row made = isRow ? Outline::Row() : summaryOf(index);
+    const Outline::Row& summary = isRow ? outline().rows[rowOf(index)] : made;
     if (index.column() == Margin)
         return marginOf(index, summary, role);
     if (index.column() == Check)

@@ -21,8 +21,9 @@ public:
     void setOverview(std::shared_ptr<const Session::Overview> overview);
     void setBase(std::optional<int> step);
     void setPeaks(std::shared_ptr<const Peaks> peaks) { peaks_ = std::move(peaks); }
-    void setValidation(std::shared_ptr<const validate::Validation> validation) {
-        validation_ = std::move(validation);
+    /// Returns whether it is another.
+    bool setValidation(const std::shared_ptr<const validate::Validation>& validation) {
+        return std::exchange(validation_, validation) != validation;
     }
     void setMarks(const Marks& marks) { marks_ = marks; }
 

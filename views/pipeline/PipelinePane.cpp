@@ -128,10 +128,10 @@ void PipelinePane::fitColumns() {
 
 void PipelinePane::showChecks() {
     const Validations& validations = Validations::of(session());
-    std::shared_ptr<const validate::Validation> validation = validations.current();
+    const std::shared_ptr<const validate::Validation> validation = validations.current();
     tree_->setColumnHidden(PipelineModel::Check, !validation);
-    model_->setValidation(std::move(validation));
-    tree_->viewport()->update();
+    if (model_->setValidation(validation))
+        tree_->viewport()->update();
 }
 
 void PipelinePane::startFind() {

@@ -30,10 +30,10 @@ void Notice::present(const QString& text, bool alarming) {
         item->widget()->hide();
         item->widget()->deleteLater(); // its click may be what brought us here
     }
-    alarming_ = alarming;
+    if (std::exchange(alarming_, alarming) != alarming)
+        update();
     label_->setText(text);
     setVisible(!text.isEmpty());
-    update();
 }
 
 void Notice::addButton(const QString& text, const std::function<void()>& action) {

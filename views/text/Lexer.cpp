@@ -99,6 +99,10 @@ void Lexer::styleRange(int start, int end) {
         const std::size_t styled = styles.size();
         styles += styler_ ? styler_(line) : dialect != nullptr ? dialect->stylesOf(reached) : std::string();
         styles.resize(styled + reached.size(), static_cast<char>(Style::Heading));
+        // Scintilla lays out and draws each run of one style by itself, and a space has no colour of its own.
+        for (std::size_t column = 1; column < reached.size(); ++column)
+            if (reached[column] == ' ')
+                styles[styled + column] = styles[styled + column - 1];
         styles.append(content.size() - reached.size(), static_cast<char>(Style::OutOfReach));
         if (content.ends_with('\n'))
             styles.back() = static_cast<char>(Style::Plain); // the caret skips what is hidden

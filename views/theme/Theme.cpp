@@ -40,6 +40,12 @@ constexpr Colors kDark{
     .global{0xcf, 0xa2, 0xf7}, .number{0xf2, 0xab, 0x6e}, .string{0x9f, 0xd4, 0x86}, .metadata{0xd2, 0x9f, 0xbf}};
 // clang-format on
 
+/// Kerning and ligatures would take a sixth of each frame. Scripts that need shaping still get it.
+QFont unshaped(QFont font) {
+    font.setStyleStrategy(static_cast<QFont::StyleStrategy>(font.styleStrategy() | QFont::PreferNoShaping));
+    return font;
+}
+
 } // namespace
 
 void apply(bool dark) {
@@ -58,6 +64,8 @@ void apply(bool dark) {
     palette.setColor(QPalette::Link, theme.accent);
 
     useWidgetStyle();
+    if (const QFont font = unshaped(QApplication::font()); font != QApplication::font())
+        QApplication::setFont(font);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
 }
@@ -74,7 +82,7 @@ QFont codeFont() {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     font.setStyleHint(QFont::Monospace);
     font.setPointSizeF(QApplication::font().pointSizeF() + codeZoom());
-    return font;
+    return unshaped(font);
 }
 
 int codeZoom() {

@@ -1,6 +1,7 @@
 #include "views/window/StatusBar.h"
 
 #include "core/analysis/StepReport.h"
+#include "views/text/Readout.h"
 #include "views/theme/Theme.h"
 #include "views/window/SelfCheckButton.h"
 
@@ -13,14 +14,11 @@
 namespace irscope {
 
 StatusBar::StatusBar(Session& session, const QList<QAction*>& tools)
-    : session_(session), position_(new QLabel), busy_(new QProgressBar), choice_(new QLabel),
+    : session_(session), position_(new Readout), busy_(new QProgressBar), choice_(new QLabel),
       tools_(new QWidget) {
-    for (QLabel* label : {position_, choice_}) {
-        label->setTextFormat(Qt::PlainText);
-        label->setContentsMargins(4, 0, 4, 0);
-        label->setMinimumWidth(1);
-    }
-    position_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    choice_->setTextFormat(Qt::PlainText);
+    choice_->setContentsMargins(4, 0, 4, 0);
+    choice_->setMinimumWidth(1);
     choice_->setObjectName("choice");
     busy_->setRange(0, 0);
     busy_->setFixedSize(70, fontMetrics().height() * 2 / 3);
@@ -50,7 +48,11 @@ StatusBar::StatusBar(Session& session, const QList<QAction*>& tools)
     addPermanentWidget(tools_);
 
     connect(&session, &Session::traceChanged, this, &StatusBar::follow);
-    connect(&session, &Session::selectionChanged, this, &StatusBar::follow);
+    connect(&session, &Session::selectionChanged, this, [this] {
+        if (!currentMessage().isEmpty()) // clearing paints at once
+            clearMessage();
+        follow();
+    });
     connect(&session, &Session::activityChanged, this, [this](const QString& activity) {
         activity_ = activity;
         follow();
@@ -76,7 +78,7 @@ void StatusBar::follow() {
         choice_->clear();
     if (!activity_.isEmpty())
         position << activity_;
-    position_->setText(position.join(" · "));
+    position_->label().setText(position.join(" · "));
     busy_->setVisible(!activity_.isEmpty());
 }
 

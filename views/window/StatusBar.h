@@ -10,6 +10,8 @@ class QProgressBar;
 
 namespace irscope {
 
+class Readout;
+
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
@@ -21,7 +23,7 @@ private:
     void follow();
 
     Session& session_;
-    QLabel* position_;
+    Readout* position_;
     QProgressBar* busy_;
     QLabel* choice_;
     QWidget* tools_;

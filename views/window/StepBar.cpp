@@ -144,8 +144,10 @@ void StepBar::follow() {
     // While a run is recorded this is called often, and must not disturb someone who is typing.
     if (functions_->lineEdit()->isModified() && functions_->hasFocus())
         return;
-    functions_->setEditText(index >= 0 ? functions_->itemText(index)
-                                       : session_.functions()->nameOf(selection.function));
+    const QString name =
+        index >= 0 ? functions_->itemText(index) : session_.functions()->nameOf(selection.function);
+    if (name != functions_->currentText() || functions_->lineEdit()->isModified())
+        functions_->setEditText(name);
     functions_->lineEdit()->setCursorPosition(0);
     functions_->setToolTip(theme::plainToolTip(index == 0 ? tr("Pick a function to see only its steps")
                                                           : fullNameOf(selection.function)));
