@@ -1,8 +1,7 @@
 # irscope finds its examples relative to itself.
-file(GLOB examples CONFIGURE_DEPENDS examples/*)
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" examples/*)
 foreach(example IN LISTS examples)
-  cmake_path(GET example FILENAME name)
-  configure_file("${example}" "${PROJECT_BINARY_DIR}/share/irscope/examples/${name}" COPYONLY)
+  configure_file("${example}" "${PROJECT_BINARY_DIR}/share/irscope/${example}" COPYONLY)
 endforeach()
 
 # And its manual.

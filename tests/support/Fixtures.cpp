@@ -59,7 +59,7 @@ Result<Trace> WithFiles::tryRecord(const QString& input, const JobOptions& optio
 
 QString WithFiles::unpack(const QString& archive, const QString& folder) const {
     QDir().mkpath(path(folder));
-    execute("tar", {"-xf", testInput(archive), "-C", folder});
+    execute("tar", {"-xf", archive, "-C", folder});
     return path(folder);
 }
 

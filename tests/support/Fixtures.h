@@ -63,7 +63,7 @@ protected:
         return must(tryRecord(input, options, how));
     }
 
-    /// Unpacks an archive of the test inputs into a new folder, and returns that.
+    /// Unpacks an archive into a new folder, and returns that.
     QString unpack(const QString& archive, const QString& folder) const;
 
     /// In the test's folder.

@@ -24,7 +24,7 @@ TEST_F(Import, PastedTextOpensWithANoteOnWhatWasStripped) {
 }
 
 TEST_F(Import, ATritonKernelLeadsToItsPythonAndHasItsOwnAssemblyBeside) {
-    const QString cache = unpack("left/triton-cache.tar.xz", "cache");
+    const QString cache = unpack(testInput("left/triton-cache.tar.xz"), "cache");
     shell("cp cache/triton/mm.py cache/triton/matmul");
     open(cache, {.program = "matmul"}, "ttgir");
     widenForTwoColumns();
@@ -39,7 +39,7 @@ TEST_F(Import, ATritonKernelLeadsToItsPythonAndHasItsOwnAssemblyBeside) {
 }
 
 TEST_F(Import, ALoneListingOpensInTheAssemblyPane) {
-    open(unpack("left/triton-cache.tar.xz", "cache") + "/triton/add-hip/add.amdgcn");
+    open(unpack(testInput("left/triton-cache.tar.xz"), "cache") + "/triton/add-hip/add.amdgcn");
     EXPECT_THAT(textOf("Assembly"), HasSubstr("global_load_dword"));
 }
 

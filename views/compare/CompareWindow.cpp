@@ -33,6 +33,12 @@ CompareWindow::CompareWindow(QWidget* parent, Session& session)
     auto* tabs = new QTabWidget;
     tabs->addTab(pipelines_, tr("&Pipelines"));
     tabs->addTab(kernels_, tr("&Assembly"));
+    // The compilers of two vendors have no pass in common.
+    const auto vendorOf = [this](Side side) {
+        return runs_[pickers_[side]->currentIndex()].trace.job().plan.target.vendor;
+    };
+    if (vendorOf(Before) != vendorOf(After))
+        tabs->setCurrentWidget(kernels_);
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(row);
     layout->addWidget(tabs, 1);

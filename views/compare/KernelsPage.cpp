@@ -43,6 +43,9 @@ KernelsPage::KernelsPage()
 
 void KernelsPage::setRuns(const Trace& first, const Trace& second) {
     runs_ = {first, second};
+    // Two vendors have no line in common, so one column would show all of the one and then all of the other.
+    const bool isOneVendor = first.job().plan.target.vendor == second.job().plan.target.vendor;
+    diff_->setOptions({.unified = isOneVendor ? std::nullopt : std::optional(false)});
     load();
 }
 

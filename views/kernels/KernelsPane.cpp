@@ -1,6 +1,7 @@
 #include "views/kernels/KernelsPane.h"
 
 #include "core/budget/Trial.h"
+#include "core/engines/Registry.h"
 #include "views/session/Notice.h"
 #include "views/table/Table.h"
 
@@ -96,11 +97,11 @@ void KernelsPane::refresh(const Trace& trace, const Selection& /*selection*/) {
         loading_.start(
             [=, original = found != earlier.end() ? std::optional(found->trace) : std::nullopt](
                 const std::stop_token& stop) { return load(trace, original, runsTools, stop); },
-            [this, runsTools](Result<Content> content) {
+            [this, offers = !runsTools && !capabilitiesOf(trace.job()).imports](Result<Content> content) {
                 list(content.value_or(Content()));
                 if (!content)
                     notice().warn(content.error());
-                else if (!runsTools)
+                else if (offers)
                     offerReplay(
                         notice(), session(),
                         tr("Budgets and limits come from the compiler, which has to be run for them."));

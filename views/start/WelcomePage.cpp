@@ -5,6 +5,7 @@
 #include "views/theme/Theme.h"
 
 #include <QFileInfo>
+#include <QGridLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
@@ -42,20 +43,47 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     large.setPointSizeF(large.pointSizeF() * 2.4);
     title->setFont(large);
     auto* hint =
-        new QLabel(tr("Step through a GPU compilation, pass by pass. Open HIP, CUDA, OpenCL C, LLVM IR, "
-                      "SPIR-V, a shader, a compile_commands.json, "
-                      "a lit test, IGC's dumps or a saved trace, or drop one here. F1 opens a tour."));
+        new QLabel(tr("Step through a GPU compilation, pass by pass. Open or drop HIP, CUDA, OpenCL C, "
+                      "LLVM IR, SPIR-V, a shader, a compile_commands.json, a test, a log or a saved "
+                      "trace. F1 opens a tour."));
     hint->setWordWrap(true);
-    auto* browse = new QPushButton(theme::icon("open"), tr("Open a file…"));
-    connect(browse, &QPushButton::clicked, this, &WelcomePage::browseRequested);
 
-    auto* command = new QPushButton(tr("Open a build command…"));
-    connect(command, &QPushButton::clicked, this, &WelcomePage::commandRequested);
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(browse);
-    buttons->addWidget(command);
-    buttons->addStretch();
+    auto* content = new QWidget;
+    content->setMaximumSize(fontMetrics().averageCharWidth() * 140, fontMetrics().height() * 52);
+    auto* column = new QVBoxLayout(content);
+    column->setSpacing(12);
+    column->addWidget(title);
+    column->addWidget(hint);
+    column->addLayout(listQuestions());
+    column->addWidget(files_, 1);
+    (new QHBoxLayout(this))->addWidget(content);
+    setUpFiles();
+}
 
+QLayout* WelcomePage::listQuestions() {
+    auto* grid = new QGridLayout;
+    grid->setColumnStretch(0, 1);
+    grid->setVerticalSpacing(8);
+    for (int row = 0; const Question& question : questions()) {
+        auto* label = new QLabel("<b>" + question.text + "</b><br>" + question.answer);
+        auto* example = new QPushButton(theme::icon("run", &theme::Colors::added), tr("Example"), this);
+        auto* own = new QPushButton(theme::icon("open"), question.ownInput, this);
+        example->setAccessibleName(tr("Example: %1").arg(question.text));
+        connect(example, &QPushButton::clicked, this, [this, &question] { Q_EMIT exampleChosen(question); });
+        connect(own, &QPushButton::clicked, this,
+                [this, &question] { Q_EMIT actionRequested(question.openingAction); });
+        grid->addWidget(label, row, 0);
+        for (int column = 1; QPushButton* button : {example, own}) {
+            button->setAutoDefault(true); // so that Enter presses it
+            grid->addWidget(button, row, column++);
+        }
+        if (row++ == 0)
+            setFocusProxy(example);
+    }
+    return grid;
+}
+
+void WelcomePage::setUpFiles() {
     files_->setAccessibleName(tr("Examples and recent files"));
     files_->setColumnCount(2);
     files_->setHeaderHidden(true);
@@ -68,31 +96,20 @@ WelcomePage::WelcomePage() : files_(new QTreeWidget) {
     };
     connect(files_, &QTreeWidget::itemClicked, this, choose);
     connect(files_, &QTreeWidget::itemActivated, this, choose);
-    setFocusProxy(files_);
-
-    auto* content = new QWidget;
-    content->setMaximumSize(fontMetrics().averageCharWidth() * 130, fontMetrics().height() * 42);
-    auto* column = new QVBoxLayout(content);
-    column->setSpacing(12);
-    column->addWidget(title);
-    column->addWidget(hint);
-    column->addLayout(buttons);
-    column->addWidget(files_, 1);
-    (new QHBoxLayout(this))->addWidget(content);
 }
 
 void WelcomePage::showEvent(QShowEvent* event) {
     QWidget::showEvent(event);
     files_->clear();
-    const QStringList recent = recentFiles();
-    QTreeWidgetItem* heading = addHeading(files_, tr("Examples"));
+    if (const QStringList recent = recentFiles(); !recent.empty()) {
+        QTreeWidgetItem* heading = addHeading(files_, tr("Recent files"));
+        for (const QString& path : recent)
+            addFile(heading, path, QFileInfo(path).path());
+    }
+    QTreeWidgetItem* heading = addHeading(files_, tr("More examples"));
     for (const Example& example : bundledExamples())
         addFile(heading, example.path, example.summary);
-    files_->setCurrentItem(heading->child(0));
-    if (!recent.empty())
-        heading = addHeading(files_, tr("Recent files"));
-    for (const QString& path : recent)
-        addFile(heading, path, QFileInfo(path).path());
+    files_->setCurrentItem(files_->topLevelItem(0)->child(0));
 }
 
 } // namespace irscope

@@ -1,5 +1,7 @@
-// What the window shows with no file: the examples and the recent files.
+// What the window shows with no file: the questions that irscope answers, the examples and the recent files.
 #pragma once
+
+#include "views/start/Questions.h"
 
 #include <QWidget>
 
@@ -15,13 +17,18 @@ public:
 
 Q_SIGNALS:
     void fileChosen(const QString& path);
-    void browseRequested();
-    void commandRequested();
+    /// The question is one of `questions()`.
+    void exampleChosen(const irscope::Question& question);
+    /// By its object name.
+    void actionRequested(const QString& action);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    QLayout* listQuestions();
+    void setUpFiles();
+
     QTreeWidget* files_;
 };
 

@@ -67,7 +67,7 @@ void addReproductionCommands(QMenu& menu, QWidget* window, Session& session) {
         },
         [&session] { return !session.isRecording(); })
         ->setToolTip(QMenu::tr("Find the first step that changes what a kernel computes (Ctrl+Shift+R)"));
-    add.dialog("export", QMenu::tr("&Export reproducer…"), Qt::CTRL | Qt::Key_E, window,
+    add.dialog("export", QMenu::tr("&Export Reproducer…"), Qt::CTRL | Qt::Key_E, window,
                [=, &session](const Trace& trace, int step, const Permit& permit) {
                    return new ExportDialog(window, trace, step, permit,
                                            Validations::of(session).kernelMiscompiledAt(step));
@@ -102,10 +102,10 @@ void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session) {
             }
         },
         [=] { return window->findChild<ModuleDialog*>() != nullptr; });
-    add.dialog("debug", QMenu::tr("&Debug This Step…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, window,
-               [=](const Trace& trace, int step, const Permit& permit) {
-                   return new DebugDialog(window, trace, step, permit);
-               });
+}
+
+void addComparingCommand(QMenu& menu, QWidget* window, Session& session) {
+    const Adder add(menu, session);
     add(
         "compare", QMenu::tr("Com&pare Runs…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
         [=, &session] { (new CompareWindow(window, session))->show(); },
@@ -123,6 +123,10 @@ void addDebuggerCommands(QMenu& menu, QWidget* window, Session& session) {
     })->setIcon(theme::icon("continue-back"));
     add("break", QMenu::tr("&Break at This Pass"), Qt::Key_F9,
         [&] { debugger.toggle(debugger.breakpointAt(session.selection().step)); });
+    add.dialog("debug", QMenu::tr("&Debug This Step…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, window,
+               [=](const Trace& trace, int step, const Permit& permit) {
+                   return new DebugDialog(window, trace, step, permit);
+               });
     menu.addSeparator();
     add("bookmark", QMenu::tr("Book&mark This Step"), Qt::CTRL | Qt::Key_D,
         [&] { debugger.toggleBookmark(session.selection().step); });

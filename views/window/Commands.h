@@ -8,13 +8,15 @@ class QWidget;
 
 namespace irscope {
 
-/// Export and bisect.
+/// Validate, bisect and export.
 void addReproductionCommands(QMenu& menu, QWidget* window, Session& session);
 
-/// Skipping passes, editing a module, debugging a step, and comparing runs.
+/// Skipping passes, and editing a module.
 void addWhatIfCommands(QMenu& menu, QWidget* window, Session& session);
 
-/// Continuing, breakpoints, bookmarks and notes.
+void addComparingCommand(QMenu& menu, QWidget* window, Session& session);
+
+/// Continuing, breakpoints, a debugger on the compiler, bookmarks and notes.
 void addDebuggerCommands(QMenu& menu, QWidget* window, Session& session);
 
 /// Back and forward, and from run to run.

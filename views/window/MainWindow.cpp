@@ -72,6 +72,7 @@ MainWindow::MainWindow()
     setStatusBar(new StatusBar(*session_, workspace_->drawerActions()));
 
     auto* open = new QAction(theme::icon("open"), tr("&Open…"), this);
+    open->setObjectName("open");
     open->setShortcut(QKeySequence::Open);
     open->setToolTip(tr("Open a program, a test, a log or a trace (Ctrl+O)"));
     connect(open, &QAction::triggered, this, &MainWindow::browse);
@@ -110,18 +111,21 @@ MainWindow::~MainWindow() {
     delete centralWidget();
 }
 
-void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
+void MainWindow::addFileMenu(QAction* open) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     file->addAction(open);
     QAction* command = file->addAction(tr("Open a Build Co&mmand…"), Qt::CTRL | Qt::Key_R, this, [this] {
         if (const std::optional<TypedCommand> typed = askForCommand(this))
             openCommand(typed->text, typed->folder);
     });
-    connect(welcome_, &WelcomePage::commandRequested, command, &QAction::trigger);
-    file->addAction(tr("Open &Folder of Dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
-        if (const QString path = QFileDialog::getExistingDirectory(this, tr("Open Dumps")); !path.isEmpty())
-            this->open(path);
-    });
+    command->setObjectName("open-command");
+    QAction* folder =
+        file->addAction(tr("Open &Folder of Dumps…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
+            if (const QString path = QFileDialog::getExistingDirectory(this, tr("Open Dumps"));
+                !path.isEmpty())
+                this->open(path);
+        });
+    folder->setObjectName("open-folder");
     file->addAction(tr("Open from Clip&board"), Qt::CTRL | Qt::SHIFT | Qt::Key_V, this,
                     [this] { openData(QGuiApplication::clipboard()->mimeData()); });
     QMenu* recent = file->addMenu(tr("Open &Recent"));
@@ -145,8 +149,16 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     });
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
+}
 
-    QMenu* job = menuBar()->addMenu(tr("&Job"));
+void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
+    const auto addPanes = [this](QMenu& menu, std::initializer_list<QString> ids) {
+        for (const QString& id : ids)
+            menu.addAction(workspace_->findChild<QAction*>("show-" + id));
+    };
+    addFileMenu(open);
+
+    QMenu* job = menuBar()->addMenu(tr("&Compile"));
     job->addActions(jobBar_->commands());
     job->addAction(tr("Add Your Own Compi&ler…"), this,
                    [this] {
@@ -157,8 +169,7 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
         ->setObjectName("add-engine");
     job->addSeparator();
     addWhatIfCommands(*job, this, *session_);
-    job->addSeparator();
-    addReproductionCommands(*job, this, *session_);
+
     QMenu* go = menuBar()->addMenu(tr("&Go"));
     go->addActions(stepCommands);
     go->addSeparator();
@@ -168,7 +179,22 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
     go->addAction(tr("C&ommand Palette…"), this, [this] {
           (new Palette(this, *menuBar(), *session_))->show();
       })->setShortcuts({Qt::CTRL | Qt::Key_P, Qt::CTRL | Qt::SHIFT | Qt::Key_P});
-    addDebuggerCommands(*menuBar()->addMenu(tr("&Debug")), this, *session_);
+
+    QMenu* performance = menuBar()->addMenu(tr("&Performance"));
+    addPanes(*performance, {"kernels", "registers", "divergence", "remarks", "assembly"});
+    performance->addSeparator();
+    addComparingCommand(*performance, this, *session_);
+
+    QMenu* correctness = menuBar()->addMenu(tr("C&orrectness"));
+    addReproductionCommands(*correctness, this, *session_);
+    correctness->addSeparator();
+    addPanes(*correctness, {"validation", "checks", "log", "debuginfo"});
+
+    QMenu* debug = menuBar()->addMenu(tr("&Debug"));
+    addDebuggerCommands(*debug, this, *session_);
+    debug->addSeparator();
+    addPanes(*debug, {"history", "marks", "profile"});
+
     fillViewMenu(*menuBar()->addMenu(tr("&View")), *workspace_);
     fillHelpMenu(*menuBar()->addMenu(tr("&Help")), this);
 }
@@ -176,7 +202,12 @@ void MainWindow::addMenus(QAction* open, const QList<QAction*>& stepCommands) {
 void MainWindow::followSession() {
     connect(session_, &Session::selectionChanged, new FrameGate(this), &FrameGate::close);
     connect(welcome_, &WelcomePage::fileChosen, this, [this](const QString& path) { open(path); });
-    connect(welcome_, &WelcomePage::browseRequested, this, &MainWindow::browse);
+    connect(welcome_, &WelcomePage::exampleChosen, this, [this](const Question& question) {
+        open(question.examplePath());
+        leadToAnswer(question, *session_, *this);
+    });
+    connect(welcome_, &WelcomePage::actionRequested, this,
+            [this](const QString& action) { findChild<QAction*>(action)->trigger(); });
     connect(problem_, &ProblemPage::retryRequested, jobBar_, &JobBar::run);
     connect(problem_, &ProblemPage::programChosen, jobBar_, &JobBar::runProgram);
     connect(problem_, &ProblemPage::dismissed, this, [this] {
@@ -202,7 +233,6 @@ void MainWindow::followSession() {
     });
     connect(session_, &Session::announced, this,
             [this](const QString& news) { statusBar()->showMessage(news, 6000); });
-    connect(session_, &Session::selectionChanged, statusBar(), &QStatusBar::clearMessage);
     connect(session_, &Session::savingFailed, this, [this](const Error& error) {
         QMessageBox message(QMessageBox::Warning, tr("Save Trace"), toSentences(error), QMessageBox::Ok,
                             this);

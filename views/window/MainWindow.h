@@ -38,6 +38,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void addFileMenu(QAction* open);
     void addMenus(QAction* open, const QList<QAction*>& stepCommands);
 
     void followSession();

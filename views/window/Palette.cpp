@@ -48,8 +48,11 @@ Palette::Palette(QWidget* parent, const QMenuBar& menus, Session& session)
 void Palette::addActions(const QList<QAction*>& actions, const QString& menu) {
     for (QAction* action : actions) {
         const QString text = action->text().remove(u'&');
+        const auto listed = std::ranges::find(entries_, text, &Entry::text);
         if (const auto* inner = QMenu::menuInAction(action))
             addActions(inner->actions(), text);
+        else if (listed != entries_.end())
+            listed->hint += ", " + menu;
         else if (action->isEnabled() && !action->isSeparator())
             entries_.push_back({.text = text,
                                 .hint = (action->shortcut().toString() + "  " + menu).trimmed(),

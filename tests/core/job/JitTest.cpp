@@ -23,7 +23,7 @@ protected:
         return Trace::open(path("opened"));
     }
 
-    QString cache() const { return unpack("left/triton-cache.tar.xz", "cache") + "/triton"; }
+    QString cache() const { return unpack(testInput("left/triton-cache.tar.xz"), "cache") + "/triton"; }
     Plan planOf(const std::string& module) const {
         return must(planRun(must(loadInput(write("m.ll", module))), {})).plan;
     }

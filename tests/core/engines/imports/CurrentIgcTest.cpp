@@ -32,7 +32,7 @@ protected:
 };
 
 TEST_F(CurrentIgc, TheFirstTryIsTheResultWhereTheRetryWasDiscarded) {
-    const Trace trace = record(testInput("left/igc-2.40-retry.tar.xz"));
+    const Trace trace = record(example("questions/igc-dumps.tar.xz"));
     const Timeline& timeline = trace.timeline();
     EXPECT_EQ(trace.job().plan.target.toString(), "intel:bmg");
     const KernelStatistics kernel = must(statisticsOf(trace, false)).at(0);
@@ -47,7 +47,7 @@ TEST_F(CurrentIgc, TheFirstTryIsTheResultWhereTheRetryWasDiscarded) {
 }
 
 TEST_F(CurrentIgc, StagesComeInOrderAndNoIdlePassIsBlamed) {
-    const Trace trace = record(testInput("left/igc-2.40-retry.tar.xz"));
+    const Trace trace = record(example("questions/igc-dumps.tar.xz"));
     const Timeline& timeline = trace.timeline();
     QStringList stages;
     for (int step = 0; step < timeline.stepCount(); ++step) {
@@ -66,7 +66,7 @@ TEST_F(CurrentIgc, StagesComeInOrderAndNoIdlePassIsBlamed) {
 }
 
 TEST_F(CurrentIgc, TheDumpedDeviceIsOneThatOclocTakes) {
-    unpack("left/igc-2.40-retry.tar.xz", "dumps");
+    unpack(example("questions/igc-dumps.tar.xz"), "dumps");
     shell("rm dumps/*_0*.ll");
     for (const auto& [family, device] :
          {std::pair("4f9", "arl-h"), {"514", "ptl"}, {"53c", "nvl-s"}, {"550", "nvl-p"}, {"564", "cri"}}) {
@@ -79,7 +79,7 @@ TEST_F(CurrentIgc, TheDumpedDeviceIsOneThatOclocTakes) {
 
 TEST_F(CurrentIgc, TheVectorCompilersDumpsImportQuietlyAndRunLive) {
     EXPECT_TRUE(record(testInput("left/vc_before_adaptors.ll")).job().plan.vectorCompiler);
-    unpack("left/igc-2.40-vector.tar.xz", "dumps");
+    unpack(testInput("left/igc-2.40-vector.tar.xz"), "dumps");
     EXPECT_THAT(
         run("irscope run dumps -o dumped").err,
         AllOf(HasSubstr("vector compiler"), Not(HasSubstr("QFSFileEngine")), Not(HasSubstr("QIODevice"))));
