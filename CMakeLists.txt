@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(irscope VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A debugger for GPU compiler pipelines")
+project(irscope VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "A debugger for GPU compiler pipelines")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)

@@ -5,10 +5,11 @@ set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
 set(CPACK_PACKAGE_CONTACT "${IRSCOPE_MAINTAINER}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "debugger for GPU compiler pipelines")
 set(CPACK_PACKAGE_DESCRIPTION [[
-irscope opens a HIP or CUDA build command, LLVM IR, SPIR-V or OpenCL C, runs
-LLVM or Intel Graphics Compiler on it, and shows what each pass did to the IR,
-the metadata and the call graph, and what assembly came out. When the compiler
-crashes, it exports a small, checked reproducer. It needs no GPU.]])
+irscope takes a build command for HIP, CUDA or OpenCL C, or opens LLVM IR,
+SPIR-V or a Vulkan shader. It runs LLVM, Intel Graphics Compiler or Mesa on
+that, and shows what each pass did. It finds the pass that made a kernel spill
+or compute a wrong result, and exports a small, checked reproducer. It needs
+no GPU.]])
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

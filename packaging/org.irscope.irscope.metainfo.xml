@@ -7,9 +7,9 @@
   <project_license>GPL-3.0-only</project_license>
   <description>
     <p>
-      A debugger for GPU compiler pipelines. It opens LLVM IR, SPIR-V or OpenCL C, runs Intel Graphics Compiler or
-      LLVM on it, and shows what each pass did to the IR, the metadata and the call graph, and what assembly came
-      out. When the compiler crashes, it exports a small, checked reproducer.
+      A debugger for GPU compiler pipelines. It takes a build command for HIP, CUDA or OpenCL C, or opens LLVM IR,
+      SPIR-V or a Vulkan shader. It runs Intel Graphics Compiler, LLVM or Mesa on that, and shows what each pass did.
+      It finds the pass that made a kernel spill or compute a wrong result, and exports a small, checked reproducer.
     </p>
   </description>
   <launchable type="desktop-id">org.irscope.irscope.desktop</launchable>

@@ -6,7 +6,9 @@
 #include "core/assembly/Listings.h"
 #include "core/assembly/Statistics.h"
 #include "core/breakpoints/Breakpoint.h"
+#include "core/compare/SelfCheck.h"
 #include "core/replay/Replay.h"
+#include "core/validate/Validation.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -95,6 +97,67 @@ TEST_F(ReleasedTraces, Version1ReplaysAsItWasRecorded) {
         ASSERT_TRUE(stored.next());
         EXPECT_EQ(trace.jobText(), stored.text(0));
     }
+}
+
+struct Saved {
+    const char* file;
+    const char* engine;
+    int steps;
+    std::size_t changes;
+    const char* artifacts;
+};
+
+/// irscope 0.2.0 saved these.
+constexpr auto kSavedInVersion3 = std::to_array<Saved>({
+    {"v3-anv.irscope", "anv", 75, 78, "figures isa"},
+    {"v3-build.irscope", "llvm-22", 314, 79, "isa located plain remarks uniformity"},
+    {"v3-dumps.irscope", "dumps", 5, 40, "attempts figures isa visa visa-ir"},
+    {"v3-intel.irscope", "igc", 242, 121,
+     "attempts figures isa late-content late-steps launch metadata module uniformity validation visa "
+     "visa-ir"},
+    {"v3-listing.irscope", "listing", 1, 1, "isa"},
+    {"v3-log.irscope", "log", 7, 10, ""},
+    {"v3-mlir.irscope", "mlir", 8, 3, ""},
+    {"v3-nvptx.irscope", "llvm-16", 242, 46, "located ptx sass"},
+    {"v3-ocloc.irscope", "ocloc", 227, 112, "attempts figures isa visa visa-ir"},
+    {"v3-radv-llvm.irscope", "llvm-22", 170, 63, "isa"},
+    {"v3-radv.irscope", "radv", 14, 18, "figures isa"},
+    {"v3-test.irscope", "llvm-22", 3, 4, ""},
+    {"v3-through-log.irscope", "llvm-log", 449, 88, "isa"},
+});
+
+TEST_F(ReleasedTraces, Version3OfEachEngine) {
+    for (const Saved& saved : kSavedInVersion3) {
+        SCOPED_TRACE(saved.file);
+        const Trace trace = open(saved.file, saved.steps, saved.changes);
+        EXPECT_EQ(trace.job().plan.engine, saved.engine);
+        EXPECT_EQ(trace.run().outcome, Outcome::Succeeded);
+        for (const QString& kind : QString(saved.artifacts).split(u' ', Qt::SkipEmptyParts))
+            EXPECT_FALSE(must(trace.artifacts(kind)).empty()) << kind.toStdString();
+    }
+}
+
+TEST_F(ReleasedTraces, Version3AnswersFromEachKindOfFact) {
+    shell("cp '" IRSCOPE_SOURCE_DIR "'/tests/traces/v3-* .");
+    for (const auto& [command, answer] : {std::pair("marks v3-intel.irscope", "the compare turns signed"),
+                                          {"steps v3-intel.irscope --finalizer pick", "regAlloc"},
+                                          {"asm v3-intel.irscope --kind visa", ".kernel \"pick\""},
+                                          {"metadata v3-intel.irscope igc-builtin-import", "FuncMD"},
+                                          {"show v3-intel.irscope 50", "!IGCMetadata"},
+                                          {"divergence v3-intel.irscope", "%in"},
+                                          {"pressure v3-build.irscope", "amdgpu-isel"},
+                                          {"remarks v3-build.irscope --kind analysis", "VGPRs"},
+                                          {"history v3-build.irscope asm transpose v_fma", "clang"},
+                                          {"asm v3-nvptx.irscope --kind sass", "EXIT"},
+                                          {"asm v3-radv.irscope --stats", "main.fragment"}}) {
+        const Finished finished = run(QString("irscope ") + command);
+        EXPECT_THAT(finished.out, HasSubstr(answer)) << command << '\n' << finished.err;
+    }
+    const Trace intel = must(Trace::open(path("v3-intel.irscope")));
+    EXPECT_EQ(must(validate::keptValidations(intel)).at(0).stepOfFinding(), stepOf(intel, "instcombine#3"));
+    EXPECT_EQ(must(selfCheckOf(must(Trace::open(path("v3-build.irscope"))))).value().difference.size(), 0U);
+    EXPECT_EQ(must(Trace::open(path("v3-build.irscope"))).job().options.only,
+              QStringList{"transpose<float>"});
 }
 
 } // namespace
