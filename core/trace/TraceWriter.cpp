@@ -123,9 +123,9 @@ void TraceWriter::addChange(protocol::Change change) {
                       std::string_view(change.name), std::string_view(change.dialect));
     database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part,
                   contents_.storeVersion(std::move(change.text), 2 * part),
-                  change.layout ? contents_.storeVersion(
-                                      protocol::encode(toRelative(std::move(*change.layout))), 2 * part + 1)
-                                : 0,
+                  change.layout
+                      ? contents_.storeVersion(protocol::encode(toRelative(*change.layout)), 2 * part + 1)
+                      : 0,
                   change.calls ? contents_.store(protocol::encode(*change.calls)) : 0, change.instructions);
 }
 
