@@ -18,6 +18,7 @@ namespace irscope::bench {
 namespace {
 
 constexpr int kRounds = 5;
+constexpr double kLongRunSeconds = 15;
 
 QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     Job job = trace.job();
@@ -25,14 +26,18 @@ QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     return plainCommand(job, trace.run());
 }
 
-/// The commands take turns, and the fastest run of each counts: other work on the machine only ever adds
-/// time.
+/// The commands take turns, and the mean of each counts. On a machine whose speed comes and goes, the fastest
+/// run would favour the shorter command.
 std::vector<Cost> takeTurns(const QStringList& commands, int rounds) {
-    std::vector<Cost> fastest(commands.size(), {.seconds = std::numeric_limits<double>::infinity()});
-    for (int round = 0; round < rounds; ++round)
-        for (qsizetype index = 0; index < commands.size(); ++index)
-            fastest[index] = std::ranges::min(fastest[index], costOf(commands[index]), {}, &Cost::seconds);
-    return fastest;
+    std::vector<Cost> means(commands.size());
+    for (int round = 0; round < rounds; ++round) {
+        for (qsizetype index = 0; index < commands.size(); ++index) {
+            const Cost cost = costOf(commands[index]);
+            means[index].seconds += cost.seconds / rounds;
+            means[index].megabytes += cost.megabytes / rounds;
+        }
+    }
+    return means;
 }
 
 std::array<Cost, 2> race(const QString& job, const QString& peer, int rounds) {
@@ -63,7 +68,7 @@ void measureJob(const QString& subject, const QString& job, const Trace& trace, 
     const std::vector<Cost> costs = takeTurns(
         {commandToRecord(job, "race.irscope"), plain,
          commandToRecord("--only " + shellQuoted(middleKernelOf(trace)) + u' ' + job, "race.irscope")},
-        kRounds);
+        trace.run().seconds < kLongRunSeconds ? kRounds : 2);
     reportRatio("run ÷ plain compile, " + subject, {costs[0], costs[1]});
     reportRatio("the same with --only one kernel", {costs[2], costs[1]});
     report("trace of " + subject,
@@ -167,9 +172,8 @@ void measureRecording() {
 }
 
 void measureCompleting() {
-    reportRatio(
-        "run --complete --no-finalizer ÷ run, basic.spv",
-        race("basic.spv --complete --no-finalizer", commandToRecord("basic.spv", "race.irscope"), kRounds));
+    reportRatio("run --complete --no-finalizer ÷ run, basic.spv",
+                race("basic.spv --complete --no-finalizer", commandToRecord("basic.spv", "race.irscope"), 3));
 }
 
 void measureInlining() {
