@@ -72,8 +72,8 @@ std::optional<std::string> readFrames(ZSTD_DCtx& decompressor, std::string_view 
     const std::size_t first = ZSTD_findFrameCompressedSize(data.data(), data.size());
     if (first >= data.size())
         return readFrame(decompressor, data, base);
-    auto hunks =
-        protocol::decode<std::vector<Hunk>>(readFrame(decompressor, data.substr(0, first), {}).value_or(""));
+    auto hunks = protocol::decode<std::vector<Patch::Hunk>>(
+        readFrame(decompressor, data.substr(0, first), {}).value_or(""));
     const std::optional<std::string> removed = hunks ? removedBy(*hunks, base) : std::nullopt;
     std::optional<std::string> added =
         removed ? readFrame(decompressor, data.substr(first), *removed) : std::nullopt;

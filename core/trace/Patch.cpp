@@ -86,9 +86,9 @@ Patch patchBetween(std::string_view before, std::string_view after) {
     return patch;
 }
 
-std::optional<std::string> removedBy(const std::vector<Hunk>& hunks, std::string_view before) {
+std::optional<std::string> removedBy(const std::vector<Patch::Hunk>& hunks, std::string_view before) {
     std::string removed;
-    for (const Hunk& hunk : hunks) {
+    for (const Patch::Hunk& hunk : hunks) {
         if (hunk.kept > before.size() || hunk.removed > before.size() - hunk.kept)
             return std::nullopt;
         removed += before.substr(hunk.kept, hunk.removed);
@@ -101,7 +101,7 @@ std::optional<std::string> patched(std::string_view before, const Patch& patch) 
     std::string after;
     after.reserve(before.size() + patch.added.size());
     std::string_view added = patch.added;
-    for (const Hunk& hunk : patch.hunks) {
+    for (const Patch::Hunk& hunk : patch.hunks) {
         if (hunk.kept > before.size() || hunk.removed > before.size() - hunk.kept ||
             hunk.added > added.size())
             return std::nullopt;
