@@ -75,13 +75,13 @@ QString describeRun(const Trace& trace) {
 
 QStringList notesOn(const Trace& trace) {
     const Timeline& timeline = trace.timeline();
-    QStringList notes = trace.job().input.notes;
+    QStringList notes = trace.job().input.notes + QStringList{trace.run().warning};
     for (int step = 0; step < timeline.stepCount() && timeline.passOf(step).stageKind == StageKind::Input;
          ++step)
         if (timeline.passOf(step).kind == StepKind::Link)
             notes << toQString(trace.log(step).value_or(protocol::StepLog()).output).trimmed();
     if (const QStringList& only = trace.job().options.only; !only.empty())
-        notes << "only the steps of " + only.join(", ") + " are kept; the assembly is that of all functions";
+        notes << "Only the steps of " + only.join(", ") + " are kept; the assembly is that of all functions.";
     notes << trace.run().advice;
     notes.removeAll(QString());
     return notes;

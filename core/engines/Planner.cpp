@@ -9,8 +9,6 @@
 
 #include <QDir>
 
-#include <future>
-
 namespace irscope {
 namespace {
 
@@ -36,20 +34,10 @@ Result<> checkOptions(const JobOptions& options) {
 
 /// Sets what can be told from SPIR-V before any compiler sees it.
 Result<> inspectSpirv(Job& job, IrFacts& facts) {
-    // Of a large binary, both take a tenth of a second.
-    std::future<QString> complaint;
-    if (job.input.format == Format::SpirvBinary)
-        complaint =
-            std::async(std::launch::async, complaintOfValidator, SpirvModule{.binary = job.input.bytes});
-    const SpirvModule module = TRY(readSpirv(job.input));
+    const SpirvModule module = TRY(readSpirvBinary(job.input));
     job.plan.vectorCompiler = isForVectorCompiler(module);
     facts.isNewSpirv = module.isTooNew;
     job.plan.isShader = isShader(module);
-    if (job.plan.isShader || module.isTooNew)
-        return {};
-    if (const QString finding = complaint.valid() ? complaint.get() : complaintOfValidator(module);
-        !finding.isEmpty())
-        job.input.notes << "spirv-val warns: " + finding;
     return {};
 }
 

@@ -6,6 +6,16 @@
 namespace irscope {
 namespace {
 
+/// Stands for the text of SPIR-V, which irscope makes while the worker is already compiling.
+constexpr std::string_view kTextToCome = "; SPIR-V\n";
+
+void fillInSpirvText(protocol::Event& event, const Input& input) {
+    if (auto* step = std::get_if<protocol::StepFinished>(&event))
+        for (protocol::Change& change : step->changes)
+            if (change.kind == protocol::PartKind::Source && change.text == kTextToCome)
+                change.text = input.readableText();
+}
+
 QStringList targetsOf(const protocol::Backend& backend) {
     const Vendor* vendor = vendorOf(toQString(backend.architecture));
     if (vendor == nullptr)
@@ -51,10 +61,9 @@ Result<protocol::Request> requestFor(const Job& job, const RunRequest& run) {
         request.passes = "default<" + job.level().toStdString() + '>';
 
     if (job.input.isSpirv()) {
-        SpirvModule module = TRY(readSpirv(job.input));
         request.language = protocol::Language::Spirv;
-        request.input.bytes = std::move(module.binary);
-        request.sourceText = std::move(module.text);
+        request.input.bytes = TRY(readSpirvBinary(job.input)).binary;
+        request.sourceText = kTextToCome;
     } else if (job.input.format == Format::OpenClC) {
         request.language = protocol::Language::OpenClC;
         request.sourceText = job.input.bytes;
@@ -96,7 +105,12 @@ Result<Ending> WorkerEngine::run(const Job& job, const RunRequest& request, cons
                            .limits = limitsOf(job.options, request.stop)};
     if (Ending ending = TRY(prepare(job, message, process)); ending.kind != Ending::Kind::Done)
         return ending;
-    return runWorker(program, std::move(message), process, listener);
+    const auto onEvent = [&](protocol::Event&& event) {
+        if (request.task == protocol::Task::Record || request.task == protocol::Task::Compile)
+            fillInSpirvText(event, job.input);
+        return listener.onEvent(std::move(event));
+    };
+    return runWorker(program, std::move(message), process, {.onEvent = onEvent, .onTick = listener.onTick});
 }
 
 Result<QStringList> WorkerEngine::passNames() const {

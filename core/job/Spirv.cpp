@@ -8,7 +8,6 @@
 #include <QStandardPaths>
 #include <QtEndian>
 
-#include <cstring>
 #include <map>
 #include <span>
 #include <spirv-tools/libspirv.hpp>
@@ -38,7 +37,7 @@ spvtools::MessageConsumer keepError(std::optional<Error>& error, const Input& in
 
 std::vector<std::uint32_t> toWords(std::string_view bytes) {
     std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
-    std::memcpy(words.data(), bytes.data(), words.size() * sizeof(std::uint32_t));
+    bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * sizeof(std::uint32_t));
     return words;
 }
 
@@ -125,13 +124,23 @@ Result<SpirvModule> disassemble(const Input& input) {
 } // namespace
 
 Result<SpirvModule> readSpirv(const Input& input) {
-    // Planning, recording and each replay ask for the same module, and a large one takes a tenth of a second.
+    // The same module is often asked for again, and a large one takes a tenth of a second.
     static Memo<QByteArray, SpirvModule> last(1);
     const QByteArray key = QByteArray::fromStdString(input.bytes);
     if (std::optional<SpirvModule> known = last.find(key))
         return *std::move(known);
     const SpirvModule module = TRY(input.format == Format::SpirvText ? assemble(input) : disassemble(input));
     return module.isTooNew ? module : last.keep(key, module); // that depends on the tools on the PATH
+}
+
+Result<SpirvModule> readSpirvBinary(const Input& input) {
+    const std::vector<std::uint32_t> words = toWords(input.bytes);
+    const spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
+    if (input.format == Format::SpirvBinary && !words.empty() && words.front() == kMagic &&
+        spvBinaryParse(context.CContext(), nullptr, words.data(), words.size(), nullptr, nullptr, nullptr) ==
+            SPV_SUCCESS)
+        return SpirvModule{.binary = toBytes(words)};
+    return readSpirv(input);
 }
 
 QString complaintOfValidator(const SpirvModule& module) {

@@ -14,6 +14,9 @@ struct SpirvModule {
 /// Assembles or disassembles the input, whichever it needs.
 Result<SpirvModule> readSpirv(const Input& input);
 
+/// The same, but a binary may be left without its text, which takes far longer than to check it.
+Result<SpirvModule> readSpirvBinary(const Input& input);
+
 /// What `spirv-val` says; empty for a valid module.
 QString complaintOfValidator(const SpirvModule& module);
 

@@ -2,6 +2,7 @@
 
 #include "core/engines/Registry.h"
 #include "core/job/Repairs.h"
+#include "core/job/Spirv.h"
 #include "core/replay/Consent.h"
 #include "core/replay/Destination.h"
 #include "core/replay/GuessedDevice.h"
@@ -11,10 +12,19 @@
 
 #include <QElapsedTimer>
 
+#include <future>
+
 namespace irscope {
 namespace {
 
 constexpr qint64 kCommitIntervalMs = 150;
+
+/// A shader is validated before it is compiled. A kernel need not be valid, and so need not wait for this.
+QString warningOfValidator(const Job& job) {
+    const Result<SpirvModule> module = readSpirvBinary(job.input);
+    const QString complaint = module && !module->isTooNew ? complaintOfValidator(*module) : QString();
+    return complaint.isEmpty() ? complaint : "spirv-val warns: " + complaint;
+}
 
 class Recording {
 public:
@@ -68,6 +78,7 @@ private:
     const RecordingOptions& options_;
     TraceWriter writer_;
     RunInfo run_;
+    std::future<QString> warning_;
     QElapsedTimer clock_;
     qint64 lastCommitMs_ = -kCommitIntervalMs;
 
@@ -136,6 +147,8 @@ Result<> Recording::showInputAndFailure(Ending death) {
 }
 
 Result<Outcome> Recording::run(const Ending& preprocessing) {
+    if (job_.input.isSpirv() && !job_.plan.isShader && !options_.omission)
+        warning_ = std::async(std::launch::async, warningOfValidator, std::cref(job_));
     Ending ending = preprocessing.kind == Ending::Kind::Done ? TRY(runEngine()) : preprocessing;
     if (passes_.empty() && !ending.failedProgram.empty())
         TRY(showInputAndFailure(std::exchange(ending, {})));
@@ -160,6 +173,8 @@ Result<Outcome> Recording::finish(Outcome outcome) {
         TRY(commit("the input for other devices"));
         run_.advice = adviseOnGuessedDevice(job_, run_.seconds, options_.stop);
     }
+    if (warning_.valid())
+        run_.warning = warning_.get();
     run_.outcome = outcome;
     writer_.setRunInfo(run_);
     TRY(writer_.commit());

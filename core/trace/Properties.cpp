@@ -223,6 +223,7 @@ QString toJson(const RunInfo& run) {
                    {"outcome", outcomeNames().at(static_cast<int>(run.outcome))},
                    {"seconds", run.seconds},
                    {"signature", run.signature},
+                   {"warning", run.warning},
                    {"advice", run.advice}});
 }
 
@@ -231,6 +232,7 @@ RunInfo runFromJson(const QString& json) {
     RunInfo run{.outcome = enumFrom<Outcome>(outcomeNames(), object["outcome"]),
                 .seconds = object["seconds"].toDouble(),
                 .signature = object["signature"].toString(),
+                .warning = object["warning"].toString(),
                 .advice = object["advice"].toString()};
     const QJsonArray tools = object["tools"].toArray();
     for (const QJsonValue tool : tools)

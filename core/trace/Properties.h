@@ -18,6 +18,7 @@ struct RunInfo {
     Outcome outcome = Outcome::Unfinished;
     double seconds = 0;
     QString signature; ///< shows that this user recorded the job
+    QString warning;   ///< about the input, from a validator
     QString advice;    ///< after a failure on a device that was guessed: that it was, and which one works
 
     /// "IGC 1.0.12504.6"
