@@ -34,16 +34,30 @@ private:
         return static_cast<std::uint64_t>(number);
     }
 
+    template <typename Word>
+    static std::uint64_t wordAt(const char* letters) {
+        Word word = 0;
+        std::memcpy(&word, letters, sizeof word);
+        return word;
+    }
+
+    /// The last word overlaps the one before it. A loop over the last letters would be mispredicted often.
     static std::uint64_t wordOf(llvm::StringRef text) {
         Hasher hasher;
-        std::uint64_t word = 0;
-        for (; text.size() >= sizeof word; text = text.drop_front(sizeof word)) {
-            std::memcpy(&word, text.data(), sizeof word);
-            hasher.mix(word, 0);
+        const std::size_t size = text.size();
+        if (size >= 8) {
+            for (std::size_t at = 0; at + 8 < size; at += 8)
+                hasher.mix(wordAt<std::uint64_t>(text.data() + at), 0);
+            hasher.mix(wordAt<std::uint64_t>(text.end() - 8), size);
+        } else if (size >= 4) {
+            hasher.mix(wordAt<std::uint32_t>(text.begin()) << 32 | wordAt<std::uint32_t>(text.end() - 4),
+                       size);
+        } else if (size > 0) {
+            hasher.mix(wordAt<std::uint8_t>(text.begin()) << 16 |
+                           wordAt<std::uint8_t>(text.data() + size / 2) << 8 |
+                           wordAt<std::uint8_t>(text.end() - 1),
+                       size);
         }
-        for (const char letter : text)
-            word = word << 8 | static_cast<unsigned char>(letter);
-        hasher.mix(word, text.size());
         return hasher.result();
     }
 
