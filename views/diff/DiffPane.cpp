@@ -24,9 +24,9 @@ namespace irscope {
 namespace {
 
 /// A pass over a large module changes more than can be compared between two key presses. So the parts come in
-/// helpings of this many instructions: at once, after a moment, and when asked for.
-constexpr int kFirstHelping = 1'000;
-constexpr int kSecondHelping = 25'000;
+/// batches of this many instructions: at once, after a moment, and when asked for.
+constexpr int kFirstBatch = 1'000;
+constexpr int kSecondBatch = 25'000;
 constexpr int kEverything = std::numeric_limits<int>::max();
 
 constexpr qsizetype kMaxWarnings = 3;
@@ -195,7 +195,6 @@ void DiffPane::addViewActions() {
 
 void DiffPane::followCaret() {
     const DiffView::Caret caret = view_->caret();
-    session().pointAtSourceOf(caret.text, caret.step);
     session().setCurrentFunction(caret.function);
     if (caret.spot) {
         session().follower().follow(*caret.spot);
@@ -241,98 +240,73 @@ void DiffPane::reset() {
     loading_.cancel();
     completing_.cancel();
     annotating_.cancel();
-    dropPrefetched();
+    next_.drop();
     if (!session().trace()) {
         header_->clear();
         view_->show({}, /*titles=*/false);
     }
 }
 
-DiffPane::Request DiffPane::requestFor(const Trace& trace, const Selection& selection) const {
+DiffRequest DiffPane::requestFor(const Trace& trace, const Selection& selection) const {
     return {.selection = selection,
             .options = {.raw = raw_->isChecked(),
                         .debugInfo = debugInfo_->isChecked(),
                         .attachments = attachments_->isChecked()},
             .runs = stepsOf(trace.timeline(), selection).size(),
             .margins = wantedMargins(selection.step),
-            .revision = kernel_.revision(),
             .isRecording = session().isRecording(),
             .changesIgcMetadata = trace.timeline().steps()[selection.step].changesIgcMetadata};
 }
 
 void DiffPane::refresh(const Trace& trace, const Selection& selection) {
     view_->setOptions(layoutOptions());
-    if (const Request request = requestFor(trace, selection); std::exchange(shown_, request) != request)
-        serve(trace, request, kFirstHelping);
+    if (const DiffRequest request = requestFor(trace, selection); std::exchange(shown_, request) != request)
+        startLoading(trace, request, kFirstBatch);
+    else if (presented_ == selection && revision_ != kernel_.revision())
+        completeMargins(trace, request.margins);
 }
 
-Result<DiffPane::Content>& DiffPane::Loading::result() {
-    std::call_once(once, [this] { content = std::exchange(work, {})(); });
-    return content;
-}
-
-/// The next key most likely goes on in the same direction.
-void DiffPane::prefetch(const Trace& trace, Outline::Move direction) {
-    dropPrefetched();
-    const std::shared_ptr<const Session::Overview>& overview = session().overview();
-    const std::optional<Selection> next =
-        overview && !session().isRecording()
-            ? overview->outline.move(trace.timeline(), session().selection(), direction)
-            : std::nullopt;
-    if (!next)
-        return;
-    prefetched_ = std::make_shared<Loading>();
-    prefetched_->request = requestFor(trace, *next);
-    prefetched_->work = [trace, functions = session().functions(), request = prefetched_->request,
-                         options = view_->options(), stop = prefetched_->stop.get_token()] {
-        return load(trace, *functions, request, kFirstHelping, options, stop);
+DiffPane::NextDiff::Work DiffPane::workFor(const Trace& trace, const DiffRequest& request,
+                                           int instructionLimit) const {
+    return [=, functions = session().functions(), options = view_->options(),
+            revision = kernel_.revision()](const std::stop_token& stop) {
+        Result<DiffContent> loaded =
+            DiffContent::load(trace, *functions, request, instructionLimit, options, stop);
+        DiffContent content =
+            loaded ? *std::move(loaded) : DiffContent{.diff = {.notice = toSentences(loaded.error())}};
+        content.revision = revision;
+        return content;
     };
-    prefetching_.start(
-        [loading = prefetched_](const std::stop_token&) {
-            loading->result();
-            return true;
-        },
-        [](bool) {});
 }
 
-void DiffPane::dropPrefetched() {
-    if (const std::shared_ptr<Loading> loading = std::exchange(prefetched_, nullptr))
-        loading->stop.request_stop();
-}
-
-void DiffPane::serve(const Trace& trace, const Request& request, int helping) {
+void DiffPane::startLoading(const Trace& trace, const DiffRequest& request, int instructionLimit) {
     completing_.cancel();
     annotating_.cancel();
-    const std::shared_ptr<Loading> begun =
-        prefetched_ && prefetched_->request == request && helping == kFirstHelping
-            ? std::exchange(prefetched_, nullptr)
-            : nullptr;
-    if (helping == kFirstHelping)
-        dropPrefetched();
-    const bool goesBack = presented_ && request.selection.step < presented_->step;
-    (helping == kSecondHelping ? completing_ : loading_)
-        .start(
-            [=, functions = session().functions(), options = view_->options()](const std::stop_token& stop) {
-                return begun ? std::move(begun->result())
-                             : load(trace, *functions, request, helping, options, stop);
-            },
-            [=, this](Result<Content> content) {
-                const std::size_t left = content ? content->diff.partsLeft : 0;
-                present(trace, request.selection,
-                        content ? *std::move(content)
-                                : Content{.diff = {.notice = toSentences(content.error())}});
-                if (left > 0)
-                    offerRest(trace, request, helping, left);
-                completeMargins(trace, request.margins);
-                if (helping == kFirstHelping)
-                    prefetch(trace, goesBack ? Outline::Move::Previous : Outline::Move::Next);
-                if (left == 0 || helping != kFirstHelping)
-                    awaited_.reset();
-            });
+    const bool isFirst = instructionLimit == kFirstBatch;
+    const NextDiff::Work work = workFor(trace, request, instructionLimit);
+    (instructionLimit == kSecondBatch ? completing_ : loading_)
+        .start(isFirst ? next_.claim(request, work) : work, [=, this](DiffContent content) {
+            const std::size_t left = content.diff.partsLeft;
+            present(trace, request.selection, std::move(content));
+            if (left > 0)
+                offerRest(trace, request, instructionLimit, left);
+            completeMargins(trace, request.margins);
+            if (isFirst)
+                prefetch(trace);
+            if (left == 0 || !isFirst)
+                awaited_.reset();
+        });
+}
+
+void DiffPane::prefetch(const Trace& trace) {
+    if (const std::optional<Selection> selection = session().likelyNextIn(trace)) {
+        const DiffRequest request = requestFor(trace, *selection);
+        next_.start(request, workFor(trace, request, kFirstBatch));
+    }
 }
 
 void DiffPane::completeMargins(const Trace& trace, const DiffMargins::Wanted& wanted) {
-    if (margins_.isComplete()) {
+    if (std::exchange(revision_, kernel_.revision()) == kernel_.revision() && margins_.isComplete()) {
         annotating_.cancel();
         return;
     }
@@ -350,35 +324,21 @@ void DiffPane::completeMargins(const Trace& trace, const DiffMargins::Wanted& wa
         });
 }
 
-void DiffPane::offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts) {
+void DiffPane::offerRest(const Trace& trace, const DiffRequest& request, int instructionLimit,
+                         std::size_t parts) {
     view_->setPatchSource([=](const std::stop_token& stop) {
         return compareParts(trace, subjectsOf(trace.timeline(), request.selection), request.options, stop);
     });
-    if (helping == kFirstHelping) {
-        serve(trace, request, kSecondHelping);
+    if (instructionLimit == kFirstBatch) {
+        startLoading(trace, request, kSecondBatch);
     } else {
         notice().inform(notice().text() + (notice().text().isEmpty() ? "" : " ") +
                         tr("%1 more functions or other parts follow below these.").arg(parts));
         notice().addButton(tr("Show all"), [=, this] {
             notice().inform(tr("Comparing…"));
-            serve(trace, request, kEverything);
+            startLoading(trace, request, kEverything);
         });
     }
-}
-
-Result<DiffPane::Content> DiffPane::load(const Trace& trace, const Functions& functions,
-                                         const Request& request, int helping,
-                                         const DiffLayout::Options& options, const std::stop_token& stop) {
-    Content content{.diff = TRY(diffOf(trace, functions, request.selection, request.options, helping, stop))};
-    std::vector<Section>& sections = content.diff.sections;
-    content.margins =
-        TRY(DiffMargins::of(trace, sections, request.margins, DiffMargins::Effort::Quick, stop));
-    const bool titles = request.selection.function.isEmpty() || sections.size() > 1;
-    content.layout = {{.sections = std::make_shared<const std::vector<Section>>(std::exchange(sections, {})),
-                       .names = functions.sharedNames(),
-                       .titles = titles},
-                      options};
-    return content;
 }
 
 void DiffPane::showCaptions(const Timeline& timeline, const Selection& selection) {
@@ -396,7 +356,7 @@ void DiffPane::showCaptions(const Timeline& timeline, const Selection& selection
         view_->setCaptions(tr("Before %1").arg(pass), tr("After %1").arg(pass), /*needed=*/false);
 }
 
-void DiffPane::present(const Trace& trace, const Selection& selection, Content content) {
+void DiffPane::present(const Trace& trace, const Selection& selection, DiffContent content) {
     const Timeline& timeline = trace.timeline();
     const StepDiff& diff = content.diff;
     header_->present(trace, *session().functions(), selection, diff);
@@ -412,6 +372,7 @@ void DiffPane::present(const Trace& trace, const Selection& selection, Content c
         notice().inform(diff.notice);
 
     margins_ = std::move(content.margins);
+    revision_ = content.revision;
     const DiffView::Opening opening{.followed = followedLine(content.layout.sections()),
                                     .keepsPlace = presented_ == selection,
                                     .function = session().currentFunction()};

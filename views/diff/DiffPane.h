@@ -1,12 +1,9 @@
 // What the selected step, pass or range of steps did to the IR.
 #pragma once
 
-#include "core/analysis/StepDiff.h"
-#include "core/diff/DiffLayout.h"
-#include "views/diff/DiffMargins.h"
+#include "views/diff/DiffContent.h"
 #include "views/session/Pane.h"
-
-#include <mutex>
+#include "views/session/Prefetch.h"
 
 namespace irscope {
 
@@ -29,49 +26,19 @@ protected:
     void reset() override;
 
 private:
-    /// All that decides which diffs the pane shows.
-    struct Request {
-        Selection selection;
-        DiffOptions options;
-        std::size_t runs = 0; ///< of a whole pass, which grow while recording
-        DiffMargins::Wanted margins;
-        int revision = 0;         ///< of the facts that those show
-        bool isRecording = false; ///< a pass gets its "#1" only once its second occurrence is known
-        bool changesIgcMetadata = false;
-
-        bool operator==(const Request&) const = default;
-    };
-
-    struct Content {
-        StepDiff diff; ///< without its sections, which the layout has
-        DiffLayout layout;
-        DiffMargins margins;
-    };
-
-    /// The work for one request. It may be begun before the user asks, and is done only once.
-    struct Loading {
-        Request request;
-        std::function<Result<Content>()> work;
-        std::stop_source stop;
-        std::once_flag once;
-        Result<Content> content;
-
-        Result<Content>& result();
-    };
+    using NextDiff = Prefetch<DiffRequest, DiffContent>;
 
     void addControls();
     void addViewActions();
     void followSession();
     DiffMargins::Wanted wantedMargins(int step) const;
-    Request requestFor(const Trace& trace, const Selection& selection) const;
+    DiffRequest requestFor(const Trace& trace, const Selection& selection) const;
     DiffLayout::Options layoutOptions() const;
-    void serve(const Trace& trace, const Request& request, int helping);
-    void offerRest(const Trace& trace, const Request& request, int helping, std::size_t parts);
-    static Result<Content> load(const Trace& trace, const Functions& functions, const Request& request,
-                                int helping, const DiffLayout::Options& options, const std::stop_token& stop);
-    void present(const Trace& trace, const Selection& selection, Content content);
-    void prefetch(const Trace& trace, Outline::Move direction);
-    void dropPrefetched();
+    NextDiff::Work workFor(const Trace& trace, const DiffRequest& request, int instructionLimit) const;
+    void startLoading(const Trace& trace, const DiffRequest& request, int instructionLimit);
+    void offerRest(const Trace& trace, const DiffRequest& request, int instructionLimit, std::size_t parts);
+    void present(const Trace& trace, const Selection& selection, DiffContent content);
+    void prefetch(const Trace& trace);
     void completeMargins(const Trace& trace, const DiffMargins::Wanted& wanted);
     void showCaptions(const Timeline& timeline, const Selection& selection);
     void showPlace();
@@ -94,11 +61,11 @@ private:
     QAction* raw_;
     QAction* blame_;
     DiffMargins margins_;
+    int revision_ = 0; ///< of the facts that the margins show, or are about to
     std::optional<Selection> presented_;
-    std::optional<Request> shown_;
+    std::optional<DiffRequest> shown_;
     std::optional<LinePointer> awaited_; ///< to show once its function is in
-    std::shared_ptr<Loading> prefetched_;
-    LatestJob prefetching_{LatestJob::Pace::Long};
+    NextDiff next_;
     LatestJob loading_;
     LatestJob completing_{LatestJob::Pace::Later};
     LatestJob annotating_{LatestJob::Pace::Later};

@@ -84,6 +84,7 @@ MetadataPane::MetadataPane(Session& session)
     menu->addAction(hideEmpty_);
     addOptionsButton(controls(), menu);
     connect(&session, &Session::currentFunctionChanged, this, &MetadataPane::invalidate);
+    connect(&session, &Session::traceChanged, this, [this] { next_.drop(); });
     connect(search_, &QLineEdit::textChanged, this, &MetadataPane::invalidate);
     connect(ids_, &QComboBox::currentIndexChanged, this, &MetadataPane::invalidate);
     setUpTree();
@@ -157,19 +158,27 @@ void MetadataPane::refresh(const Trace& trace, const Selection& selection) {
                             session().permit().has_value() && !session().isRecording());
     if (std::exchange(shown_, wanted) == wanted)
         return;
-    building_.start(
-        [=, memo = memo_](const std::stop_token&) {
-            auto tree = metadata::Tree::build(trace, steps.from, steps.to, options, memo.get());
-            if (tree)
-                makeFirstRows(**tree);
-            return tree;
-        },
-        [=, this](const Result<std::shared_ptr<metadata::Tree>>& tree) {
-            if (tree)
-                present(trace, steps, *tree);
-            else
-                notice().warn(tree.error());
-        });
+    building_.start(next_.claim({steps, options}, workFor(trace, steps, options)),
+                    [=, this](const Result<std::shared_ptr<metadata::Tree>>& tree) {
+                        if (tree)
+                            present(trace, steps, *tree);
+                        else
+                            notice().warn(tree.error());
+                        if (const std::optional<Selection> next = session().likelyNextIn(trace)) {
+                            const StepRange nextSteps = rangeOf(trace.timeline(), *next);
+                            next_.start({nextSteps, options}, workFor(trace, nextSteps, options));
+                        }
+                    });
+}
+
+MetadataPane::NextTree::Work MetadataPane::workFor(const Trace& trace, StepRange steps,
+                                                   const metadata::TreeOptions& options) const {
+    return [=, memo = memo_](const std::stop_token&) {
+        auto tree = metadata::Tree::build(trace, steps.from, steps.to, options, memo.get());
+        if (tree)
+            makeFirstRows(**tree);
+        return tree;
+    };
 }
 
 void MetadataPane::present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree) {
@@ -256,6 +265,7 @@ QModelIndex MetadataPane::rowOfFocus() const {
 }
 
 void MetadataPane::onFactFetched() {
+    next_.drop();
     shown_.reset();
 }
 

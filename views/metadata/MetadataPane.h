@@ -3,6 +3,7 @@
 
 #include "core/analysis/metadata/Tree.h"
 #include "views/session/Pane.h"
+#include "views/session/Prefetch.h"
 
 class QComboBox;
 class QLineEdit;
@@ -27,7 +28,11 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    using NextTree =
+        Prefetch<std::pair<StepRange, metadata::TreeOptions>, Result<std::shared_ptr<metadata::Tree>>>;
+
     void setUpTree();
+    NextTree::Work workFor(const Trace& trace, StepRange steps, const metadata::TreeOptions& options) const;
     void present(const Trace& trace, StepRange steps, const std::shared_ptr<metadata::Tree>& tree);
     void expand(const QModelIndex& parent, int& budget);
     QModelIndex firstChange() const;
@@ -51,6 +56,7 @@ private:
     QHash<QString, bool> expandedByUser_;
     bool restoring_ = false;
     std::shared_ptr<metadata::TreeMemo> memo_ = std::make_shared<metadata::TreeMemo>();
+    NextTree next_;
     LatestJob building_;
 };
 

@@ -215,6 +215,7 @@ void Session::setSelection(const Selection& selection) {
         rebuildOverview();
     if (selection == old)
         return;
+    hasGoneBack_ = selection.step < old.step;
     litLines_.clear();
     findCurrentFunction();
     Q_EMIT selectionChanged();
@@ -280,22 +281,19 @@ void Session::move(Outline::Move where) {
         setSelection(*next);
 }
 
+std::optional<Selection> Session::likelyNextIn(const Trace& trace) const {
+    if (!overview_ || !trace_ || isRecording() ||
+        trace.timeline().stepCount() != trace_->timeline().stepCount())
+        return std::nullopt;
+    return overview_->outline.move(trace_->timeline(), selection_,
+                                   hasGoneBack_ ? Outline::Move::Previous : Outline::Move::Next);
+}
+
 void Session::setFilter(const QString& text, bool changedOnly) {
     userHasSelected_ = true;
     filter_.text = text;
     filter_.changedOnly = changedOnly;
     rebuildOverview();
-}
-
-void Session::pointAtSourceOf(std::string_view line, int step) {
-    if (!trace_ || step >= trace_->timeline().stepCount())
-        return;
-    locating_.start(
-        [trace = *trace_, text = std::string(line), step](const std::stop_token&) {
-            const Result<DefinitionLookup> definitions = trace.definitionsAt(step);
-            return definitions ? locationOf(text, metadata::Nodes(*definitions)) : std::nullopt;
-        },
-        [this](const std::optional<SourceLocation>& location) { Q_EMIT sourcePointedAt(location); });
 }
 
 void Session::allowReplays(const Permit& permit) {

@@ -1,7 +1,6 @@
 // What a window has open: its runs, the one that is shown, and the one selection that drives all panes.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
 #include "core/analysis/Outline.h"
 #include "core/analysis/Warnings.h"
 #include "core/history/History.h"
@@ -87,7 +86,11 @@ public:
     /// Leaves the selection as it is. The diff goes to that function, if it shows it.
     void setCurrentFunction(const QString& function);
 
-    /// These are jumps, which `retrace` goes back over. `move` is none.
+    /// Where `move` would go on in the direction of the last step. Nothing while the run is being recorded,
+    /// or if `trace` is an older snapshot than the session's.
+    std::optional<Selection> likelyNextIn(const Trace& trace) const;
+
+    /// The three `select` functions add to the history of Back and Forward; `move` does not.
     void select(const Selection& selection);
     void selectStep(int step);
     void selectFunction(const QString& function);
@@ -109,9 +112,6 @@ public:
     void light(std::vector<LinePointer> lines);
     const std::vector<LinePointer>& litLines() const { return litLines_; }
 
-    /// Shows the source of a line of IR or machine code, as it was after the step.
-    void pointAtSourceOf(std::string_view line, int step);
-
     /// A run that was compiled here has one. Opening a trace starts no compiler until the user has asked for
     /// that.
     std::optional<Permit> permit() const { return current_ >= 0 ? runs_[current_].permit : std::nullopt; }
@@ -121,7 +121,7 @@ public:
     LineFollower& follower() const { return *follower_; }
 
 Q_SIGNALS:
-    /// Another run, more steps, or leave to replay.
+    /// Emitted when another run is shown, steps are added, or replays are allowed.
     void traceChanged();
     /// Before `traceChanged`, for another run or for none.
     void runReplaced();
@@ -136,7 +136,6 @@ Q_SIGNALS:
     void textPicked(const std::string& line);
     void litLinesChanged();
     void linePointedAt(const irscope::LinePointer& pointer);
-    void sourcePointedAt(const std::optional<irscope::SourceLocation>& location);
     void paneRequested(const QString& id);
 
     /// What is going on in the background; empty when that has ended.
@@ -215,12 +214,12 @@ private:
     };
     std::optional<KeptPlace> keptPlace_;
     bool userHasSelected_ = false;
+    bool hasGoneBack_ = false;
     std::list<Recording> recordings_;
     std::stop_source completionStop_;
     LatestJob opening_{LatestJob::Pace::Long};
     LatestJob outlining_;
     LatestJob reloading_;
-    LatestJob locating_;
     LatestJob saving_{LatestJob::Pace::Long};
     Debugger* debugger_;
     LineFollower* follower_;
