@@ -197,7 +197,7 @@ QString describe(const Alignment& alignment, const FirstDifference& difference) 
     const auto nameOf = [](Side side) { return side == Before ? "the first run" : "the second run"; };
     const QString text = QString("%1 parts at %2, step %3 of %4")
                              .arg(titleOf({.kind = difference.kind, .name = difference.name}),
-                                  passLabels(timeline)[timeline.steps()[difference.step()].pass],
+                                  passLabelOf(timeline, difference.step()),
                                   QString::number(difference.step()), nameOf(difference.side));
     if (!partner)
         return text + ", which " + nameOf(other) + " lacks";

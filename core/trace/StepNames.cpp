@@ -11,6 +11,8 @@
 namespace irscope {
 namespace {
 
+constexpr const char* kBuiltIn = " (built-in)";
+
 Result<int> findStepOfPass(const Timeline& timeline, const QString& name, const QString& function) {
     const PassReference wanted = TRY(PassReference::parse(name));
     QStringList known{"last"};
@@ -95,16 +97,22 @@ QStringList passReferences(const Timeline& timeline) {
         ++places[pass.key()];
     QStringList references;
     for (const Pass& pass : timeline.passes())
-        references << pass.key() +
-                          (places[pass.key()] > 1 ? u'#' + QString::number(pass.occurrence) : QString());
+        references << (places[pass.key()] > 1 ? pass.numberedKey() : pass.key());
     return references;
+}
+
+QString passLabelOf(const Timeline& timeline, int step) {
+    const Pass& pass = timeline.passOf(step);
+    return (std::ranges::count(timeline.passes(), pass.key(), &Pass::key) > 1 ? pass.numberedKey()
+                                                                              : pass.key()) +
+           (pass.builtIn ? kBuiltIn : "");
 }
 
 QStringList passLabels(const Timeline& timeline) {
     QStringList labels = passReferences(timeline);
     for (qsizetype index = 0; index < labels.size(); ++index)
         if (timeline.passes()[index].builtIn)
-            labels[index] += " (built-in)";
+            labels[index] += kBuiltIn;
     return labels;
 }
 

@@ -23,6 +23,9 @@ QStringList passReferences(const Timeline& timeline);
 /// The same, for reading: irscope's own passes say that they are.
 QStringList passLabels(const Timeline& timeline);
 
+/// One of those, for the pass of this step.
+QString passLabelOf(const Timeline& timeline, int step);
+
 /// Where a step is in the pipeline, in terms that hold for another run too.
 struct StepPlace {
     QString pass;

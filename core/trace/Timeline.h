@@ -41,6 +41,8 @@ struct Pass {
 
     /// What users call it.
     const QString& key() const { return argument.isEmpty() ? name : argument; }
+    /// "sroa#2"
+    QString numberedKey() const { return key() + u'#' + QString::number(occurrence); }
 };
 
 /// With no functions, the whole module.

@@ -55,6 +55,8 @@ Result<DiffMargins> DiffMargins::of(const Trace& trace, std::span<const Section>
     DiffMargins margins;
     margins.wanted_ = wanted;
     margins.isComplete_ = now == wanted;
+    if (now.blame)
+        margins.passLabels_ = passLabels(trace.timeline());
     for (const Section& section : wanted.width() > 0 ? sections : sections.first(0)) {
         OfSection& own = margins.sections_->emplace_back(
             OfSection{.function = trace.timeline().parts()[section.subject.part].name});
@@ -94,11 +96,10 @@ DiffEditor::Notes DiffMargins::notes(const Trace& trace) const {
              }});
     };
     if (wanted_.blame)
-        add(kBlameWidth,
-            [trace, labels = passLabels(trace.timeline())](const OfSection& own, Side side, int line) {
-                const int step = line < std::ssize(own.blame[side]) ? own.blame[side][line] : -1;
-                return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
-            });
+        add(kBlameWidth, [trace, labels = passLabels_](const OfSection& own, Side side, int line) {
+            const int step = line < std::ssize(own.blame[side]) ? own.blame[side][line] : -1;
+            return step >= 0 ? labels[trace.timeline().steps()[step].pass] : QString();
+        });
     if (wanted_.pressure)
         add(kPressureWidth + 1, [](const OfSection& own, Side side, int line) {
             return own.pressure[side] ? pressureMarginAt(*own.pressure[side], line, own.scale) : QString();

@@ -52,6 +52,7 @@ private:
 
     Wanted wanted_;
     bool isComplete_ = true;
+    QStringList passLabels_; ///< for blame
     std::shared_ptr<std::vector<OfSection>> sections_ = std::make_shared<std::vector<OfSection>>();
 };
 

@@ -49,7 +49,7 @@ QString titleOf(const Timeline& timeline, const Functions& functions, const Sele
                  describeStep(timeline, range.to).toHtmlEscaped());
     }
     const Pass& pass = timeline.passOf(selection.step);
-    const QString reference = passLabels(timeline)[timeline.steps()[selection.step].pass];
+    const QString reference = passLabelOf(timeline, selection.step);
     const QString name = pass.name != pass.key() ? " · " + pass.name : QString();
     const QString description = descriptionOf(pass);
     return "<b>" + reference.toHtmlEscaped() + "</b> " +

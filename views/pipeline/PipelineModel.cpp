@@ -203,8 +203,7 @@ QVariant PipelineModel::marginOf(const QModelIndex& index, const Outline::Row& s
     const Pass& pass = timeline().passOf(summary.step);
     const bool breaks = std::ranges::any_of(marks_.breakpoints, [&](const Breakpoint& each) {
         return each.kind == Breakpoint::Kind::Pass && each.enabled &&
-               (each.argument == pass.key() ||
-                each.argument == pass.key() + u'#' + QString::number(pass.occurrence));
+               (each.argument == pass.key() || each.argument == pass.numberedKey());
     });
     const auto bookmark = std::ranges::find_if(marks_.bookmarks, [&](const auto& each) {
         return each.first == summary.step || std::ranges::binary_search(summary.steps, each.first);

@@ -91,15 +91,14 @@ void RegistersPane::refresh(const Trace& trace, const Selection& selection) {
     if (!kernel_.pressureSwitch().isChecked()) {
         notice().inform(tr("Turn on Margins › Pressure, above the diff, to see the passes that moved it."));
     } else if (!kernel_.explainIn(notice())) {
-        notice().inform(
-            rise == nullptr || rise->step == step
-                ? QString()
-                : tr("In %1, the peak rises most at %2: by %3, to %4 %5%6.")
-                      .arg(session().functions()->nameOf(peaks_->function),
-                           passLabels(trace.timeline())[trace.timeline().steps()[rise->step].pass],
-                           QString::number(peaks_->changeAt(rise->step)),
-                           QString::number(rise->peak.value_or(0)), peaks_->registers,
-                           rise->isEstimate ? tr(" (an estimate)") : QString()));
+        notice().inform(rise == nullptr || rise->step == step
+                            ? QString()
+                            : tr("In %1, the peak rises most at %2: by %3, to %4 %5%6.")
+                                  .arg(session().functions()->nameOf(peaks_->function),
+                                       passLabelOf(trace.timeline(), rise->step),
+                                       QString::number(peaks_->changeAt(rise->step)),
+                                       QString::number(rise->peak.value_or(0)), peaks_->registers,
+                                       rise->isEstimate ? tr(" (an estimate)") : QString()));
         if (rise != nullptr && rise->step != step)
             notice().addButton(tr("Go There"), [this, step = rise->step] {
                 session().select({.step = step, .function = kernel_.kernel()});

@@ -54,7 +54,7 @@ void Debugger::editNote(QWidget* parent, int step) {
 Breakpoint Debugger::breakpointAt(int step) const {
     const std::optional<Trace>& trace = session_.trace();
     const Pass pass = trace ? trace->timeline().passOf(step) : Pass();
-    return {.kind = Breakpoint::Kind::Pass, .argument = pass.key() + u'#' + QString::number(pass.occurrence)};
+    return {.kind = Breakpoint::Kind::Pass, .argument = pass.numberedKey()};
 }
 
 void Debugger::proceed(QWidget* parent, int direction) {

@@ -129,12 +129,15 @@ void StepBar::follow() {
     const Selection& selection = session_.selection();
     const std::optional<Trace>& trace = session_.trace();
     const auto& overview = session_.overview();
-    for (QAction* command : commands_)
-        command->setEnabled(trace.has_value());
-    for (const auto& [action, where] : moves_)
-        action->setEnabled(trace && overview &&
-                           overview->outline.move(trace->timeline(), selection, where).value_or(selection) !=
-                               selection);
+    const auto leadsOn = [&](Outline::Move where) {
+        return trace && overview &&
+               overview->outline.move(trace->timeline(), selection, where).value_or(selection) != selection;
+    };
+    for (QAction* command : commands_) {
+        const auto move =
+            std::ranges::find_if(moves_, [&](const auto& each) { return each.first == command; });
+        command->setEnabled(move != moves_.end() ? leadsOn(move->second) : trace.has_value());
+    }
     pin_->setChecked(selection.base.has_value());
 
     functions_->setEnabled(trace.has_value());

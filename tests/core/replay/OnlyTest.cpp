@@ -98,7 +98,7 @@ TEST_F(Only, SaysWhatItCannotDo) {
                 HasSubstr("--only needs"));
 
     EXPECT_THAT(run("irscope run " + input + " --only polynomial -o t.irscope").err,
-                HasSubstr("only the steps of polynomial"));
+                HasSubstr("Only the steps of polynomial"));
     EXPECT_THAT(run("irscope validate t.irscope").err, HasSubstr("without --only"));
 }
 
