@@ -129,9 +129,7 @@ QString conditionOf(const Expectation& expectation, const QString& input, bool u
                           .arg(kExpectedFile);
         break;
     case Expected::TestFails:
-        conditions << R"([ "$status" -eq 0 ])"
-                   << "! sh -c " + shellQuoted(withPlaceholderAsArgument(expectation.testCommand)) +
-                          " sh \"$work/output\" >>log 2>&1";
+        conditions << R"([ "$status" -eq 0 ])" << conditionThatTestFails(expectation.testCommand);
         break;
     case Expected::WrongCode:
         conditions << R"([ "$status" -eq 0 ])"
@@ -157,6 +155,15 @@ QString withPlaceholderAsArgument(QString command) {
     for (const char* placeholder : {"'{}'", "\"{}\"", "{}"})
         command.replace(placeholder, "\"$1\"");
     return command;
+}
+
+QString conditionThatTestFails(const QString& command) {
+    return "{ sh -c " + shellQuoted(withPlaceholderAsArgument(command)) +
+           R"sh( sh "$work/output" >>log 2>&1; tested=$?; } &&
+        case $tested in
+        0) false ;;
+        126 | 127) echo "run.sh: the shell cannot run the test in $work: $(tail -n 1 log)" >&2; exit 2 ;;
+        esac)sh";
 }
 
 QString scriptFor(const Recipe& recipe, const Expectation& expectation, const RunInfo& run,

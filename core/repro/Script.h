@@ -40,6 +40,9 @@ Result<> writeScript(const Recipe& recipe, const Expectation& expectation, const
 /// With the user's `{}` standing for the script's first argument.
 QString withPlaceholderAsArgument(QString command);
 
+/// For a script that has `$work/output` and a `log`. It exits with 2 if the user's command cannot be run.
+QString conditionThatTestFails(const QString& command);
+
 struct Observation {
     int verdict = 1; ///< the script's exit status
     int status = 0;  ///< the tools'

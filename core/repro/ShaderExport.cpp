@@ -85,11 +85,9 @@ private:
     Result<QString> condition() const {
         const std::optional<int> failed = trace_.timeline().failedStep();
         if (!failed)
-            return R"([ "$status" -eq 0 ] && )" +
-                   (options_.testCommand.isEmpty()
-                        ? R"(grep -q '^\*\*\* executable' output)"
-                        : "! sh -c " + shellQuoted(withPlaceholderAsArgument(options_.testCommand)) +
-                              R"( sh "$work/output")");
+            return R"([ "$status" -eq 0 ] && )" + (options_.testCommand.isEmpty()
+                                                       ? R"(grep -q '^\*\*\* executable' output)"
+                                                       : conditionThatTestFails(options_.testCommand));
         const Status status = trace_.timeline().steps()[*failed].status;
         const QString message = toQString(TRY(trace_.log(*failed)).failure).section(" (the last stage", 0, 0);
         return status == Status::Timeout   ? R"([ "$status" -eq 124 ] || [ "$status" -eq 137 ])"
