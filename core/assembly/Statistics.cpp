@@ -38,7 +38,7 @@ constexpr auto kFigures = std::to_array<Figure>({
 /// The first that matches an opcode.
 constexpr auto kClasses = std::to_array<std::pair<const char*, const char*>>({
     {"wait", R"(^(sync|nop|wait|s_(waitcnt|wait_|nop|delay|clause|barrier)|bar\b|barrier|membar|fence|OpControlBarrier|BAR|DEPBAR|MEMBAR|NOP|WARPSYNC))"},
-    {"memory", R"(^(send|load|store|lsc_|svm_|gather|scatter|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)|U?LD|ST|ATOM|RED|TEX))"},
+    {"memory", R"(^(send|load|store|lsc_|svm_|gather|scatter|ld\b|st\b|atom|red\b|tex|su(ld|st)|s_(buffer_)?load|(global|flat|buffer|scratch|ds|image|tbuffer)_|Op(Load|Store|Atomic)|U?LD|ST|ATOM|RED(?!UX)|TEX))"},
     {"control", R"(^(goto|join|jmpi|if|else|endif|while|break|cont|call|ret|halt|bra|exit|s_(c?branch|endpgm|s\w+pc)|Op(Branch|Return|Switch|FunctionCall)|BRA|BRX|BSSY|BSYNC|CALL|RET|EXIT))"},
     {"move", R"(^(mov|sel|csel|cvt|[sv]_(dual_)?(mov|cndmask|cselect|cvt|read|write|accvgpr)|U?MOV|IMAD\.MOV|[UF]?SEL|C?S2U?R|[FI]2[FI]))"},
     {"arithmetic", ""},

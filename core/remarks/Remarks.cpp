@@ -117,10 +117,13 @@ QString Remark::place() const {
 
 QString Remark::readableMessage(const ShortNames& names) const {
     static const QRegularExpression symbol(R"(\b_Z\w+)");
-    QString readable = message;
-    for (const QRegularExpressionMatch& match : symbol.globalMatch(message))
-        readable.replace(match.captured(), names(match.captured()));
-    return readable;
+    QString readable;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& match : symbol.globalMatch(message)) {
+        readable += message.sliced(copied, match.capturedStart() - copied) + names(match.captured());
+        copied = match.capturedEnd();
+    }
+    return readable + message.sliced(copied);
 }
 
 const QStringList& remarkKinds() {

@@ -163,7 +163,8 @@ public:
             const int bytes = parts.opcode.starts_with("send") && own < lengthPatterns.size()
                                   ? numberIn(lengthPatterns.at(own).match(text), "length") * registerBytes()
                                   : elementsOfRegion(match.captured("region"), lanes) * typeBytes;
-            operands.push_back({.span = spanOf(match, 1),
+            operands.push_back({.span = {.begin = static_cast<std::uint32_t>(match.capturedStart("name")),
+                                         .end = static_cast<std::uint32_t>(match.capturedEnd("name"))},
                                 .file = "g",
                                 .begin = begin,
                                 .end = begin + std::max(bytes, 1),

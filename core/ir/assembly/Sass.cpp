@@ -10,7 +10,7 @@ namespace {
 /// are.
 qsizetype resultsOfSass(const QString& opcode, const QString& operands) {
     static const QRegularExpression none(
-        R"(\A(ST|RED|BRA|BRX|JMP|CALL|RET|BAR|WARPSYNC|NANOSLEEP|LDGSTS|SUST))");
+        R"(\A(ST|RED(?!UX)|BRA|BRX|JMP|CALL|RET|BAR|WARPSYNC|NANOSLEEP|LDGSTS|SUST))");
     static const QRegularExpression two(R"(\A(SHFL|ATOM[GS]?\b.*|VOTEU?\b)|\AU?P?LOP3\b)");
     static const QRegularExpression predicate(R"(\A\s*U?P[\dT]\s*\z)");
     if (opcode.contains(none))
