@@ -57,18 +57,6 @@ int scoreOfLikeness(const Reading& now, const Reading& old) {
            (isRelated ? RelatedName + (now.result.starts_with(old.result) ? SharedOperand : 0) : 0);
 }
 
-/// Its place among the lines of its family, and their number.
-std::pair<int, int> rankOf(const Code& code, const std::vector<int>& lines, int line) {
-    std::pair rank(0, 0);
-    for (const int other : lines) {
-        if (familyOf(code.read(other).opcode) != familyOf(code.read(line).opcode))
-            continue;
-        rank.first += other < line ? 1 : 0;
-        ++rank.second;
-    }
-    return rank;
-}
-
 } // namespace
 
 Result<Transition> Transition::into(const Trace& trace, Code::Ptr after) {
@@ -144,6 +132,11 @@ void Transition::compareVersions() {
         }
     }
 
+    for (const Gap& gap : gaps_) {
+        rank(*before_, gap.removed);
+        rank(*after_, gap.added);
+    }
+
     for (const int line : after_->instructions()) {
         const int old = before_->lineOf(after_->idOf(line));
         if (old == kNone)
@@ -155,6 +148,14 @@ void Transition::compareVersions() {
                 before_->lineOf(is[index].id) != before_->lineOf(was[index].id))
                 substitutes_.try_emplace(was[index].id, is[index]);
     }
+}
+
+void Transition::rank(const Code& code, const std::vector<int>& lines) {
+    std::unordered_map<std::string_view, int> counts;
+    for (const int line : std::views::reverse(lines)) // a gap has its last line first
+        ranks_[code.idOf(line)].place = counts[familyOf(code.read(line).opcode)]++;
+    for (const int line : lines)
+        ranks_[code.idOf(line)].count = counts[familyOf(code.read(line).opcode)];
 }
 
 /// The last new instruction in the gap that is computed from this one.
@@ -187,9 +188,9 @@ int Transition::scoreAsReplacement(int line, int old, Id finalUser) const {
         return score - SameNeighbour;
     if (familyOf(now.opcode) == familyOf(was.opcode)) {
         // As when each of several vector instructions becomes four scalar ones.
-        const auto [rank, count] = rankOf(*after_, gaps_[gap].added, line);
-        const auto [oldRank, oldCount] = rankOf(*before_, gaps_[gap].removed, old);
-        score += rank * oldCount / count == oldRank ? SameRank : 0;
+        const auto [place, count] = ranks_.at(after_->idOf(line));
+        const auto [oldPlace, oldCount] = ranks_.at(before_->idOf(old));
+        score += place * oldCount / count == oldPlace ? SameRank : 0;
     }
     return score + SameGap;
 }

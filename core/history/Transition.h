@@ -52,6 +52,12 @@ private:
         std::vector<int> added;
     };
 
+    /// Of a line, among those on its side of its gap that have the same family of opcodes.
+    struct Rank {
+        int place = 0;
+        int count = 0;
+    };
+
     struct Donor {
         Source::Kind kind;
         Code::Ptr code;
@@ -59,6 +65,7 @@ private:
 
     Result<> findDonors(const Trace& trace);
     void compareVersions();
+    void rank(const Code& code, const std::vector<int>& lines);
     bool isNew(int line) const { return !before_ || before_->lineOf(after_->idOf(line)) == kNone; }
     Id finalUserOf(int line) const;
     int scoreAsReplacement(int line, int old, Id finalUser) const;
@@ -69,6 +76,7 @@ private:
     std::vector<Donor> donors_;
     std::vector<Gap> gaps_;
     std::unordered_map<Id, std::size_t> gapOf_;
+    std::unordered_map<Id, Rank> ranks_;
     std::unordered_map<Id, Reading::Operand> substitutes_; ///< by the id of what was removed
 };
 
