@@ -132,7 +132,9 @@ bool haveSameBudget(const JobOptions& one, const JobOptions& other) {
 bool isExperimentOn(const Job& later, const Job& earlier) {
     const auto restOf = [](const Job& job) {
         return std::tie(job.input.bytes, job.plan.target.device, job.plan.engine, job.options.optLevel,
-                        job.options.macros, job.options.skips, job.options.passes, job.options.command);
+                        job.options.macros, job.options.skips, job.options.passes, job.options.command,
+                        job.options.plugins, job.options.includeFolders, job.options.debugify,
+                        job.options.constants, job.options.entry);
     };
     return !haveSameBudget(later.options, earlier.options) && restOf(later) == restOf(earlier);
 }

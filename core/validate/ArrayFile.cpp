@@ -56,9 +56,9 @@ Result<> readArrayFile(const QString& path, protocol::Argument& argument) {
     TRY(openForReading(file, path));
     QByteArray bytes = file.size() <= kMostBytes ? file.read(kMostBytes + 1) : QByteArray();
     if (std::max(file.size(), qint64{bytes.size()}) > kMostBytes)
-        return fail(
-            QString("%1 is larger than the limit of %2 MB for a buffer").arg(path).arg(kMostBytes >> 20),
-            "Give a part of it.");
+        return fail(QString("%1 is larger than the limit of %2 MB for a buffer")
+                        .arg(path, QString::number(kMostBytes >> 20)),
+                    "Give a part of it.");
     if (bytes.startsWith(kNumpyMagic))
         TRY(readNumpyHeader(path, bytes, argument));
     else if (suffixOf(path) == "npy" || suffixOf(path) == "npz")

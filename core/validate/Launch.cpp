@@ -107,6 +107,7 @@ Result<> setMember(Launch& launch, const QString& key, const QJsonValue& value, 
     } else if (key == "leftOut") {
         for (const QJsonValue workItem : value.toArray())
             launch.leftOut.push_back(TRY(wholeNumberOf(workItem, key)));
+        std::ranges::sort(launch.leftOut);
     } else if (const QJsonObject arguments = value.toObject(); key == "arguments" && value.isObject()) {
         for (auto each = arguments.begin(); each != arguments.end(); ++each)
             launch.arguments.push_back(TRY(parseArgument(each.key(), textOf(each.value()), folder)));
@@ -243,8 +244,8 @@ Result<Launch> readLaunch(const QString& path) {
     QFile file;
     TRY(openForReading(file, path));
     if (file.size() > kMostBytesOfLaunchFile)
-        return fail(
-            QString("%1 is larger than the limit of %2 MB").arg(path).arg(kMostBytesOfLaunchFile >> 20));
+        return fail(QString("%1 is larger than the limit of %2 MB")
+                        .arg(path, QString::number(kMostBytesOfLaunchFile >> 20)));
     return parseLaunch(file.read(kMostBytesOfLaunchFile), QFileInfo(path).path()).map_error([&](Error error) {
         error.place = Place{.file = path};
         return error;
