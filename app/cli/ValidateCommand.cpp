@@ -70,7 +70,7 @@ public:
 private:
     Result<QStringList> kernelsIn(const Trace& trace) const {
         const QString named = TRY(launch_.namedKernel());
-        const QStringList kernels = named.isEmpty() ? validate::kernelsOf(Functions(trace)) : QStringList();
+        const QStringList kernels = named.isEmpty() ? Functions(trace).kernels() : QStringList();
         if (kernels.size() > 1 && launch_.isForOneKernel())
             return fail("--arg and --save-launch are for one kernel, and the trace has several",
                         "Name one with --kernel, such as " + kernels.front() + '.');

@@ -50,8 +50,7 @@ Result<std::vector<SearchEvent>> entrySearchAt(const Trace& trace, int step) {
             continue;
         const QString sought = toQString(remark.function);
         const QStringList ends{toQString(remark.callee), toQString(remark.caller)};
-        events.push_back({.sought = sought,
-                          .text = demangled(sought) + ": " + what,
+        events.push_back({.text = demangled(sought) + ": " + what,
                           .path = remark.name == schema::search::kParent
                                       ? ends
                                       : pathBetween(calls, ends.front(), ends.back())});

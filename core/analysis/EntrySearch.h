@@ -6,7 +6,6 @@
 namespace irscope {
 
 struct SearchEvent {
-    QString sought; ///< the function whose entry is wanted
     QString text;
     QStringList path; ///< the calls that it is about, from the callee up; the last is where the search stands
 };

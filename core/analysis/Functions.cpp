@@ -83,6 +83,14 @@ void Functions::findLibraryHelpers() {
     }
 }
 
+QStringList Functions::kernels() const {
+    QStringList kernels = all_;
+    kernels.removeIf([this](const QString& symbol) {
+        return roleOf(symbol) != Role::Kernel || symbol == "Intel_Symbol_Table_Void_Program";
+    });
+    return kernels;
+}
+
 QStringList Functions::sorted(QStringList symbols) const {
     // NOLINTNEXTLINE(modernize-use-ranges): not for Qt's iterators
     std::stable_sort(symbols.begin(), symbols.end(), [this](const QString& left, const QString& right) {

@@ -24,6 +24,9 @@ public:
     /// The symbols of all functions that have a body at some step, by role and then in order of appearance.
     const QStringList& all() const { return all_; }
 
+    /// Those that are kernels, without the empty one that IGC adds for its symbol table.
+    QStringList kernels() const;
+
     /// Any symbols, in that order.
     QStringList sorted(QStringList symbols) const;
 

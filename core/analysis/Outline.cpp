@@ -81,17 +81,6 @@ StepRange rangeOf(const Timeline& timeline, const Selection& selection) {
     return {.from = std::max(first - 1, 0), .to = selection.step};
 }
 
-QString focusOf(const Timeline& timeline, const Selection& selection) {
-    if (!selection.function.isEmpty())
-        return selection.function;
-    if (const QStringList& functions = timeline.unitOf(selection.step).functions; !functions.empty())
-        return functions.front();
-    for (const Change& change : timeline.changesOf(selection.step))
-        if (change.layout != 0)
-            return timeline.parts()[change.part].name;
-    return {};
-}
-
 Outline::Outline(const Timeline& timeline, OutlineFilter wanted, std::set<int> stepsWithWarnings)
     : filter(std::move(wanted)),
       pipeline_(filter.function.isEmpty() ? PipelineOrder(timeline) : PipelineOrder()),

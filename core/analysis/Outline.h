@@ -37,9 +37,6 @@ struct StepRange {
 /// pass changed something in between: that must not be put down to this one.
 StepRange rangeOf(const Timeline& timeline, const Selection& selection);
 
-/// The selected function, else one that the step ran on or changed; empty if there is none.
-QString focusOf(const Timeline& timeline, const Selection& selection);
-
 struct OutlineFilter {
     QString function;
     QString text;

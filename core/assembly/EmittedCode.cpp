@@ -59,7 +59,6 @@ EmittedCode::EmittedCode(std::string_view visaText, std::string_view markedIr) {
         if (later == marks.begin() || std::prev(later)->first < firstOfBlock)
             continue;
         irById_[id] = std::prev(later)->second;
-        ir[irById_[id]].madeCode = true;
     }
 }
 

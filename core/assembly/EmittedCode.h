@@ -21,8 +21,7 @@ struct EmittedCode {
 
     struct IrInstruction {
         int line = 0;
-        int firstId = -1;      ///< -1 if it has no mark
-        bool madeCode = false; ///< one that made none carries the mark of the next
+        int firstId = -1; ///< -1 if it has no mark; one that made no code carries the mark of the next
         std::string_view block, result, opcode;
         std::vector<std::string_view> operands; ///< the values and blocks that it names, without their `%`
         std::map<std::string_view, std::string_view> incoming; ///< of a phi: the value or constant, by block

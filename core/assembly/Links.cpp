@@ -191,14 +191,6 @@ std::array<std::vector<int>, Links::LevelCount> Links::relatedTo(Level level, in
     return related;
 }
 
-QString Links::doubtAbout(Level level, int line) const {
-    if (relatedTo(level, line)[Ir].empty())
-        return "This instruction has no sure origin: the compiler links it to no IR.";
-    return inferred[level].contains(line)
-               ? "The compiler does not say which IR this instruction is from, so the link is inferred."
-               : "";
-}
-
 Result<Links> linksOf(const Trace& trace, const Artifact& assembly) {
     Links links;
     TRY(assembly.kind == toString(ListingKind::Sass) ? linkThroughPtx(trace, assembly, links)

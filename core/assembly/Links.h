@@ -23,10 +23,6 @@ struct Links {
     /// The lines of each level whose link to the IR is irscope's inference, and not the compiler's word.
     std::array<std::set<int>, LevelCount> inferred;
 
-    /// For an instruction of the assembly or of vISA: a sentence if its link to the IR is inferred, or if it
-    /// has none. It is empty if the link is sure.
-    QString doubtAbout(Level level, int line) const;
-
     /// The lines of each level that have to do with this one.
     std::array<std::vector<int>, LevelCount> relatedTo(Level level, int line) const;
 };

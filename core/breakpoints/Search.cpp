@@ -118,12 +118,7 @@ Result<Hits> scan(const std::function<Result<Hits>(int)>& test, Stretch stretch,
 
 /// The breakpoint's function, or else all kernels.
 QStringList watchedFunctions(const Trace& trace, const Breakpoint& breakpoint) {
-    if (!breakpoint.function.isEmpty())
-        return {breakpoint.function};
-    const Functions functions(trace);
-    QStringList kernels = functions.all();
-    kernels.removeIf([&](const QString& each) { return functions.roleOf(each) != Functions::Role::Kernel; });
-    return kernels;
+    return breakpoint.function.isEmpty() ? Functions(trace).kernels() : QStringList{breakpoint.function};
 }
 
 Result<Hits> findPressureHits(const Trace& trace, const Breakpoint& breakpoint, Stretch stretch,

@@ -5,7 +5,7 @@
 namespace irscope {
 namespace {
 
-bool isDebugStatement(std::string_view line, const std::vector<Token>& tokens) {
+bool hasDebugToken(std::string_view line, const std::vector<Token>& tokens) {
     return std::ranges::any_of(tokens, [&](const Token& token) {
         const std::string_view word = token.in(line);
         return word.starts_with("#dbg_") || word.starts_with("DBG_") || word.starts_with("@llvm.dbg.");
@@ -55,7 +55,7 @@ void hideDebugInfo(Excerpt& excerpt) {
     std::vector<Excerpt::Line> kept;
     for (Excerpt::Line& line : excerpt.lines) {
         excerpt.dialect->tokenize(line.text, tokens);
-        if (line.text.starts_with(' ') && isDebugStatement(line.text, tokens))
+        if (line.text.starts_with(' ') && hasDebugToken(line.text, tokens))
             continue;
         // Machine code spells the location out once more, in a comment.
         if (contains(line.text, "debug-location !") && tokens.size() > 1 &&

@@ -11,6 +11,17 @@ QString shown(const Line& line) {
     return toQString(trimmed(line.code->textOf(line.number)));
 }
 
+Spot spotOf(const Line& line) {
+    return {.function = line.code->function(),
+            .step = line.code->step(),
+            .line = line.number,
+            .dialect = &line.code->dialect()};
+}
+
+Event eventAt(Kind kind, const Line& line) {
+    return {.kind = kind, .step = line.code->step(), .spot = spotOf(line), .text = shown(line)};
+}
+
 /// For an instruction that both versions have.
 std::optional<Event> changeBetween(const Line& old, const Line& now) {
     if (old.code->part() != now.code->part()) {
@@ -198,17 +209,6 @@ Result<std::vector<Line>> versionsUpTo(const Trace& trace, const Line& line) {
 }
 
 } // namespace
-
-Spot spotOf(const Line& line) {
-    return {.function = line.code->function(),
-            .step = line.code->step(),
-            .line = line.number,
-            .dialect = &line.code->dialect()};
-}
-
-Event eventAt(Kind kind, const Line& line) {
-    return {.kind = kind, .step = line.code->step(), .spot = spotOf(line), .text = shown(line)};
-}
 
 Result<History> walkBack(const Trace& trace, Line line, const std::stop_token& stop) {
     const Timeline& timeline = trace.timeline();

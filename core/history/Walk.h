@@ -6,9 +6,6 @@
 
 namespace irscope::history {
 
-Spot spotOf(const Line& line);
-Event eventAt(Event::Kind kind, const Line& line);
-
 /// From where it came into being up to this version, which is the trail's last.
 Result<History> walkBack(const Trace& trace, Line line, const std::stop_token& stop);
 

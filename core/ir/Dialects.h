@@ -10,6 +10,12 @@ namespace irscope {
 const Dialect& llvmIr();
 /// The first `@name` in a line of LLVM IR, as the trace knows it. Empty if there is none.
 QString firstGlobalIn(std::string_view line);
+/// The line with `define`, in a function's text, which may start with comments.
+std::string_view defineLineOf(std::string_view function);
+/// Whether a name such as `%6` is only a number.
+bool isNumberedName(std::string_view name);
+/// Whether a line of IR or machine code only tells a debugger about a variable or a label.
+bool isDebugStatement(std::string_view line);
 
 /// LLVM's machine code.
 const Dialect& mir();

@@ -13,10 +13,6 @@ struct Keys {
     std::vector<Hash> loose; ///< values without a name are all alike
 };
 
-bool isNumbered(std::string_view name) {
-    return name.size() > 1 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
-}
-
 Keys keysOf(Excerpt code) {
     hideDebugInfo(code);
     hideAttachments(code);
@@ -34,14 +30,14 @@ Keys keysOf(Excerpt code) {
             const bool isValue = token.kind == TokenKind::Local;
             const bool isReference = token.kind == TokenKind::Group || token.kind == TokenKind::Metadata;
             // The brace that opens a bundle is lost in the comment that spells out a location.
-            if (token.kind == TokenKind::Comment || word == "{" || (isReference && isNumbered(word)))
+            if (token.kind == TokenKind::Comment || word == "{" || (isReference && isNumberedName(word)))
                 continue;
             exact
                 .append(isValue
                             ? '%' + std::to_string(ordinals.try_emplace(word, ordinals.size()).first->second)
                             : std::string(word))
                 .push_back(' ');
-            loose.append(isValue && isNumbered(word) ? "%" : word).push_back(' ');
+            loose.append(isValue && isNumberedName(word) ? "%" : word).push_back(' ');
         }
         keys.lines.push_back(line.origin);
         keys.exact.push_back(hashOfText(exact));
@@ -53,10 +49,8 @@ Keys keysOf(Excerpt code) {
 } // namespace
 
 bool isRealInstruction(std::string_view line) {
-    constexpr std::array kForDebugger{"#dbg_", "@llvm.dbg.", " DBG_", "CFI_INSTRUCTION",
-                                      "GenISA.CatchAllDebugLine"};
-    return line.starts_with(' ') &&
-           std::ranges::none_of(kForDebugger, [line](const char* mark) { return contains(line, mark); });
+    return line.starts_with(' ') && !isDebugStatement(line) && !contains(line, "CFI_INSTRUCTION") &&
+           !contains(line, "GenISA.CatchAllDebugLine");
 }
 
 InstructionPairs pairInstructions(Excerpt plain, Excerpt located) {

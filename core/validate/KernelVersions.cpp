@@ -12,16 +12,6 @@ bool hasBody(const Change* version) {
     return version != nullptr && version->layout != 0;
 }
 
-/// A function's text may start with comments.
-std::string_view headerOf(std::string_view function) {
-    const std::size_t start = function.starts_with("define ") ? 0 : function.find("\ndefine ") + 1;
-    return function.substr(start, function.find('\n', start) - start);
-}
-
-bool isNumbered(std::string_view name) {
-    return name.size() > 1 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
-}
-
 /// A number such as `%6` is a type, and no value, where the grammar has a type come first.
 bool isNumberedType(const Tokens& tokens, std::size_t index, std::string_view line) {
     constexpr std::array kBeforeTypes{"getelementptr",
@@ -41,7 +31,7 @@ bool isNumberedType(const Tokens& tokens, std::size_t index, std::string_view li
                                       "x",
                                       "(",
                                       "{"};
-    return index > 0 && tokens[index].kind == TokenKind::Local && isNumbered(tokens[index].in(line)) &&
+    return index > 0 && tokens[index].kind == TokenKind::Local && isNumberedName(tokens[index].in(line)) &&
            (std::ranges::count(kBeforeTypes, tokens[index - 1].in(line)) > 0 || contains(line, " = type "));
 }
 
@@ -94,7 +84,7 @@ KernelVersions::Piece KernelVersions::pieceOf(std::string_view text) const {
             const Token& token = tokens[index];
             const std::string_view word = token.in(line);
             const bool isGlobal = token.kind == TokenKind::Global;
-            if (isGlobal && isNumbered(word)) {
+            if (isGlobal && isNumberedName(word)) {
                 piece.text.append(line.substr(copied, token.begin - copied))
                     .append("@unnamed.")
                     .append(word.substr(1));
@@ -110,7 +100,7 @@ KernelVersions::Piece KernelVersions::pieceOf(std::string_view text) const {
                              : token.end();
             }
             piece.hasNumberedTypes |= isNumberedType(tokens, index, line);
-            if ((!isGlobal && (token.kind != TokenKind::Local || isNumbered(word))) ||
+            if ((!isGlobal && (token.kind != TokenKind::Local || isNumberedName(word))) ||
                 !seen.insert(word).second)
                 continue;
             const QString name = unescapedName(word);
@@ -129,7 +119,7 @@ Result<const KernelVersions::Piece*> KernelVersions::pieceOf(const Change& versi
     if (const auto known = pieces_.find(key); known != pieces_.end())
         return &known->second;
     const SharedBytes text = TRY(trace_.sharedText(version));
-    return &(pieces_[key] = isPlaceholder ? pieceOf(std::string(headerOf(*text)) + "\n  unreachable\n}\n")
+    return &(pieces_[key] = isPlaceholder ? pieceOf(std::string(defineLineOf(*text)) + "\n  unreachable\n}\n")
                                           : pieceOf(*text));
 }
 
@@ -232,7 +222,7 @@ Result<protocol::KernelVersion> KernelVersions::at(int step) {
         hasNumberedTypes |= piece->hasNumberedTypes;
         references.insert(references.end(), piece->references.begin(), piece->references.end());
         if (const std::string name = toBytes(timeline.parts()[version->part].name); isPlaceholder)
-            result.unchanged.push_back(isNumbered('@' + name) ? "unnamed." + name : name);
+            result.unchanged.push_back(isNumberedName('@' + name) ? "unnamed." + name : name);
     }
     result.text = header + (hasNumberedTypes ? TRY(typesAt(step)) : types) + result.text +
                   TRY(definitionsOf(std::move(references), step));
@@ -245,8 +235,7 @@ Result<std::vector<int>> linesOfInstructions(const Trace& trace, const Change& v
     const std::vector<std::uint32_t> ids = TRY(trace.layout(version)).lineIds;
     std::vector<int> found;
     for (int line = 0; line < std::min(std::ssize(lines), std::ssize(ids)); ++line)
-        if (ids[line] != 0 && lines[line].starts_with(' ') &&
-            !contains(lines[line], "call void @llvm.dbg.") && !trimmed(lines[line]).starts_with("#dbg_"))
+        if (ids[line] != 0 && lines[line].starts_with(' ') && !isDebugStatement(lines[line]))
             found.push_back(line);
     return found;
 }

@@ -105,18 +105,9 @@ QString Validation::workItem() const {
                                  checked.launch.groups, checked.launch.groupSize));
 }
 
-QStringList kernelsOf(const Functions& functions) {
-    QStringList kernels = functions.all();
-    kernels.removeIf([&](const QString& symbol) {
-        return functions.roleOf(symbol) != Functions::Role::Kernel ||
-               symbol == "Intel_Symbol_Table_Void_Program";
-    });
-    return kernels;
-}
-
 Result<QString> findKernel(const Trace& trace, const QString& name) {
     const Functions functions(trace);
-    QStringList kernels = kernelsOf(functions);
+    QStringList kernels = functions.kernels();
     if (!name.isEmpty()) {
         const Result<QString> function = findFunction(trace.timeline(), name);
         kernels.removeIf([&](const QString& kernel) { return !functions.nameOf(kernel).contains(name); });

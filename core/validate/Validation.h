@@ -62,8 +62,6 @@ struct Validation {
     }
 };
 
-/// The symbols of the run's kernels.
-QStringList kernelsOf(const Functions& functions);
 /// Takes any unambiguous part of a kernel's name. An empty one means the first kernel.
 Result<QString> findKernel(const Trace& trace, const QString& name);
 

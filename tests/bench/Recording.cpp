@@ -55,9 +55,7 @@ void reportRatio(const QString& measure, const std::array<Cost, 2>& costs) {
 
 /// By the size of its machine code.
 QString middleKernelOf(const Trace& trace) {
-    const Functions functions(trace);
-    QStringList kernels = functions.all();
-    kernels.removeIf([&](const QString& each) { return functions.roleOf(each) != Functions::Role::Kernel; });
+    QStringList kernels = Functions(trace).kernels();
     std::ranges::sort(kernels, {}, [&](const QString& kernel) {
         return trace.timeline().instructionsAt(kernel, trace.timeline().lastRecordedStep());
     });

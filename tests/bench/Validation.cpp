@@ -33,7 +33,7 @@ double forEachKernel(const Setting& setting, const std::function<void(const Trac
     for (const QFileInfo& input : QDir(setting.folder).entryInfoList({setting.inputs})) {
         seconds += costOf(commandToRecord(input.filePath(), path) + u' ' + setting.options).seconds;
         const Trace trace = must(Trace::open(path));
-        for (const QString& kernel : validate::kernelsOf(Functions(trace)))
+        for (const QString& kernel : Functions(trace).kernels())
             visit(trace, kernel);
     }
     return seconds;

@@ -99,7 +99,7 @@ Result<protocol::Strictness> ValidationPane::strictness() const {
 }
 
 void ValidationPane::validateAll() {
-    kernels_ = validate::kernelsOf(*session().functions());
+    kernels_ = session().functions()->kernels();
     QStringList kernels = kernels_;
     if (!kernels.empty())
         kernels.move(kernels.indexOf(kernel()), 0);
@@ -187,7 +187,7 @@ void ValidationPane::refresh(const Trace& trace, const Selection& selection) {
 
 void ValidationPane::listKernels(const Trace& trace) {
     const Functions& functions = *session().functions();
-    kernels_ = validate::kernelsOf(functions);
+    kernels_ = functions.kernels();
     std::vector<Table::Row> rows;
     for (const QString& each : std::as_const(kernels_)) {
         const std::shared_ptr<const validate::Validation> validation = validations_.find(each);

@@ -42,8 +42,7 @@ Operand toOperand(std::string_view line, Tokens tokens) {
 }
 
 FunctionHeader parseHeader(std::string_view text) {
-    const std::size_t start = text.starts_with("define ") ? 0 : text.find("\ndefine ") + 1;
-    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    const std::string_view line = defineLineOf(text);
     const std::vector<Token> all = llvmIr().tokensOf(line);
     const auto name = std::ranges::find(all, TokenKind::Global, &Token::kind);
     Tokens rest(name == all.end() ? name : name + 1, all.end());

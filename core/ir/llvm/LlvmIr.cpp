@@ -106,6 +106,20 @@ const Dialect& llvmIr() {
     return dialect;
 }
 
+std::string_view defineLineOf(std::string_view function) {
+    const std::size_t start = function.starts_with("define ") ? 0 : function.find("\ndefine ") + 1;
+    return function.substr(start, function.find('\n', start) - start);
+}
+
+bool isNumberedName(std::string_view name) {
+    return name.size() > 1 && name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+bool isDebugStatement(std::string_view line) {
+    return line.starts_with(' ') &&
+           (contains(line, "#dbg_") || contains(line, "@llvm.dbg.") || contains(line, " DBG_"));
+}
+
 QString firstGlobalIn(std::string_view line) {
     for (const Token& token : llvmIr().tokensOf(line))
         if (token.in(line).starts_with('@'))

@@ -1,5 +1,6 @@
 // A kernel's figures and links say only what is true.
 #include "core/assembly/Links.h"
+#include "core/assembly/Origins.h"
 #include "core/assembly/Statistics.h"
 #include "core/diff/Names.h"
 #include "core/history/History.h"
@@ -157,13 +158,13 @@ TEST_F(PhiCopies, LeadToTheirPhiAndSayThatThisIsInferred) {
         EXPECT_THAT(std::string(ir[origins[0]]),
                     testing::Not(testing::AnyOf(HasSubstr(" add nsw i32 %nz"), HasSubstr(" br "))));
         if (contains(ir[origins[0]], " phi ") && ++spillsOfPhis == 1) {
-            EXPECT_THAT(links.doubtAbout(Links::Assembly, line).toStdString(), HasSubstr("inferred"));
+            EXPECT_TRUE(originsOf(links, Links::Assembly, {line}, /*looksNearby=*/false).inferred);
             EXPECT_TRUE(must(history::historyOfAssembly(trace, "stencil", line)).events.back().inferred);
         }
     }
     EXPECT_GT(spillsOfPhis, 50);
-    EXPECT_THAT(links.doubtAbout(Links::Visa, lineWith(links.visa, "%cr0")).toStdString(),
-                HasSubstr("no sure origin"));
+    EXPECT_THAT(originsOf(links, Links::Visa, {lineWith(links.visa, "%cr0")}, /*looksNearby=*/false).irLines,
+                testing::IsEmpty());
 }
 
 } // namespace

@@ -34,7 +34,7 @@ protected:
 
     /// Up to instruction selection, with no step left out.
     static void expectAllTheSame(const Trace& trace) {
-        const QStringList kernels = validate::kernelsOf(Functions(trace));
+        const QStringList kernels = Functions(trace).kernels();
         EXPECT_FALSE(kernels.empty());
         for (const QString& kernel : kernels) {
             const validate::Validation validation = check(trace, kernel, {.launch = {.seeds = 8}});
