@@ -1,6 +1,6 @@
 // irscope debug
 #include "app/cli/Output.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/StepDebugging.h"
 #include "core/support/Interruption.h"
 #include "core/support/Program.h"
 #include "core/trace/StepNames.h"

@@ -2,7 +2,7 @@
 #include "app/cli/Output.h"
 #include "core/analysis/PassDescriptions.h"
 #include "core/engines/Registry.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/SkippablePasses.h"
 #include "core/trace/StepNames.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 // The line that the verifier complains about.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/SourceLocation.h"
 
 namespace irscope {
 

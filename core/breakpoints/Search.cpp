@@ -1,5 +1,6 @@
 #include "core/breakpoints/Search.h"
 
+#include "core/analysis/DebugLosses.h"
 #include "core/analysis/Functions.h"
 #include "core/breakpoints/MetadataSearch.h"
 #include "core/breakpoints/TextSearch.h"

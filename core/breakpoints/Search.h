@@ -1,7 +1,7 @@
 // Finds the steps at which breakpoints stop.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/breakpoints/Breakpoint.h"
 #include "core/replay/Replay.h"
 

@@ -1,7 +1,7 @@
 #include "core/budget/Trial.h"
 
+#include "core/assembly/MovedFigures.h"
 #include "core/replay/Recording.h"
-#include "core/source/Edits.h"
 #include "core/support/ScratchFolder.h"
 
 namespace irscope {

@@ -1,7 +1,7 @@
 // The compiler's remarks and warnings over a whole run, with repeats folded and the most telling first.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/ir/names/ShortNames.h"
 #include "core/replay/Fact.h"
 

@@ -1,7 +1,7 @@
-// What follows from editing a source: where its lines have gone, and how a kernel's figures have moved.
+// What follows from editing a source: where its lines have gone.
 #pragma once
 
-#include "core/assembly/Statistics.h"
+#include "core/job/Job.h"
 
 namespace irscope {
 
@@ -14,8 +14,5 @@ std::optional<int> lineThatDefines(const QString& symbol, std::string_view sourc
 
 /// Whether `later` compiles another text of the same input, in the same way.
 bool isEditOf(const Job& later, const Job& earlier);
-
-/// "351 → 362 instructions", "0 → 96 B spilled", ...; empty if no figure has moved.
-QStringList movedFigures(const KernelStatistics& before, const KernelStatistics& after);
 
 } // namespace irscope

@@ -4,7 +4,7 @@
 // lends its locations to the recorded instructions, after its own have been compared with them.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/replay/Consent.h"
 #include "core/support/Memo.h"
 #include "core/support/ScratchFolder.h"

@@ -1,6 +1,6 @@
 // History, breakpoints, what-if and comparison in the window.
 #include "views/session/Debugger.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/ModuleOptions.h"
 #include "core/support/Files.h"
 #include "tests/views/WindowFixture.h"
 #include "views/text/Editor.h"

@@ -1,6 +1,7 @@
 // The locations and variables that the selected step dropped, each a link into the diff.
 #pragma once
 
+#include "core/analysis/DebugLosses.h"
 #include "views/session/Pane.h"
 
 class QTreeWidget;

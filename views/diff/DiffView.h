@@ -1,7 +1,7 @@
 // Shows diffs in two aligned columns, or in one.
 #pragma once
 
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/diff/Landmarks.h"
 #include "core/history/History.h"
 #include "views/diff/DiffEditor.h"

@@ -1,5 +1,6 @@
 #include "views/source/SourcePane.h"
 
+#include "core/assembly/MovedFigures.h"
 #include "core/engines/Registry.h"
 #include "core/ir/names/Generated.h"
 #include "core/replay/AssemblyLinks.h"

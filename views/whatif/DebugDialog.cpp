@@ -1,6 +1,6 @@
 #include "views/whatif/DebugDialog.h"
 
-#include "core/replay/WhatIf.h"
+#include "core/replay/StepDebugging.h"
 #include "core/trace/StepNames.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"

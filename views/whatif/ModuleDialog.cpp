@@ -1,7 +1,8 @@
 #include "views/whatif/ModuleDialog.h"
 
 #include "core/engines/Registry.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/ModuleOptions.h"
+#include "core/replay/Replay.h"
 #include "views/session/Notice.h"
 #include "views/text/Editor.h"
 #include "views/text/FindBar.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/replay/Consent.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/SkippablePasses.h"
 #include "views/session/Session.h"
 
 #include <QDialog>

@@ -1,4 +1,5 @@
-#include "core/analysis/DebugInfo.h"
+#include "core/analysis/DebugLosses.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/analysis/graph/CallerTree.h"
 #include "core/analysis/graph/Placement.h"
 #include "core/analysis/graph/StepGraphs.h"

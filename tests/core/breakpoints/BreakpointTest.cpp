@@ -1,4 +1,5 @@
 // Each kind of breakpoint against a scan that looks at the whole state after every step.
+#include "core/analysis/DebugLosses.h"
 #include "core/analysis/metadata/Tree.h"
 #include "core/breakpoints/Search.h"
 #include "tests/support/Fixtures.h"

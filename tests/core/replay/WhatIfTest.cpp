@@ -1,6 +1,8 @@
 // Variations on a run, and its profile.
-#include "core/replay/WhatIf.h"
 #include "core/analysis/Profile.h"
+#include "core/replay/ModuleOptions.h"
+#include "core/replay/SkippablePasses.h"
+#include "core/replay/StepDebugging.h"
 #include "tests/support/Fixtures.h"
 
 #include <QStandardPaths>

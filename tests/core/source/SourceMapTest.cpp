@@ -1,3 +1,4 @@
+#include "core/assembly/MovedFigures.h"
 #include "core/job/Examples.h"
 #include "core/source/Edits.h"
 #include "core/source/InstructionPairs.h"

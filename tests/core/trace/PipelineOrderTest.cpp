@@ -2,7 +2,7 @@
 #include "core/analysis/Outline.h"
 #include "core/compare/Alignment.h"
 #include "core/engines/Registry.h"
-#include "core/replay/WhatIf.h"
+#include "core/replay/SkippablePasses.h"
 #include "core/repro/PassPipeline.h"
 #include "core/repro/Recipes.h"
 #include "core/trace/StepNames.h"

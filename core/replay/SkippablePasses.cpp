@@ -1,7 +1,6 @@
-#include "core/replay/WhatIf.h"
+#include "core/replay/SkippablePasses.h"
 
 #include "core/engines/Registry.h"
-#include "core/engines/clang/Cc1Line.h"
 #include "core/replay/Rerun.h"
 #include "core/support/Text.h"
 #include "core/trace/PipelineOrder.h"
@@ -11,8 +10,6 @@
 
 namespace irscope {
 namespace {
-
-constexpr int kLongestDebuggingSeconds = 7 * 24 * 3600;
 
 Result<QSet<QString>> requiredPasses(const Trace& trace, const ReplayOptions& options) {
     QSet<QString> required;
@@ -86,71 +83,6 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
                                             : "";
     }
     return entries;
-}
-
-QString nextRunnablePass(const Trace& trace, int step) {
-    const Timeline& timeline = trace.timeline();
-    const bool isMachineCode = timeline.passOf(step).unitKind == UnitKind::MachineFunction;
-    while (++step < timeline.stepCount()) {
-        const Pass& pass = timeline.passOf(step);
-        const Step& next = timeline.steps()[step];
-        if ((!next.changed() && !next.failed()) || !pass.isOfPipeline() || pass.argument.isEmpty())
-            continue;
-        const bool runsAlone =
-            isMachineCode ? pass.unitKind == UnitKind::MachineFunction && !pass.argument.endsWith("isel")
-                          : trace.job().plan.hasFixedPipeline || pass.stageKind != StageKind::CodeGeneration;
-        return runsAlone ? pass.argument : QString();
-    }
-    return {};
-}
-
-JobOptions optionsForModuleOf(const Job& job, const std::optional<QString>& passes) {
-    JobOptions options = job.options;
-    options.target = job.plan.target.toString();
-    options.launchBound = 0;
-    options.llvm = compilerOf(job).llvmVersion();
-    options.engine = compilerOf(job).capabilities().isAdded ? job.plan.compiler
-                     : capabilitiesOf(job).isAdded          ? job.plan.engine
-                                                            : options.engine;
-    if (job.isBuild()) {
-        options.compilerOptions = job.plan.impliedOptions;
-        options.plugins << Cc1Line(job.plan.cc1).plugins();
-        options.command.clear();
-    }
-    options.passes = passes;
-    options.codegen = !passes && job.options.codegen;
-    options.debugify = false;
-    options.skips.clear();
-    options.runLine = 0;
-    options.program.clear();
-    options.ignoresRunLines = true;
-    if (job.plan.hasFixedPipeline && passes.has_value() != job.runsPassesAlone())
-        options.compilerOptions.clear(); // ocloc's are not igc_opt's
-    return options;
-}
-
-Result<> debugStep(const Trace& trace, int step, const ReplayOptions& options,
-                   const std::function<void(const QStringList&)>& onWaiting) {
-    if (const Pass& pass = trace.timeline().passOf(step); pass.isInterlude() || pass.isLate() || step == 0)
-        return fail(describeStep(trace.timeline(), step) + " is no pass that the worker could stop before",
-                    "Pick the step before it, and go on in the debugger.");
-    Job patient = trace.job();
-    patient.options.timeoutSeconds = kLongestDebuggingSeconds;
-    bool hasWaited = false;
-    const auto onEvent = [&](protocol::Event&& event) {
-        if (const auto* waiting = std::get_if<protocol::AwaitingDebugger>(&event)) {
-            hasWaited = true;
-            onWaiting({"gdb", "-q", "-p", QString::number(waiting->process)});
-        }
-    };
-    const Result<> ended =
-        rerun(trace, {.task = protocol::Task::Debug, .step = addressOf(trace.timeline(), step)}, options,
-              onEvent, patient);
-    // However the worker ends after that, the user has seen it.
-    return hasWaited ? Result<>() : ended.and_then([]() -> Result<> {
-        return fail("the replay differs from the recording: it ends before this step",
-                    "Record the job again.");
-    });
 }
 
 } // namespace irscope
