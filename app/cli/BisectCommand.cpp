@@ -51,7 +51,8 @@ public:
         const Interruption interruption([&] { stop.request_stop(); });
         options_.replay.stop = stop.get_token();
         options_.onActivity = showProgress;
-        const Result<Trace> trace = obtainRun();
+        const ScratchFolder scratch;
+        const Result<Trace> trace = obtainRun(scratch);
         const Result<repro::Bisection> result =
             trace.and_then([&](const Trace& run) { return repro::bisect(run, wanted, options_); });
         showProgress({});
@@ -88,7 +89,7 @@ private:
         return given.empty() ? Symptom() : given.front();
     }
 
-    Result<Trace> obtainRun() {
+    Result<Trace> obtainRun(const ScratchFolder& scratch) {
         if (Trace::isTraceFile(input_)) {
             output_ = input_;
             Trace trace = TRY(Trace::open(input_));
@@ -96,8 +97,8 @@ private:
             return trace;
         }
         showProgress("Recording the whole run");
-        const QString path = output_.isEmpty() ? scratch_.filePath("run.irscope") : output_;
-        TRY(scratch_.check());
+        const QString path = output_.isEmpty() ? scratch.filePath("run.irscope") : output_;
+        TRY(scratch.check());
         const std::stop_token& stop = options_.replay.stop;
         const Job job = TRY(planRun(TRY(loadInput(input_, job_.forLoading())), job_, stop));
         const Recorded recorded = TRY(record(job, path, {.stop = stop, .replacesAnyFile = forced_}));
@@ -136,7 +137,6 @@ private:
     bool json_ = false;
     JobOptions job_;
     repro::BisectionOptions options_;
-    ScratchFolder scratch_;
     Trust trust_;
 };
 

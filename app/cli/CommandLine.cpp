@@ -37,9 +37,10 @@ public:
         app_.add_option_function(name, into(value), help);
     }
     void number(const char* name, int& value, const char* help) override {
-        app_.add_option(name, value, help)
-            ->check(CLI::Range(0, INT_MAX).description(""))
-            ->capture_default_str();
+        CLI::Option* option =
+            app_.add_option(name, value, help)->check(CLI::Range(0, INT_MAX).description(""));
+        if (value != 0) // 0 stands for "not given"
+            option->capture_default_str();
     }
     void flag(const char* name, bool& value, const char* help) override { app_.add_flag(name, value, help); }
 
@@ -52,10 +53,7 @@ public:
     }
 
     void moreFiles(const char* name, QStringList& values, const char* help) override {
-        const auto append = [&values](const std::vector<std::string>& texts) {
-            std::ranges::transform(texts, std::back_inserter(values), toQString);
-        };
-        app_.add_option_function<std::vector<std::string>>(name, append, help)->check(CLI::ExistingFile);
+        addList(name, values, help)->check(CLI::ExistingFile);
     }
 
     void repeated(const char* name, QStringList& values, const char* help) override {
@@ -240,8 +238,8 @@ std::variant<int, WindowRequest> run(int argc, char** argv) {
     syntax.flag("--trust", window.isTrusted,
                 "run the command that a compile_commands.json has for the input, without asking");
     syntax.job(window.job);
-    app.footer("Exit status: 0 success; 1 the compiler failed, and the trace is saved; 2 wrong use or "
-               "unreadable input.\n"
+    app.footer("Exit status: 0 success; 1 the compiler or a check failed; 2 wrong use or unreadable input; "
+               "130 interrupted.\n"
                "Example:\n  " +
                std::string(kWindow.example));
     reference.front() = referenceOf(app, kWindow);

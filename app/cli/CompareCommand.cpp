@@ -19,7 +19,7 @@ class CompareCommand final : public Command {
 public:
     Summary summary() const override {
         return {.name = "compare",
-                .purpose = "Show where two runs first part, and how their assembly differs",
+                .purpose = "Show where two runs first differ, and how their assembly differs",
                 .example = "irscope compare dg2.irscope pvc.irscope --function blur --asm --rename"};
     }
 
@@ -87,13 +87,13 @@ private:
         if (differences.onlyCode)
             printLine(kOnlyCodeCaveat);
         if (differences.all.empty())
-            printLine("The runs do not part.");
+            printLine("The runs do not differ at any step.");
         for (const FirstDifference& difference :
              std::span(differences.all).first(std::min(differences.all.size(), kMaxToPrint)))
             printLine(describe(alignment, difference));
         if (differences.all.size() > kMaxToPrint)
-            printLine(
-                QString("%1 more part later; --json lists them.").arg(differences.all.size() - kMaxToPrint));
+            printLine(QString("%1 more differ later; --json lists them.")
+                          .arg(differences.all.size() - kMaxToPrint));
     }
 
     static void printKernels(const std::vector<KernelPair>& kernels) {

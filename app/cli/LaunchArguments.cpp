@@ -12,12 +12,12 @@ void LaunchArguments::declare(Syntax& syntax) {
         "--arg", arguments_,
         "NAME=VALUE: numbers, a file, or zero, iota, positive, small, edges or random; then any of "
         ",type=f32 ,count=N ,offset=N ,shape=WxH");
-    syntax.number("--seed", seed_, "the first seed; default: 1");
+    syntax.number("--seed", seed_, "the first seed, from 1; default: 1");
     syntax.number("--seeds", seeds_, "how many launches to draw; default: as many as take about a second");
     syntax.optional("--launch", path_, "a launch's file; the other options go on top of it");
     syntax.optional("--save-launch", savePath_, "write the launch that was used to this file, with all set");
     syntax.flag("--keep-launch", keeps_, "keep the given launch in the trace, as this kernel's default");
-    syntax.number("--instruction-limit", millionsOfInstructions_, "of one run, in millions; default: 20");
+    syntax.number("--instruction-limit", millionsOfInstructions_, "of one run, in millions");
     trust_.declare(syntax);
 }
 
@@ -27,8 +27,8 @@ Result<QString> LaunchArguments::namedKernel() const {
 }
 
 Result<validate::Options> LaunchArguments::optionsFor(const Trace& trace, const QString& kernel) const {
-    if (seed_ < 0 || seeds_ < 0 || millionsOfInstructions_ < 1)
-        return fail("--seed, --seeds and --instruction-limit take numbers above 0");
+    if (millionsOfInstructions_ < 1)
+        return fail("--instruction-limit takes a number above 0");
     validate::Launch launch;
     if (!path_.isEmpty()) {
         launch = TRY(validate::readLaunch(path_));

@@ -47,10 +47,22 @@ Where scratch files and unsaved runs are kept.
 .TP
 .B IRSCOPE_LIBCLC
 The folder that holds libclc, if irscope does not find it.
+.TP
+.B IRSCOPE_MESA
+The folders that hold Mesa's Vulkan drivers, in place of the usual ones.
+.TP
+.BR ROCM_PATH ", " CUDA_PATH
+Where the toolkits are, if irscope does not find them.
 .SH FILES
 .TP
 .I ~/.config/irscope/irscope.conf
 The settings. It is safe to delete.
+.TP
+.I ~/.config/irscope/engines.json
+The compilers that \fBirscope engines add\fR has added.
+.TP
+.I ~/.cache/irscope/engines/
+The workers that were built for them. They are built again if they are deleted.
 .SH SEE ALSO
 .BR irscope\-opt (1),
 and the manual in \fIshare/doc/irscope\fR of the installation.

@@ -54,7 +54,7 @@ private:
             for (QDirIterator each(path, {"*.ll", "*.mir"}, QDir::Files, QDirIterator::Subdirectories);
                  each.hasNext();)
                 // As in lit, a folder of this name holds what tests read.
-                if (const QString file = each.next(); !file.sliced(path.size()).contains("/Inputs/"))
+                if (const QString file = each.next(); !(u'/' + file.sliced(path.size())).contains("/Inputs/"))
                     below << file;
             below.sort();
             files << (QFileInfo(path).isDir() ? below : QStringList{path});

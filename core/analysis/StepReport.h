@@ -6,10 +6,10 @@
 
 namespace irscope {
 
-/// "0.4 ms", "1.2 s"
+/// "0.40 ms", "1.2 s"
 QString formatDuration(std::int64_t nanoseconds);
 
-/// "intel:dg2 -O3, IGC 1.0.12504"
+/// "intel:dg2, IGC 1.0.12504"
 QString describeChoice(const Trace& trace);
 
 /// The number of steps, the choice and the outcome.

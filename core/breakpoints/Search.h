@@ -14,7 +14,7 @@ struct Hit {
     QString detail;
     std::optional<LinePointer> line;
 
-    /// "appears in blur: %m = fmul ..."
+    /// "appears: blur: %m = fmul ..."
     QString describe() const;
 };
 

@@ -83,7 +83,7 @@ public:
         groupSize_ = size > 0 ? size : kLargestGroup;
     }
 
-    /// It is right once it has asked for no probe that is not compiled yet.
+    /// A new probe reads as zero, so call this again after `Probes::compile`, until no probe is new.
     void explain(Probes& probes) {
         const ProbeResult own = probes[{.attributes = final_.text()}];
         report_.figures["registerBudget"] = budgetOf(own);

@@ -3,9 +3,17 @@
 #include "core/support/NearestName.h"
 #include "core/support/Text.h"
 
+#include <QProcessEnvironment>
+
 namespace irscope {
 
 using protocol::Status;
+
+QStringList environmentOfCompiler(const QStringList& recorded) {
+    QStringList removed = QProcessEnvironment::systemEnvironment().keys();
+    removed.removeIf([](const QString& name) { return !name.startsWith("IGC_"); });
+    return removed + recorded;
+}
 
 Limits limitsOf(const JobOptions& options, std::stop_token stop) {
     return {.time = std::chrono::seconds(options.timeoutSeconds),

@@ -7,6 +7,10 @@
 
 namespace irscope {
 
+/// For `Invocation::environment`. IGC's variables count only where the job records them, or a replay would
+/// differ from its recording.
+QStringList environmentOfCompiler(const QStringList& recorded);
+
 /// The job's --timeout and --memory-limit.
 Limits limitsOf(const JobOptions& options, std::stop_token stop = {});
 

@@ -8,20 +8,12 @@
 #include "core/support/Text.h"
 
 #include <QDir>
-#include <QProcessEnvironment>
 #include <QRegularExpression>
 
 namespace irscope {
 namespace {
 
 constexpr qsizetype kMaxAssertionLength = 4096;
-
-/// IGC's variables count only where the job records them, or a replay would differ from its recording.
-QStringList environmentFor(const ProcessOptions& process) {
-    QStringList removed = QProcessEnvironment::systemEnvironment().keys();
-    removed.removeIf([](const QString& name) { return !name.startsWith("IGC_"); });
-    return removed + process.environment;
-}
 
 Result<QString> directoryFor(const ProcessOptions& process, const ScratchFolder& scratch) {
     if (process.source != nullptr && !process.source->headers.empty() && process.source->headers.search) {
@@ -110,7 +102,7 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
          .directory = directory,
          .errors = scratch.filePath(protocol::kOutputFile),
          .inputBytes = std::string(protocol::kVersionLine) + protocol::encode(std::exchange(request, {})),
-         .environment = environmentFor(process),
+         .environment = environmentOfCompiler(process.environment),
          .confinedTo = process.confined ? scratch.path() : QString(),
          .inherited = reader.ring.descriptor(),
          .abortsAtLimit = true, // for a backtrace of where it is stuck

@@ -32,7 +32,7 @@ bool stripColours(std::string& text) {
     static const QRegularExpression code(R"(\e\[[\d;]*[mK]|\e_bk;t=\d+\a)");
     if (!contains(text, "\033[") && !contains(text, "\033_bk;"))
         return false;
-    text = toQString(text).remove(code).toStdString();
+    text = toBytes(toQString(text).remove(code));
     return true;
 }
 

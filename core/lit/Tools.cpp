@@ -161,7 +161,7 @@ Result<QStringList> findTool(const QString& name, const Engine& engine) {
                                : qEnvironmentVariable(kPtxasVariable)};
     Result<QString> found = engine.findTool(name);
     if (!found && tool->home == Home::AnyLlvm && engine.capabilities().isAdded)
-        found = findLlvmTool(name, llvmToolFolders().lastKey());
+        found = findNewestLlvmTool(name, kNewestThinkableLlvm, kTypedPointerLlvm, "llvm-22-tools");
     if (!found && tool->home == Home::System) {
         found = QStandardPaths::findExecutable(name);
         if (found->isEmpty())

@@ -144,7 +144,8 @@ void Liveness::readInstructions(const std::vector<protocol::Block>& blocks,
         blocks_[block].instructions.push_back(std::move(instruction));
 }
 
-/// Until now, an access has counted from the start of its file.
+/// Gives each register file a range of cells, and turns each access's offsets within its file into cell
+/// numbers.
 void Liveness::placeFiles() {
     for (File& file : files_)
         file.firstCell = std::exchange(cellCount_, cellCount_ + file.cellCount);

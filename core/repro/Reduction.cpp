@@ -53,7 +53,8 @@ public:
 private:
     Job& job() { return best_.recipe.job; }
 
-    /// A hang takes all of it in each trial that succeeds.
+    /// The time limit of a trial. It is short for a hang, because each trial that still hangs runs until the
+    /// limit.
     QString timeLimit() const {
         const bool hangs = best_.expectation.kind == Expectation::Kind::Hang;
         const int untilHang = std::max(best_.expectation.timeLimitSeconds - 10, 0);
@@ -217,7 +218,7 @@ private:
         bool improved = false;
         for (const QFileInfo& found : QDir(work_.filePath("found")).entryInfoList({"*.done"}, QDir::Files)) {
             std::string bytes = job().input.isSpirv() ? contentOf(found.filePath())
-                                                      : withoutRemarks(contentOf(found.filePath()));
+                                                      : withoutFileNames(contentOf(found.filePath()));
             if (bytes.size() < job().input.bytes.size()) {
                 job().input.bytes = std::move(bytes);
                 improved = true;
@@ -228,7 +229,7 @@ private:
     }
 
     /// The reducer names its own temporary files in these.
-    static std::string withoutRemarks(const std::string& module) {
+    static std::string withoutFileNames(const std::string& module) {
         std::string text;
         for (const std::string_view line : splitLines(module))
             if (!line.starts_with("; ModuleID") && !line.starts_with("source_filename") &&

@@ -4,6 +4,8 @@
 
 namespace irscope {
 
+constexpr int kFirstWithSpirvBackEnd = 19;
+
 QMap<int, QString> llvmToolFolders() {
     QMap<int, QString> folders;
     for (const QString& entry : QString(IRSCOPE_LLVM_TOOL_FOLDERS).split(u':', Qt::SkipEmptyParts))
@@ -29,9 +31,15 @@ Result<QString> findNewestLlvmTool(const QString& name, int newest, int oldest, 
     return fail("this needs " + name + ", which is not installed", "Install the package " + package + u'.');
 }
 
+int versionOfSpirvBackEnd() {
+    for (int version = kNewestThinkableLlvm; version >= kFirstWithSpirvBackEnd; --version)
+        if (findLlvmTool("llc", version))
+            return version;
+    return 0;
+}
+
 Result<QString> findSpirvBackEnd() {
-    constexpr int kFirstWithBackEnd = 19;
-    return findNewestLlvmTool("llc", kNewestThinkableLlvm, kFirstWithBackEnd, "llvm-22");
+    return findNewestLlvmTool("llc", kNewestThinkableLlvm, kFirstWithSpirvBackEnd, "llvm-22");
 }
 
 } // namespace irscope

@@ -24,5 +24,7 @@ Result<QString> findNewestLlvmTool(const QString& name, int newest, int oldest, 
 
 /// An `llc` that is new enough to write SPIR-V.
 Result<QString> findSpirvBackEnd();
+/// The version of that `llc`; 0 if there is none.
+int versionOfSpirvBackEnd();
 
 } // namespace irscope

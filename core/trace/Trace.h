@@ -48,7 +48,8 @@ public:
 
     /// Gives the line that defines a reference, or nothing. The views stay valid while any snapshot lives.
     Result<DefinitionLookup> definitionsAt(int step) const;
-    /// Since the step that this gives, they have only grown in number. Call `definitionsAt` first.
+    /// The last step, up to this one, that redefined an existing `!N` or `#N`; 0 if none did. Call
+    /// `definitionsAt` first.
     int lastAlterationUpTo(int step) const;
 
     /// Without a name, any of that kind.

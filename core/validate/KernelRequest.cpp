@@ -120,8 +120,8 @@ std::uint32_t annotatedBoundOf(const metadata::Module& module, const QString& ke
     return bound;
 }
 
-/// An OpenCL kernel is taken to, unless the module has parts of ROCm's library. Once the library is inlined,
-/// only the kernel's attachments tell.
+/// An OpenCL kernel is assumed to use libclc, unless the module has parts of ROCm's library. Once the library
+/// is inlined, only the kernel's attachments tell.
 bool usesLibclc(const Trace& trace, const metadata::Module& module, const QString& kernel) {
     const metadata::FunctionHeader* header = module.function(kernel);
     const bool isOpenCl = module.function("_Z13get_global_idj") != nullptr ||

@@ -9,7 +9,7 @@ struct IdChoice {
     char table = 'F';
     QString reason; ///< "assumed", if there is no better one
 
-    /// "table A (IGC 1.0.12504), as used by the compiler that ran"
+    /// "table A (IGC 1.0.12504), that of the compiler that ran"
     QString describe() const;
 };
 

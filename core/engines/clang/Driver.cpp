@@ -53,13 +53,14 @@ Result<std::vector<QStringList>> jobsOf(const CompileCommand& command, const Lim
          .confinedTo = scratch.path(),
          .limits = limits}));
     if (run.exit.wasStopped())
-        return fail(command.program() + " was " + run.exit.describe());
-    const QString said = toQString(run.errors + run.output).trimmed();
-    const QStringList lines = said.split(u'\n');
-    if (!said.contains("clang version"))
-        return fail(command.program() + " is no compiler that irscope can record" +
-                        (said.isEmpty() ? QString() : ". Asked what it would do, it said: " + lines.front()),
-                    kWhichCommands);
+        return fail(command.program() + u' ' + run.exit.describe());
+    const QString output = toQString(run.errors + run.output).trimmed();
+    const QStringList lines = output.split(u'\n');
+    if (!output.contains("clang version"))
+        return fail(
+            command.program() + " is no compiler that irscope can record" +
+                (output.isEmpty() ? QString() : ". Asked what it would do, it said: " + lines.front()),
+            kWhichCommands);
     if (const QStringList errors = lines.filter(QRegularExpression(R"(\A\S+: (fatal )?error: )"));
         !errors.empty())
         return fail("the command fails: " + errors.join(u'\n'),
@@ -98,10 +99,12 @@ bool isNvcc(const CompileCommand& command) {
 
 Result<CompileCommand> throughClang(const CompileCommand& nvcc) {
     static const QRegularExpression takesValue(
-        R"(\A--?(I|D|U|isystem|include|std|arch|gpu-architecture|gencode|generate-code|o|x|MT|MF|Xcompiler|Xptxas|ccbin|options-file)\z)");
-    static const QRegularExpression shared(R"(\A-([IDU].|O\d\z|std=))");
+        R"(\A--?(I|D|U|include-path|define-macro|undefine-macro|isystem|include|std|arch|gpu-architecture|gencode|generate-code|o|x|MT|MF|Xcompiler|Xptxas|ccbin|options-file)\z)");
+    static const QRegularExpression shared(R"(\A-([IDU].|O\d\z|-?std=))");
     static const QRegularExpression device(
         R"(\A--?(arch|gpu-architecture|gencode|generate-code)=.*?(sm|compute)_(\w+))");
+    static const QHash<QString, QString> letters{
+        {"--include-path", "-I"}, {"--define-macro", "-D"}, {"--undefine-macro", "-U"}};
 
     QStringList words{TRY(findDefaultClang()), "-x", "cuda", "-O3", "-c"};
     if (const QString cuda = findCuda(); !cuda.isEmpty())
@@ -118,6 +121,8 @@ Result<CompileCommand> throughClang(const CompileCommand& nvcc) {
             words << word;
         else if (name == "-isystem" || name == "-include")
             words << name << value;
+        else if (const QString letter = letters.value(name); !letter.isEmpty())
+            words << letter + value;
         else if (name == "--options-file")
             words << u'@' + value;
         else if (name.endsWith("use_fast_math"))

@@ -166,9 +166,8 @@ public:
     }
 
     int toolsVersion(const Job& job, const RunInfo& run) const override {
-        return job.plan.frontEnd == FrontEnd::SpirvBackEnd
-                   ? findSpirvBackEnd().value_or(QString()).section(u'-', -1).toInt()
-                   : WorkerEngine::toolsVersion(job, run);
+        return job.plan.frontEnd == FrontEnd::SpirvBackEnd ? versionOfSpirvBackEnd()
+                                                           : WorkerEngine::toolsVersion(job, run);
     }
 
     const OptStandIn* optStandIn() const override { return this; }

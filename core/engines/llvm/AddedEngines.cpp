@@ -58,6 +58,10 @@ public:
                  .problem = installation_.problem}};
     }
 
+    bool readsBitcode(bool typedPointers) const override {
+        return installation_.problem.isEmpty() && LlvmEngine::readsBitcode(typedPointers);
+    }
+
     /// An LLVM that has drifted too far is no error, since its log is still there.
     Result<> update(const ActivityReporter& report, const std::stop_token& stop) const override {
         if (!QFileInfo(installation_.tools).isDir())
@@ -111,10 +115,11 @@ QString answerOf(const QString& program, const QString& question, const std::sto
 }
 
 Result<Installation> findInstallation(const QString& given, const std::stop_token& stop) {
+    constexpr const char* kWhatToName = "Name an LLVM's build folder, its install folder or its llvm-config, "
+                                        "an ocloc, or a Mesa's libvulkan_radeon.so.";
     const QFileInfo place(realPathOf(QFile::exists(given) ? given : QStandardPaths::findExecutable(given)));
     if (!QFile::exists(given) && QStandardPaths::findExecutable(given).isEmpty())
-        return fail(given + " does not exist", "Name an LLVM's build folder, its install folder or its "
-                                               "llvm-config, an ocloc, or a Mesa's libvulkan_radeon.so.");
+        return fail(given + " does not exist", kWhatToName);
     const QStringList folders = place.isDir() ? QStringList{place.filePath() + "/bin",
                                                             place.filePath() + "/llvm/bin", place.filePath()}
                                               : QStringList{place.path()};
@@ -134,9 +139,7 @@ Result<Installation> findInstallation(const QString& given, const std::stop_toke
                                 .version =
                                     version.match(answerOf(tool, "--version", stop)).captured(1).toInt(),
                                 .problem = "it has no llvm-config, and so no headers to build a worker with"};
-    return fail(given + " is no LLVM: it has no llvm-config, opt, llc or clang",
-                "Name an LLVM's build folder, its install folder or its llvm-config, an ocloc, or a Mesa's "
-                "libvulkan_radeon.so.");
+    return fail(given + " is no LLVM: it has no llvm-config, opt, llc or clang", kWhatToName);
 }
 
 } // namespace

@@ -48,12 +48,13 @@ public:
 protected:
     LlvmEngine(int version, QString worker) : WorkerEngine(std::move(worker)), version_(version) {}
 
+    bool readsBitcode(bool typedPointers) const override;
+
     /// Whether the job's clang is of this installation.
     bool ownsClangOf(const Job& job) const;
 
 private:
     Result<> planIr(Job& job, const IrFacts& facts, const Limits& limits) const;
-    bool readsBitcode(bool typedPointers) const override;
     Result<Ending> prepare(const Job& job, protocol::Request& request,
                            ProcessOptions& process) const override;
 

@@ -74,7 +74,7 @@ Result<> WorkerBuild::update(const ActivityReporter& report, const std::stop_tok
     const QStringList messages = toQString(contentOf(invocation.errors)).split(u'\n', Qt::SkipEmptyParts);
     const QString first = messages.filter(QRegularExpression("error|undefined|cannot find|No such"))
                               .value(0, messages.value(0));
-    return fail(exit.wasStopped() ? "the build of the worker was " + exit.describe()
+    return fail(exit.wasStopped() ? "the build of the worker " + exit.describe()
                                   : "the worker does not build against it: " + first,
                 "It needs g++, libxxhash-dev and that LLVM's headers. The whole output is in " +
                     invocation.errors + u'.');

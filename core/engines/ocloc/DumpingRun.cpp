@@ -27,7 +27,7 @@ Result<Exit> DumpingRun::compile() const {
                                .directory = folder_.filePath(call.directory),
                                .output = folder_.filePath("messages"),
                                .errors = folder_.filePath("messages"),
-                               .environment = job_.options.environment + variables_ +
+                               .environment = environmentOfCompiler(job_.options.environment) + variables_ +
                                               QStringList{"IGC_DumpToCustomDir=" + dumps()},
                                .limits = limits_}));
         if (!exit.succeeded())

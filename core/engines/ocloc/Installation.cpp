@@ -37,7 +37,7 @@ Result<QString> OclocInstallation::answerTo(const QStringList& arguments) const 
     const Captured run = TRY(captureProgram(
         {.program = program_, .arguments = arguments, .directory = folder.path(), .limits = limits_}));
     if (run.exit.wasStopped())
-        return fail(program_ + " was " + run.exit.describe());
+        return fail(program_ + u' ' + run.exit.describe());
     std::string written;
     for (const QFileInfo& file : QDir(folder.path()).entryInfoList(QDir::Files))
         written += contentOf(file.filePath());
