@@ -89,12 +89,8 @@ void Importer::showSource(std::string name, std::string text) {
     give(last(), {.kind = PartKind::Source, .name = std::move(name), .text = std::move(text)});
 }
 
-/// A step has one change for a part.
 void Importer::give(std::size_t step, Change change) {
-    protocol::StepFinished& finished = steps_[step - sent_].finished;
-    std::erase_if(finished.changes,
-                  [&](const Change& each) { return each.kind == change.kind && each.name == change.name; });
-    finished.changes.push_back(std::move(change));
+    steps_[step - sent_].finished.changes.push_back(std::move(change));
     // A number stands for the same all along, so it may as well be defined early.
     steps_.front().finished.definitions += numbers_.takeDefinitions();
 }
@@ -297,13 +293,8 @@ Result<> Importer::flush(bool all) {
         steps_.front().finished.definitions += numbers_.takeDefinitions();
     for (; sent_ < end; ++sent_, steps_.pop_front()) {
         Step& step = steps_.front();
-        const auto [place, isNew] =
-            places_.try_emplace({step.pass.stage, step.pass.key(), step.pass.occurrence}, places_.size());
-        step.started.pass = place->second;
-        if (isNew)
-            TRY(listener_.onEvent(protocol::withKindsByName(std::move(step.pass))));
-        TRY(listener_.onEvent(std::move(step.started)));
-        TRY(listener_.onEvent(std::move(step.finished)));
+        TRY(sender_.send(protocol::withKindsByName(std::move(step.pass)), std::move(step.started),
+                         std::move(step.finished)));
     }
     return listener_.onTick();
 }

@@ -5,7 +5,7 @@
 // them waits.
 #pragma once
 
-#include "core/engines/Events.h"
+#include "core/engines/StepSender.h"
 #include "core/engines/imports/Printout.h"
 #include "core/engines/imports/Renumbering.h"
 
@@ -16,7 +16,7 @@ namespace irscope::importing {
 
 class Importer {
 public:
-    explicit Importer(const Listener& listener) : listener_(listener) {}
+    explicit Importer(const Listener& listener) : listener_(listener), sender_(listener) {}
 
     /// A place that has the same stage, name and occurrence as an earlier one is that one.
     void begin(protocol::PassDeclared pass, std::vector<std::string> functions = {}, std::string loop = {});
@@ -73,6 +73,7 @@ private:
     std::size_t last() const { return sent_ + steps_.size() - 1; }
 
     const Listener& listener_;
+    StepSender sender_;
     Renumbering numbers_;
     std::map<Key, Version> parts_;
     std::uint32_t lastId_ = 0;
@@ -81,7 +82,6 @@ private:
     std::deque<Step> steps_;
     std::size_t sent_ = 0;
     std::map<std::string, Wait> waits_; ///< by function; the empty name stands for the rest of the module
-    std::map<std::tuple<std::string, std::string, std::uint32_t>, std::uint32_t> places_;
 };
 
 } // namespace irscope::importing

@@ -182,12 +182,12 @@ private:
     /// first.
     bool isLikelyTheInput(const Printout& first) const {
         const Printout second = dumps_.size() > 1 ? Printout::of(dumps_[1].body) : Printout();
+        std::set<std::pair<std::string, Hash>> known;
+        for (const Printout::Piece& piece : first.pieces)
+            known.emplace(piece.name, hashOfText(withoutReferences(piece.text)));
         return first.isWhole && !second.pieces.empty() &&
                std::ranges::all_of(second.pieces, [&](const Printout::Piece& piece) {
-                   return std::ranges::any_of(first.pieces, [&](const Printout::Piece& other) {
-                       return other.name == piece.name &&
-                              withoutReferences(other.text) == withoutReferences(piece.text);
-                   });
+                   return known.contains({piece.name, hashOfText(withoutReferences(piece.text))});
                });
     }
 

@@ -1,5 +1,6 @@
 #include "core/engines/imports/MlirLog.h"
 
+#include "core/engines/StepSender.h"
 #include "core/engines/imports/MlirModule.h"
 #include "core/support/Text.h"
 
@@ -75,17 +76,10 @@ public:
                         "Make a log with -mlir-print-ir-after-all, and keep all of standard error.");
         if (steps_.back().isOpen)
             steps_.back().finished.log.output = "The log ends before it shows what this pass did.\n";
-        std::map<std::pair<std::string, std::uint32_t>, std::uint32_t> places;
-        for (; !steps_.empty(); steps_.pop_front()) {
+        for (StepSender sender(listener); !steps_.empty(); steps_.pop_front()) {
             Step& step = steps_.front();
-            const auto [place, isNew] =
-                places.try_emplace({step.pass.key(), step.pass.occurrence}, places.size());
-            step.started.pass = place->second;
-            if (isNew)
-                TRY(listener.onEvent(protocol::withKindsByName(std::move(step.pass))));
-            TRY(listener.onEvent(std::move(step.started)));
-            TRY(listener.onEvent(std::move(step.finished)));
-            TRY(listener.onTick());
+            TRY(sender.send(protocol::withKindsByName(std::move(step.pass)), std::move(step.started),
+                            std::move(step.finished)));
         }
         return {};
     }
@@ -128,11 +122,7 @@ private:
         return step;
     }
 
-    /// A step has one change for a part.
     static void give(Step& step, protocol::Change change) {
-        std::erase_if(step.finished.changes, [&](const protocol::Change& each) {
-            return each.kind == change.kind && each.name == change.name;
-        });
         step.finished.changes.push_back(std::move(change));
     }
 

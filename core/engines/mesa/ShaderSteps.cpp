@@ -17,12 +17,7 @@ using protocol::UnitKind;
 
 Result<> ShaderSteps::send(protocol::PassDeclared pass, std::vector<std::string> functions,
                            protocol::StepFinished finished) {
-    const auto [place, isNew] = places_.try_emplace({pass.stage, pass.name, pass.occurrence}, places_.size());
-    if (isNew)
-        TRY(listener_.onEvent(std::move(pass)));
-    TRY(listener_.onEvent(protocol::StepStarted{.pass = place->second, .functions = std::move(functions)}));
-    TRY(listener_.onEvent(std::move(finished)));
-    return listener_.onTick();
+    return sender_.send(std::move(pass), {.functions = std::move(functions)}, std::move(finished));
 }
 
 /// Gives the lines their ids. False if the part is as it was.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engines/Events.h"
+#include "core/engines/StepSender.h"
 #include "core/engines/mesa/DriverOutput.h"
 #include "core/engines/mesa/ShaderPipeline.h"
 
@@ -12,7 +13,7 @@ namespace irscope::mesa {
 class ShaderSteps {
 public:
     ShaderSteps(const ShaderPipeline& pipeline, const Listener& listener)
-        : pipeline_(pipeline), listener_(listener) {}
+        : pipeline_(pipeline), listener_(listener), sender_(listener) {}
 
     Result<> sendInput();
 
@@ -43,8 +44,8 @@ private:
 
     const ShaderPipeline& pipeline_;
     const Listener& listener_;
+    StepSender sender_;
     std::map<std::pair<protocol::PartKind, std::string>, Version> versions_;
-    std::map<std::tuple<std::string, std::string, std::uint32_t>, std::uint32_t> places_;
     std::map<std::pair<std::string, std::string>, std::uint32_t> runs_; ///< of each pass, on each function
     std::uint32_t lastId_ = 0;
 };
