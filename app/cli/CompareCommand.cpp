@@ -87,7 +87,7 @@ private:
         if (differences.onlyCode)
             printLine(kOnlyCodeCaveat);
         if (differences.all.empty())
-            printLine("The runs do not differ at any step.");
+            printLine("The runs do not part.");
         for (const FirstDifference& difference :
              std::span(differences.all).first(std::min(differences.all.size(), kMaxToPrint)))
             printLine(describe(alignment, difference));

@@ -49,7 +49,7 @@ Where scratch files and unsaved runs are kept.
 The folder that holds libclc, if irscope does not find it.
 .TP
 .B IRSCOPE_MESA
-The folders that hold Mesa's Vulkan drivers, in place of the usual ones.
+The folder that holds Mesa's Vulkan drivers, in place of the usual one.
 .TP
 .BR ROCM_PATH ", " CUDA_PATH
 Where the toolkits are, if irscope does not find them.

@@ -6,7 +6,8 @@
 
 namespace irscope {
 
-/// Kernels come first, then helpers and twins, then types, globals and metadata, and last library helpers.
+/// The source comes first, then kernels, helpers, twins and library functions, and last declarations, types,
+/// globals and metadata.
 void sortForReading(std::vector<Subject>& subjects, const Timeline& timeline, const Functions& functions);
 
 /// The selected function, else the first that the selection changed, else the first that its step ran on.

@@ -29,7 +29,7 @@ inline constexpr const char* kOnlyCodeCaveat =
 Result<FirstDifferences> findFirstDifferences(const Alignment& alignment, const QString& function = {},
                                               const std::stop_token& stop = {});
 
-/// "blur parts at sroa#2 (steps 41 and 41), which the second run skips"
+/// "@blur parts at sroa#2, step 41 of the first run, which the second run skips"
 QString describe(const Alignment& alignment, const FirstDifference& difference);
 
 /// The diff that shows a difference.

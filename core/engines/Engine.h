@@ -1,6 +1,6 @@
 // An engine is one installation of a compiler, or one kind of import. It plans jobs, and runs them as events.
 //
-// Code outside an engine's folder asks what it can do, and never which one it is.
+// Code outside an engine's folder asks what it can do, and names an engine only to choose a default.
 #pragma once
 
 #include "core/engines/Events.h"

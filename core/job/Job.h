@@ -31,7 +31,8 @@ struct Plan {
     QString triple;              ///< what LLVM compiles for, with or without a back end
     bool overridesTriple = false;
     QString features; ///< for LLVM's -mattr: those of a target id, or the input's PTX version
-    /// `opt` is told the device too. It is not in traces of irscope 0.1.0, nor where a test's `opt` is not.
+    /// Whether `opt` gets -mcpu too. It is false in traces of irscope 0.1.0, and for a RUN line that gives
+    /// `opt` no -mcpu.
     bool optimizerKnowsDevice = false;
     bool retargets = false; ///< the input's attributes name another device
     bool typedPointers = false;

@@ -33,7 +33,8 @@ struct TestResult {
 
     bool isFailure() const { return verdict == Verdict::Failed || verdict == Verdict::UnexpectedlyPassed; }
 
-    /// Those of a line, counted from 0, or if it has none, of the next line that has.
+    /// The FileCheck runs of this RUN line, counted from 0, or else of the next line that has any. It is null
+    /// if a line that runs another tool comes first.
     const std::vector<Checking>* checkingsFrom(std::size_t line) const;
 };
 

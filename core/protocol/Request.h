@@ -158,7 +158,7 @@ struct Request {
 inline constexpr const char* kOutputFile = "output";          ///< the compiler's stdout and stderr
 inline constexpr const char* kBacktraceFile = "backtrace";    ///< written when the worker dies
 inline constexpr const char* kStackOverflowFile = "overflow"; ///< made if that is how it dies
-inline constexpr const char* kAssemblyFile = "assembly";      ///< in memory, it would outgrow the module
+inline constexpr const char* kAssemblyFile = "assembly";      ///< it can be larger than the module
 
 /// irscope starts the output file with this, so that the worker has a page to map; see `OutputFile`.
 inline constexpr std::string_view kStartOfOutput = "\n";

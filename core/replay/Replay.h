@@ -1,4 +1,4 @@
-// All the facts that a replay can fetch.
+// Includes the common facts, and fetches those that a saved trace should hold.
 #pragma once
 
 #include "core/replay/AssemblyLinks.h"
@@ -9,7 +9,8 @@
 
 namespace irscope {
 
-/// Fetches all that the panes need, so that the trace can be read where there is no compiler.
+/// Fetches the assembly's links, the SASS, and IGC's metadata around each module pass, for readers who have
+/// no compiler.
 Result<> completeTrace(const Trace& trace, const ReplayOptions& options = {});
 
 } // namespace irscope

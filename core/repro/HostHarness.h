@@ -1,7 +1,7 @@
 // Runs a kernel on the CPU under LLVM's own `lli`, so that a wrong result can be seen without irscope.
 //
 // That works for a kernel whose work-items can run one after the other, and that calls little but their ids.
-// It is not foreseen here: whoever makes a harness has to try it.
+// This code does not check that, so the caller must run the harness to see whether it works.
 #pragma once
 
 #include "core/validate/Validation.h"

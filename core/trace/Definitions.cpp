@@ -13,7 +13,8 @@ namespace irscope {
 std::vector<Reference> referencesIn(std::string_view text) {
     std::vector<Reference> references;
     bool quoted = false;
-    // Spaces would pass a comparison with '#', and make it a branch that cannot be predicted.
+    // A table finds the four characters that matter. A test for `<= '#'` would also match spaces, and be
+    // mispredicted often.
     static constexpr auto kMatters = [] {
         std::array<bool, 256> matters{};
         for (const unsigned char each : std::string_view("!#\"\n"))

@@ -25,7 +25,7 @@ public:
     void send(const protocol::Event& event) { protocol::appendFrame(queued_, event); }
     void flush();
 
-    /// irscope gets this event only if the worker dies before the next call of either.
+    /// irscope gets this event only if the worker dies before the next `sendIfDying` or `retract`.
     void sendIfDying(const protocol::Event& event);
     void retract() { ring_.setLastWords({}); }
 

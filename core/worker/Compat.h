@@ -1,4 +1,5 @@
-// Every difference between LLVM versions that the worker cares about. Nothing else tests the version.
+// Every difference between LLVM versions that the worker cares about. Only `containers/Unbundler.cpp` tests
+// the version elsewhere.
 #pragma once
 
 #include <llvm/AsmParser/LLParser.h>

@@ -167,7 +167,7 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
         notice().warn((holder.reason + u' ' + linkWarning_).trimmed());
 }
 
-/// False while its steps are awaited.
+/// Returns false while the finalizer's steps are being fetched.
 bool AssemblyPane::enterFinalizer(const Trace& trace, const QString& kernel) {
     const FinalizerSteps fact({kernel});
     const std::optional<int> first = firstLateStepOf(trace.timeline(), kernel);

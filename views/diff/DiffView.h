@@ -125,7 +125,7 @@ private:
     QString explain(Side column, CodeView::Position at) const;
 
     DiffLayout layout_;
-    DiffLayout::Options wanted_; ///< but for the room
+    DiffLayout::Options wanted_; ///< `options` replaces its `room`
     std::vector<Hunk> hunks_;
     std::array<DiffEditor*, 2> editors_;
     std::array<QLabel*, 2> captions_;

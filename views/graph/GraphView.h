@@ -25,7 +25,7 @@ public:
     void setDrawing(Drawing drawing);
     const Drawing& drawing() const { return drawing_; }
 
-    /// The selected node, and the nodes and edges that are lit with it.
+    /// The selected node, and the edges that are highlighted with it.
     void setHighlight(const QString& selected, const QSet<std::pair<QString, QString>>& litEdges);
     const QString& selected() const { return selected_; }
     const QSet<std::pair<QString, QString>>& litEdges() const { return lit_; }

@@ -81,7 +81,7 @@ void MarksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     notice().inform(
         list_->count() > 0
             ? QString()
-            : tr("F6 continues to the next breakpoint, and Shift+F6 to the last. Ctrl+D bookmarks "
+            : tr("F6 continues to the next breakpoint, and Shift+F6 to the previous one. Ctrl+D bookmarks "
                  "a step. All of them are saved with the trace."));
 }
 

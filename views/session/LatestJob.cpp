@@ -20,7 +20,7 @@ constexpr int kNicenessOfLaterWork = 12;
 std::array<int, 3> pending; // by pace
 std::vector<std::function<void()>> waitingForUrgentWork;
 
-/// Apart, since a thread cannot take back its niceness.
+/// Background jobs get their own thread pool, because a thread cannot raise its priority again.
 QThreadPool& poolFor(LatestJob::Pace pace) {
     static std::array<QThreadPool, 2> pools;
     QThreadPool& pool = pools.at(pace == LatestJob::Pace::Later ? 1 : 0);

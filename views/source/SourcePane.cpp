@@ -135,7 +135,7 @@ void SourcePane::refresh(const Trace& trace, const Selection& /*selection*/) {
         updateNotice(trace);
 }
 
-/// False while the notice says what they wait for.
+/// Returns false while the costs wait for a replay, which the notice then explains.
 bool SourcePane::showCosts(const Trace& trace) {
     const bool isWanted =
         cost_->isChecked() && SourceMap::basisOf(trace) != SourceMap::Basis::None && !session().isRecording();

@@ -157,7 +157,8 @@ void CodeView::hideMargin() {
     setMarginWidth(0, 0);
 }
 
-/// There may be 100,000 others. A style or a label that is first set while painting costs a second frame.
+/// Only the visible lines are prepared, because a text may have 100,000. A style or a label that is first set
+/// while painting costs a second frame.
 void CodeView::prepareLinesInSight() {
     if (isReadOnly())
         lexer_->styleLinesInSight();

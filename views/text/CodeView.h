@@ -32,12 +32,12 @@ public:
 
     explicit CodeView(const QString& name);
 
-    /// Drops all shades and marks, and numbers the lines.
+    /// Drops all shades, marks and texts of the margin.
     void setContent(std::string_view text, const Dialect& dialect);
     void setContent(std::string_view text, Lexer::DialectOfLine dialects);
     void setStyledContent(std::string_view text, Lexer::Styler styler);
 
-    /// In place of the lines' own numbers, until the next `setContent`.
+    /// In place of the lines' own numbers, until `numberLines`.
     void setMargin(Margin margin);
     void numberLines();
     void hideMargin();

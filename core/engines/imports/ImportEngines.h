@@ -1,4 +1,4 @@
-// The engines that read what another compilation has left behind: IGC's dumps, and LLVM's logs.
+// The engines that read what another compilation has left behind: IGC's dumps, and the logs of LLVM and MLIR.
 #pragma once
 
 #include "core/engines/Engine.h"

@@ -5,7 +5,8 @@
 
 namespace irscope::worker {
 
-/// Only LLVM IR and SPIR-V for devices, each once. What is damaged is left out.
+/// Returns the LLVM IR and SPIR-V for devices, each once; if there is none, AMD's code objects. What is
+/// damaged is left out.
 std::vector<protocol::File> programsIn(std::string_view container);
 
 } // namespace irscope::worker

@@ -34,7 +34,7 @@ void rejectIfSourceIsWrong(Channel& channel, llvm::StringRef output) {
     channel.reject(std::move(rejection));
 }
 
-/// Neither is a device number or an option that ocloc does not know.
+/// A device or an option that ocloc does not know is bad input too.
 void rejectIfJobIsWrong(Channel& channel, llvm::StringRef output) {
     llvm::SmallVector<llvm::StringRef> match;
     if (output.contains("Cannot get HW Info"))

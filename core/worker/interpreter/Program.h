@@ -118,7 +118,7 @@ struct Instruction : Operation {
 
     Operand result;
     std::vector<Operand> operands;
-    std::vector<std::int64_t> list; ///< a shuffle's mask, the strides of an address, or a switch's cases
+    std::vector<std::int64_t> list; ///< the strides of a `getelementptr`, or the cases of a `switch`
     std::string name;               ///< of an alloca, or of what is not supported
     std::uint16_t flags = 0;
     std::uint32_t alignment = 1;

@@ -37,7 +37,8 @@ public:
     Outcome outcome;
 
     std::uint32_t group = 0;
-    /// It advances whenever work-items synchronise. The other two are the times of the group's last ones.
+    /// It advances whenever work-items synchronise. `lastBarrier` and `lastAtomic` are those of the current
+    /// group.
     std::uint32_t time = 1;
     std::uint32_t lastBarrier = 0;
     std::uint32_t lastAtomic = 0;

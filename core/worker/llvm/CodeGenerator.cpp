@@ -83,7 +83,7 @@ void runCodeGenerator(llvm::Module& module, Recorder& recorder, llvm::TargetMach
         passes.addUnwatched(new FinalStep(recorder));
         passes.activate();
         passes.run(module);
-    } // the printer flushes as it goes
+    } // destroying the pass manager flushes the assembly printer
 
     out.close();
     if (out.has_error())

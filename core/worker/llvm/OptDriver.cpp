@@ -128,7 +128,9 @@ private:
             return false;
         }
         bool brokenDebugInfo = false;
-        if (!llvm::verifyModule(*module_, nullptr, &brokenDebugInfo)) // it aborts on any other
+        if (!llvm::verifyModule(
+                *module_, nullptr,
+                &brokenDebugInfo)) // `UpgradeDebugInfo` aborts on a module that does not verify
             llvm::UpgradeDebugInfo(*module_);
         return isValid("input module is broken!");
     }

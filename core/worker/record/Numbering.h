@@ -28,8 +28,7 @@ public:
     /// To print with. Text printed with it must go through `translate`.
     llvm::ModuleSlotTracker& slots() { return *slots_; }
 
-    /// The same, for single lines of a function. It numbers the function's values as they are when it is
-    /// first used.
+    /// The same, for single lines of a function. It numbers the function's values as they are now.
     std::unique_ptr<llvm::ModuleSlotTracker> slotsFor(const llvm::Function& function);
 
     /// Numbers a node and all below it; to be called for each node before text that names it is printed.

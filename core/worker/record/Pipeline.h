@@ -28,8 +28,8 @@ public:
         stageKind_ = kind;
     }
 
-    /// Counts one more occurrence of the pass. Apart from `declare`, because IGC's passes must be skipped as
-    /// they are added, and their stage is known only when they run.
+    /// Counts one more occurrence of the pass. It is separate from `declare`, because IGC's passes must be
+    /// skipped as they are added, and their stage is known only when they run.
     protocol::PassDeclared place(protocol::PassDeclared pass);
     PassId declare(protocol::PassDeclared placed);
     PassId add(protocol::PassDeclared pass) { return declare(place(std::move(pass))); }

@@ -74,7 +74,7 @@ std::optional<Rejected> checkBuffer(const Input& input, const Argument& argument
     return std::nullopt;
 }
 
-/// `Contents` gives the element with an index.
+/// `contents(index)` returns the bits of that element.
 Object::Source sourceOf(const auto& contents, unsigned elementBytes) {
     return [=](std::uint8_t* bytes, std::uint64_t offset, std::uint64_t count) {
         Bits element = contents(offset / elementBytes);
