@@ -49,9 +49,13 @@ void Wave::push(const Function& function, Lanes lanes, const Instruction* call) 
     registers_ = frame.registers.data();
 }
 
-void Wave::pop() {
-    privateCount_ = frames_.back().privateCount;
+void Wave::freePrivates(std::size_t count) {
+    privateCount_ -= count;
     lastObject_ = {};
+}
+
+void Wave::pop() {
+    freePrivates(privateCount_ - frames_.back().privateCount);
     spareRegisters().push_back(std::move(frames_.back().registers));
     frames_.pop_back();
     registers_ = frames_.empty() ? nullptr : frames_.back().registers.data();
@@ -132,7 +136,7 @@ std::vector<int> Wave::turns() {
 std::uint32_t Wave::localId(int lane, Bits dimension) {
     if (dimension >= run.options.dimensions)
         return 0;
-    run.outcome.localIdsRead |= 1U << dimension;
+    noteReadOfLocalId(dimension);
     return coordinatesOf(firstItem_ + lane, run.dispatch.groupSize).at(dimension);
 }
 

@@ -39,6 +39,10 @@ public:
     }
     /// These two are 0 for a dimension beyond the third.
     std::uint32_t localId(int lane, Bits dimension);
+    /// Tells the search for a launch that the kernel depends on the local id.
+    void noteReadOfLocalId(Bits dimension) { run.outcome.localIdsRead |= 1U << dimension; }
+    /// Frees the private objects that were allocated last.
+    void freePrivates(std::size_t count);
     std::uint32_t groupId(Bits dimension);
 
     /// A scalar operand stands for every element.

@@ -133,7 +133,8 @@ bool Wave::isOrderedAfter(Accesses::Access earlier, int lane) const {
 
 void Wave::checkForRace(int lane, const Location& location, Use use, bool changes) {
     Object& object = *location.object;
-    object.accesses.resize(object.size());
+    if (const std::size_t end = location.at + location.bytes; end > object.accesses.size())
+        object.accesses.resize(std::min<std::size_t>(2 * end, object.size()));
     const Accesses::Access now{.workItem = workItem(lane),
                                .time = run.time,
                                .isAtomic = current_->has(Instruction::Synchronizes) || use == Use::Update};

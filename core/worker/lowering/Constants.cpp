@@ -155,7 +155,7 @@ bool Constants::write(const llvm::Constant& constant, const llvm::DataLayout& la
         });
     const std::optional<std::vector<Field>> fields = fieldsOf(type, layout);
     const std::optional<std::vector<Value>> values = valuesOf(constant, layout);
-    if (!fields || !values)
+    if (!fields || !values || (fields->size() > 1 && fields->front().type.bits % 8 != 0))
         return false;
     for (std::size_t index = 0; index < fields->size(); ++index)
         std::memcpy(bytes + (*fields)[index].offset, &(*values)[index].bits, (*fields)[index].type.bytes());

@@ -285,6 +285,7 @@ void FunctionLowering::lowerCall(const llvm::CallBase& call) {
     }
 
     std::vector<Operand> operands = operandsOf(call.args());
+    int copies = 0;
     for (unsigned index = 0; index < call.arg_size(); ++index) {
         if (!call.isByValArgument(index))
             continue;
@@ -294,10 +295,14 @@ void FunctionLowering::lowerCall(const llvm::CallBase& call) {
         Instruction& allocation = emit("alloca", {bytes});
         allocation.result = copy;
         allocation.immediate = 1;
+        ++copies;
         emit("llvm.memcpy", {copy, std::exchange(operands[index], copy), bytes});
     }
     operands.insert(operands.begin(), operandOf(*call.getCalledOperand()));
     emit("call", operands);
+    // The lanes of an indirect call may come back at different times.
+    if (copies > 0 && !call.isIndirectCall())
+        emit("free copies", {}).immediate = copies;
     if (call.getType()->isFPOrFPVectorTy() && (call.hasNoNaNs() || call.hasNoInfs())) {
         operands.front() = current_.result;
         std::erase_if(operands, [](const Operand& operand) { return !operand.type.isFloat(); });

@@ -242,7 +242,7 @@ void addAmdLaneIntrinsics(Table& table) {
     table["register exec_hi"] = each([](Element& x) { return x.wave.active() >> 32; });
     table[kAmdgcn + "inverse.ballot"] = each([](Element& x) { return x.u(0) >> x.lane; });
     table[kAmdgcn + "mbcnt.lo"] = each([](Element& x) {
-        x.wave.localId(x.lane, 0);
+        x.wave.noteReadOfLocalId(0);
         return x.u(1) + std::popcount(x.u(0) & lowBits(x.lane));
     });
     table[kAmdgcn + "mbcnt.hi"] =

@@ -72,6 +72,8 @@ void addControl(Table& table) {
     table["switch"] = {branchByCase};
     table["ret"] = {giveResult};
     table["call"] = {callFunction};
+    table["free copies"] = {
+        [](Wave& wave, const Instruction& instruction) { wave.freePrivates(instruction.immediate); }};
     table["unreachable"] = {
         [](Wave& wave, const Instruction&) { faultAllLanes(wave, "reaches `unreachable`"); }};
     table["llvm.trap"] = table["llvm.debugtrap"] =

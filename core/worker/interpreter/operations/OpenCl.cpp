@@ -36,7 +36,7 @@ void addWorkItemFunctions(Table& table) {
     table["cl get_global_offset"] = table["zero"] = each([](Element&) { return 0; });
     table["cl get_work_dim"] = each([](Element& x) { return x.wave.run.dispatch.dimensions(); });
     table["cl get_local_linear_id"] = each([](Element& x) {
-        x.wave.localId(x.lane, 0);
+        x.wave.noteReadOfLocalId(0);
         return x.wave.workItem(x.lane) % x.wave.run.dispatch.itemsOfGroup();
     });
     table["cl get_global_linear_id"] = each([](Element& x) {
@@ -119,10 +119,9 @@ void addIntegerFunctions(Table& table) {
 }
 
 /// Returns the first of these, and stores the second through the last operand.
-template <typename Returned, typename Stored, bool StoresIntegers = false>
+template <typename Returned, typename Stored>
 void withStoredResult(Wave& wave, const Instruction& instruction) {
-    Operand stored = instruction.result;
-    stored.type = StoresIntegers ? Scalar() : stored.type;
+    const Operand& stored = instruction.result;
     runPart(wave, instruction, inexact(each(Stored()), instruction.ulps), stored, {instruction.operands[0]});
     for (const int lane : EachLane{wave.active()})
         if (const std::optional<Bits> address = addressIn(wave, instruction.operands.back(), lane))
@@ -328,6 +327,8 @@ void addConversionsAndAccesses(Table& table) {
     table["cl vstore_half"] = with({storeVector}, 1);
     for (const std::string name : {"add", "sub", "and", "or", "xor", "min", "max", "xchg"})
         table["cl atomic_" + name] = table.at("atomicrmw " + name);
+    for (const std::string name : {"add", "sub", "min", "max"})
+        table["cl float atomic_" + name] = table.at("atomicrmw f" + name);
     alias(table, {"cl "},
           {{"unsigned atomic_min", "atomicrmw umin"},
            {"unsigned atomic_max", "atomicrmw umax"},

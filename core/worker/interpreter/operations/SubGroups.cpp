@@ -104,7 +104,7 @@ void scanLanes(Wave& wave, const Operand& result, const Operand& value, const st
 
 void addSubGroups(Table& table) {
     table["cl get_sub_group_local_id"] = each([](Element& x) {
-        x.wave.localId(x.lane, 0);
+        x.wave.noteReadOfLocalId(0);
         return x.lane;
     });
     table["cl get_sub_group_id"] = each([](Element& x) { return x.wave.index(); });

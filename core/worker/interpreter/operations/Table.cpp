@@ -105,7 +105,9 @@ bool resolveOpenClBuiltIn(std::string name, Instruction& call) {
         name = "atomic_" + name;
     const bool isApproximate =
         removePrefix(name, "native_") || removePrefix(name, "half_") || removePrefix(name, "fast_");
-    const bool isOfFloats = !call.operands.empty() && call.operands.front().type.isFloat();
+    const bool isOfFloats = name.starts_with("atomic_")
+                                ? call.result.type.isFloat()
+                                : !call.operands.empty() && call.operands.front().type.isFloat();
     if (!(isOfFloats && adopt("cl float " + name, call)) &&
         !(call.has(Instruction::Unsigned) && adopt("cl unsigned " + name, call)) &&
         !adopt("cl " + name, call))
