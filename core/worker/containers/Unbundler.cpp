@@ -107,10 +107,11 @@ private:
     }
 
     void searchTextBundle(StringRef text) {
-        while (!(text = text.split(protocol::kTextBundleStart).second).empty()) {
+        while (visits_ < kMaxEntries && !(text = text.split(protocol::kTextBundleStart).second).empty()) {
             const auto [name, rest] = text.split('\n');
             const StringRef body = rest.split("__CLANG_OFFLOAD_BUNDLE____END__").first;
             search(body.take_front(body.rfind('\n') + 1), name.trim());
+            text = rest.drop_front(body.size());
         }
     }
 
