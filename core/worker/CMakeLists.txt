@@ -26,6 +26,7 @@ function(irscope_add_engine name llvm_version)
     probes/Probes.cpp
     record/Fingerprint.cpp
     record/Focus.cpp
+    record/FunctionLayout.cpp
     record/FunctionPrinter.cpp
     record/GlobalSnapshot.cpp
     record/MachineFingerprint.cpp

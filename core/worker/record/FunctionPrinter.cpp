@@ -2,6 +2,7 @@
 
 #include "core/worker/Compat.h"
 #include "core/worker/record/Concealed.h"
+#include "core/worker/record/FunctionLayout.h"
 
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -141,7 +142,7 @@ bool FunctionPrinter::appendBlock(const llvm::BasicBlock& block, ValueIds::Walk&
         ids.push_back(0); // for the empty line above it
     protocol::Block& entry = layout.blocks.emplace_back();
     entry.firstLine = ids.size();
-    if (block.hasName() || !block.isEntryBlock())
+    if (hasLabelLine(block))
         ids.push_back(walk.idOf(block));
 
     for (const llvm::Instruction& instruction : block) {
@@ -160,7 +161,7 @@ bool FunctionPrinter::appendBlock(const llvm::BasicBlock& block, ValueIds::Walk&
 
 void FunctionPrinter::appendLabel(const llvm::BasicBlock& block) {
     const llvm::StringRef name = nameOf(&block);
-    if (block.hasName() || !block.isEntryBlock())
+    if (hasLabelLine(block))
         text_.append({"\n", name, ":"});
     if (!block.isEntryBlock()) {
         text_.append(kCommentColumn - std::min(name.size() + 1, kCommentColumn - 1), ' ');

@@ -3,7 +3,6 @@
 
 #include "core/protocol/Events.h"
 #include "core/worker/record/FunctionPrinter.h"
-#include "core/worker/record/ValueIds.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -21,11 +20,5 @@ GlobalSnapshot takeSnapshot(const llvm::GlobalValue& global, Numbering& numberin
 
 /// Without the `@`; the number, for an unnamed one.
 std::string nameOf(const llvm::GlobalValue& global);
-
-/// `text` is the function's snapshot.
-protocol::Layout layoutOf(const llvm::Function& function, llvm::StringRef text, ValueIds& ids);
-
-/// Gives the function's values the ids of a layout that was taken when it had the very same text.
-void inheritIds(const llvm::Function& function, llvm::ArrayRef<std::uint32_t> lineIds, ValueIds& ids);
 
 } // namespace irscope::worker

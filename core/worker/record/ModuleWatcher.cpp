@@ -1,6 +1,7 @@
 #include "core/worker/record/ModuleWatcher.h"
 
 #include "core/worker/Compat.h"
+#include "core/worker/record/FunctionLayout.h"
 #include "core/worker/record/GlobalSnapshot.h"
 #include "core/worker/record/Hasher.h"
 
