@@ -141,8 +141,8 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     const Functions& functions = *session().functions();
     const QString& function = session().currentFunction();
     const QString previous = wanted_ ? wanted_->first : functions.sorted(content_->symbols).front();
-    Holder holder = function == chosen_ || function.isEmpty()
-                        ? Holder{.listing = chosen_}
+    Holder holder = function.isEmpty() || (function == chosen_ && content_->symbols.contains(chosen_))
+                        ? Holder{.listing = content_->symbols.contains(chosen_) ? chosen_ : QString()}
                         : holderOf(function, content_->symbols, content_->called, functions, previous);
     if (holder.listing.isEmpty() && !holder.reason.isEmpty())
         holder.reason += tr(" This is %1.").arg(functions.nameOf(previous));

@@ -6,13 +6,12 @@
 #include "core/support/Text.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"
-#include "views/text/Editor.h"
+#include "views/text/FileEditor.h"
 #include "views/text/FindBar.h"
 #include "views/theme/Theme.h"
 
 #include <QComboBox>
 #include <QFileInfo>
-#include <QMessageBox>
 #include <QSplitter>
 #include <QToolBar>
 #include <QVBoxLayout>
@@ -32,8 +31,8 @@ QIcon iconOf(lit::LineResult::State state) {
 } // namespace
 
 ChecksPane::ChecksPane(Session& session)
-    : Pane(session), runLine_(new QComboBox), standIn_(new QComboBox), editor_(new Editor(tr("Test"))),
-      output_(new CodeView(tr("Checked output"))), findBar_(new FindBar({editor_, output_})) {
+    : Pane(session), runLine_(new QComboBox), standIn_(new QComboBox), editor_(new FileEditor(tr("Test"))),
+      output_(new CodeView(tr("Checked output"))), findBars_{new FindBar({editor_}), new FindBar({output_})} {
     runLine_->setAccessibleName(tr("RUN line"));
     runLine_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     runLine_->setMinimumContentsLength(8);
@@ -53,7 +52,8 @@ ChecksPane::ChecksPane(Session& session)
     texts_ = splitter;
     column().addWidget(splitter, 1);
     column().addStretch();
-    column().addWidget(findBar_);
+    for (FindBar* bar : findBars_)
+        column().addWidget(bar);
     setFocusProxy(editor_);
 
     connect(runLine_, &QComboBox::activated, this, &ChecksPane::rerun);
@@ -66,18 +66,11 @@ ChecksPane::ChecksPane(Session& session)
 }
 
 void ChecksPane::startFind() {
-    findBar_->open();
+    findBars_.at(output_->hasFocus() ? 1 : 0)->open();
 }
 
 bool ChecksPane::mayDiscard() {
-    if (!editor_->isModified())
-        return true;
-    const auto answer =
-        QMessageBox::question(this, tr("Save the test?"), tr("The test has changes that are not saved."),
-                              QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    if (answer == QMessageBox::Discard)
-        editor_->setModified(false);
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+    return editor_->mayDiscard(QFileInfo(path_).fileName());
 }
 
 void ChecksPane::reset() {
@@ -96,7 +89,15 @@ void ChecksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (isCurrent_)
         return;
     const Input test = lit::testOf(job);
-    showText(test);
+    if (!showText(test)) {
+        notice().warn(tr("The editor still holds %1, which has changes that are not saved.")
+                          .arg(QFileInfo(path_).fileName()));
+        notice().addButton(tr("Save or Discard…"), [this] {
+            if (mayDiscard())
+                invalidate();
+        });
+        return;
+    }
     standIn_->setCurrentIndex(static_cast<int>(job.test->given.igcOpt));
     standIn_->setEnabled(lit::usesIgcOpt(test));
     if (!session().permit()) {
@@ -129,11 +130,13 @@ void ChecksPane::explainAbsence(const Job& job) {
     notice().addButton(tr("Run the test"), [this] { session().rerun({}); });
 }
 
-/// What the user has typed and not saved stays, even if the file has changed meanwhile.
-void ChecksPane::showText(const Input& input) {
-    file_ = editableFileAt({.text = input.bytes}, session().inputPath());
-    if (std::exchange(path_, input.path) != input.path || !editor_->isModified())
-        editor_->load(input.bytes, llvmIr());
+/// What the user has typed and not saved stays. Returns false if that belongs to another test.
+bool ChecksPane::showText(const Input& input) {
+    if (!editor_->isModified()) {
+        path_ = input.path;
+        editor_->open(editableFileAt({.text = input.bytes}, session().inputPath()), input.bytes, llvmIr());
+    }
+    return path_ == input.path;
 }
 
 void ChecksPane::present(const Outcome& outcome, std::size_t line) {
@@ -258,7 +261,7 @@ void ChecksPane::rerun() {
 /// The session sees the file change, and runs it again.
 bool ChecksPane::save() {
     const QByteArray bytes = QByteArray::fromStdString(std::string(editor_->content()));
-    if (file_.isEmpty()) {
+    if (editor_->path().isEmpty()) {
         notice().warn(session().inputPath().isEmpty()
                           ? tr("This test comes from a trace, and has no file.")
                           : tr("%1 is read-only, or holds more than this test, so it is left as it is.")
@@ -271,12 +274,10 @@ bool ChecksPane::save() {
         });
         return false;
     }
-    const Result<> saved = saveFile(file_, editor_->content());
-    if (saved)
-        editor_->setModified(false);
-    else
+    const Result<bool> saved = editor_->save();
+    if (!saved)
         notice().warn(saved.error());
-    return saved.has_value();
+    return saved.value_or(false);
 }
 
 } // namespace irscope

@@ -9,7 +9,7 @@ class QComboBox;
 namespace irscope {
 
 class CodeView;
-class Editor;
+class FileEditor;
 class FindBar;
 
 class ChecksPane : public Pane {
@@ -37,7 +37,7 @@ private:
         std::size_t output = 0;
     };
 
-    void showText(const Input& input);
+    bool showText(const Input& input);
     void explainAbsence(const Job& job);
     void present(const Outcome& outcome, std::size_t line);
     void listLines(const Outcome& outcome, std::size_t chosen);
@@ -52,12 +52,11 @@ private:
     QComboBox* standIn_;
     QAction* save_;
     QWidget* texts_;
-    Editor* editor_;
+    FileEditor* editor_;
     CodeView* output_;
-    FindBar* findBar_;
+    std::array<FindBar*, 2> findBars_; ///< of the editor, and of the output
 
     QString path_; ///< of the test in the editor
-    QString file_; ///< where it is saved; empty if no file holds exactly the test and can be written
     bool isCurrent_ = false;
     std::vector<Link> links_;
     std::vector<std::string> outputs_;

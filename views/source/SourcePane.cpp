@@ -7,9 +7,9 @@
 #include "core/source/Edits.h"
 #include "core/source/SourceFile.h"
 #include "views/session/Notice.h"
-#include "views/source/FileEditor.h"
 #include "views/source/SourceFollower.h"
 #include "views/text/ElidedLabel.h"
+#include "views/text/FileEditor.h"
 #include "views/text/FindBar.h"
 
 #include <QFileInfo>

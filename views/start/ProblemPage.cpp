@@ -2,7 +2,7 @@
 
 #include "core/source/SourceFile.h"
 #include "views/session/Notice.h"
-#include "views/source/FileEditor.h"
+#include "views/text/FileEditor.h"
 
 #include <QFileInfo>
 #include <QListWidget>

@@ -49,6 +49,7 @@ void Editor::load(std::string_view text, const Dialect& dialect) {
         setMarginWidth(0, QString::number(lines() * 100));
         SendScintilla(SCI_GOTOLINE, place.line);
         setFirstVisibleLine(top);
+        Q_EMIT contentChanged();
     }
     setModified(false);
 }
@@ -77,10 +78,14 @@ bool Editor::event(QEvent* event) {
 }
 
 void Editor::keyPressEvent(QKeyEvent* event) {
-    if (event->matches(QKeySequence::Save))
+    if (event->matches(QKeySequence::Save)) {
         Q_EMIT saveRequested();
-    else
-        CodeView::keyPressEvent(event);
+        return;
+    }
+    const std::size_t before = qHash(QByteArrayView(content()));
+    CodeView::keyPressEvent(event);
+    if (qHash(QByteArrayView(content())) != before)
+        Q_EMIT contentChanged();
 }
 
 } // namespace irscope

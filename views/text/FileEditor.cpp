@@ -1,4 +1,4 @@
-#include "views/source/FileEditor.h"
+#include "views/text/FileEditor.h"
 
 #include "core/support/Files.h"
 
