@@ -36,7 +36,7 @@ Session::~Session() {
     completionStop_.request_stop();
 }
 
-void Session::receive(Snapshot snapshot, const Folder& folder) {
+void Session::receive(Snapshot snapshot, const Folder& folder, const QString& inputPath) {
     Trace& trace = snapshot.trace;
     const auto known =
         std::ranges::find_if(runs_, [&](const OpenRun& run) { return run.trace.isSameRun(trace); });
@@ -66,10 +66,10 @@ void Session::receive(Snapshot snapshot, const Folder& folder) {
     OpenRun run{.trace = trace,
                 .functions = snapshot.functions,
                 .folder = folder,
-                .inputPath = inputPath_,
+                .inputPath = inputPath,
                 .number = replaces ? runs_[current_].number : ++opened_,
                 .permit = folder && !isForeign ? std::optional(snapshot.permit) : std::nullopt,
-                .holdsWork = folder && inputPath_.isEmpty() && !sameInput && !isForeign &&
+                .holdsWork = folder && inputPath.isEmpty() && !sameInput && !isForeign &&
                              (!QFileInfo::exists(job.input.path) || (trace_ && job.options.ignoresRunLines)),
                 .selection = {.function = keepsFunction ? selection_.function : QString()}};
     if (replaces) {
@@ -110,8 +110,13 @@ void Session::closeRun(int index) {
     dropRecording(runs_[index].folder);
     reportActivity();
     runs_.erase(runs_.begin() + index);
+    if (index != current_) {
+        current_ -= index < current_ ? 1 : 0;
+        Q_EMIT runsChanged();
+        return;
+    }
     userHasSelected_ = true;
-    enter(index < current_ || current_ == std::ssize(runs_) ? current_ - 1 : current_);
+    enter(std::min(current_, static_cast<int>(runs_.size()) - 1));
 }
 
 void Session::noteUnsavedWork() {

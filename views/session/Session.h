@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/Outline.h"
+#include "core/analysis/SourceLocation.h"
 #include "core/analysis/Warnings.h"
 #include "core/history/History.h"
 #include "core/runs/Opening.h"
@@ -165,6 +166,7 @@ private:
     struct Recording {
         Folder folder = std::make_shared<ScratchFolder>();
         std::stop_source stop;
+        QString inputPath;
         QString activity;
         bool hasRun = false;
         LatestJob job{LatestJob::Pace::Long};
@@ -182,9 +184,10 @@ private:
     void reportActivity();
     void startRecording(Loader load, const JobOptions& options,
                         std::function<void(const Error&)> onRefusal = {});
-    void finishOpening(Result<Snapshot> snapshot, const Folder& folder,
+    void finishOpening(Result<Snapshot> snapshot, const Folder& folder, const QString& inputPath,
                        const std::function<void(const Error&)>& onRefusal);
-    void receive(Snapshot snapshot, const Folder& folder);
+    /// `inputPath` is that of a run that is new.
+    void receive(Snapshot snapshot, const Folder& folder, const QString& inputPath = {});
     void enter(int index);
     void setSelection(const Selection& selection);
     Selection selectionAt(int step, bool wholePass) const;

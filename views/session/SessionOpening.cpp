@@ -23,8 +23,9 @@ void Session::open(const QString& path, const JobOptions& options, const QString
     }
     dropWhatIsOpening();
     Q_EMIT activityChanged(tr("Opening…"));
-    opening_.start([path](const std::stop_token&) { return Trace::open(path).map(Snapshot::of); },
-                   [this](Result<Snapshot> snapshot) { finishOpening(std::move(snapshot), nullptr, {}); });
+    opening_.start(
+        [path](const std::stop_token&) { return Trace::open(path).map(Snapshot::of); },
+        [this](Result<Snapshot> snapshot) { finishOpening(std::move(snapshot), nullptr, {}, {}); });
 }
 
 void Session::resolve(const Opening& opening, const QString& step) {
@@ -115,6 +116,7 @@ void Session::startRecording(Loader load, const JobOptions& options,
                              std::function<void(const Error&)> onRefusal) {
     dropWhatIsOpening();
     Recording& recording = recordings_.emplace_back();
+    recording.inputPath = inputPath_;
     recording.activity = tr("Starting the compiler…");
     reportActivity();
 
@@ -141,7 +143,7 @@ void Session::startRecording(Loader load, const JobOptions& options,
             LatestJob::post(replaced,
                             [this, &recording, snapshot = Snapshot::of(*trace), running = progress.running] {
                                 recording.activity = tr("Recording: %1").arg(running);
-                                receive(snapshot, recording.folder);
+                                receive(snapshot, recording.folder, recording.inputPath);
                                 recording.hasRun = true;
                                 reportActivity();
                             });
@@ -151,20 +153,20 @@ void Session::startRecording(Loader load, const JobOptions& options,
         snapshot.permit = recorded.permit;
         return snapshot;
     };
-    recording.job.start(work, [this, folder, cancelled = recording.stop.get_token(),
+    recording.job.start(work, [this, folder, inputPath = inputPath_, cancelled = recording.stop.get_token(),
                                onRefusal = std::move(onRefusal)](Result<Snapshot> snapshot) {
         const auto ignore = [](const Error&) {};
         const bool isSilent = cancelled.stop_requested() && !onRefusal;
         dropRecording(folder);
-        finishOpening(std::move(snapshot), folder, isSilent ? ignore : onRefusal);
+        finishOpening(std::move(snapshot), folder, inputPath, isSilent ? ignore : onRefusal);
     });
 }
 
-void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder,
+void Session::finishOpening(Result<Snapshot> snapshot, const Folder& folder, const QString& inputPath,
                             const std::function<void(const Error&)>& onRefusal) {
     reportActivity();
     if (snapshot) {
-        receive(*std::move(snapshot), folder);
+        receive(*std::move(snapshot), folder, inputPath);
         return;
     }
     // A compiler may show the source as its first step, and only then find the mistake in it.
