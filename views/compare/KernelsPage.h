@@ -32,7 +32,7 @@ private:
     DiffView* diff_;
     std::vector<Trace> runs_;
     std::vector<comparison::KernelPair> kernels_;
-    LatestJob loading_;
+    LatestJob loading_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

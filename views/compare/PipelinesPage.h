@@ -50,7 +50,7 @@ private:
     QTreeWidget* rows_;
     DiffView* diff_;
     std::shared_ptr<const Findings> findings_;
-    LatestJob aligning_;
+    LatestJob aligning_{LatestJob::Pace::Long};
     LatestJob diffing_;
 };
 

@@ -354,9 +354,10 @@ void GraphView::contextMenuEvent(QContextMenuEvent* event) {
     if (node == nullptr)
         return;
     QMenu menu;
-    menu.addAction(tr("&Copy Name"), [this, name = drawing_.graph.horizontal ? node->key : node->title] {
-        copyToClipboard(this, name);
-    });
+    menu.addAction(tr("&Copy Name"),
+                   [this, name = drawing_.graph.horizontal ? node->key : node->title.section(" · ", 0, 0)] {
+                       copyToClipboard(this, name);
+                   });
     menu.exec(event->globalPos());
 }
 

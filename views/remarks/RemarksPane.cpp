@@ -69,14 +69,21 @@ void RemarksPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     if (applied_ != filter())
         list();
     const bool isFull = facts().require(FullRemarks());
-    if (std::exchange(loadedInFull_, isFull) != isFull)
+    if (std::exchange(loadedInFull_, isFull) != isFull) {
+        loaded_.reset();
         loading_.start([trace](const std::stop_token& stop) { return load(trace, stop); },
                        [this](const Result<Content>& content) {
                            content_ = content.value_or(Content());
+                           loaded_ = content.map([](const Content&) {});
                            list();
                            invalidate();
                        });
-    if (isFull)
+    }
+    if (loaded_ && !*loaded_)
+        notice().warn(loaded_->error());
+    else if (isFull && !loaded_)
+        notice().inform(tr("Reading the remarks…"));
+    else if (isFull)
         notice().inform(listed_.size() == kMostRemarks
                             ? tr("These are the first %L1. The filters lead to the others.").arg(kMostRemarks)
                         : !listed_.empty()         ? QString()

@@ -39,6 +39,7 @@ private:
     QAction* ownOnly_ = nullptr;
     Table* table_;
     Content content_;
+    std::optional<Result<>> loaded_; ///< nothing while the remarks are being read
     std::vector<const Remark*> listed_;
     std::optional<RemarkFilter> applied_;
     std::optional<bool> loadedInFull_;

@@ -34,7 +34,7 @@ private:
     PipelineEdit* passes_;
     Notice* notice_;
     bool awaitsRun_ = false;
-    LatestJob loading_;
+    LatestJob loading_{LatestJob::Pace::Long};
 };
 
 } // namespace irscope

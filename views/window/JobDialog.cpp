@@ -4,6 +4,7 @@
 #include "core/engines/ocloc/OclocEngine.h"
 #include "core/job/ShaderStages.h"
 #include "core/support/Words.h"
+#include "views/session/Notice.h"
 #include "views/whatif/PipelineEdit.h"
 
 #include <QCheckBox>
@@ -24,17 +25,17 @@ class JobDialog : public QDialog {
 public:
     JobDialog(QWidget* parent, const JobOptions& options, const Job& shown) : QDialog(parent) {
         setWindowTitle(tr("Job options"));
-        llvm_->addItem(tr("From the input"));
-        llvm_->setAccessibleName(tr("LLVM engine"));
+        engine_->addItem(tr("From the input"));
+        engine_->setAccessibleName(tr("Engine"));
         for (const Engine* engine : installedEngines()) {
             // The others follow from the target.
             if (shown.plan.isShader || options.engine.startsWith("radv")
                     ? !engine->id().startsWith("radv") && !engine->id().startsWith("anv:")
                     : engine->toolFolder().isEmpty() && !engine->id().startsWith("ocloc:"))
                 continue;
-            llvm_->addItem(engine->name(), engine->id());
+            engine_->addItem(engine->name(), engine->id());
             if (engine->id() == options.engine || (options.llvm && engine->llvmVersion() == options.llvm))
-                llvm_->setCurrentIndex(llvm_->count() - 1);
+                engine_->setCurrentIndex(engine_->count() - 1);
         }
         throughLog_->setChecked(options.throughLog);
         command_->setText(shellQuoted(options.command));
@@ -45,9 +46,9 @@ public:
         passes_->setEnabled(ownPasses_->isChecked());
         connect(ownPasses_, &QCheckBox::toggled, passes_, &QLineEdit::setEnabled);
         const auto completeNames = [this, shown] {
-            passes_->setEngine(llvm_->currentIndex() > 0 ? chosenEngine() : compilerOf(shown));
+            passes_->setEngine(engine_->currentIndex() > 0 ? chosenEngine() : compilerOf(shown));
         };
-        connect(llvm_, &QComboBox::currentIndexChanged, this, completeNames);
+        connect(engine_, &QComboBox::currentIndexChanged, this, completeNames);
         connect(ownPasses_, &QCheckBox::toggled, this, completeNames);
         if (options.passes)
             completeNames();
@@ -100,7 +101,7 @@ public:
             form->addRow(tr("Comma&nd"), command_);
         else
             command_->hide();
-        form->addRow(tr("&Engine"), llvm_);
+        form->addRow(tr("&Engine"), engine_);
         if (shown.plan.isShader || options.engine.startsWith("radv"))
             addRowsOfShaders(*form, options);
         form->addRow(QString(), throughLog_);
@@ -118,13 +119,25 @@ public:
         form->addRow(tr("Launch &bound"), launchBound_);
         form->addRow(tr("&Time limit"), timeout_);
         form->addRow(tr("&Memory limit"), memory_);
+        form->addRow(problem_);
         form->addRow(buttons);
         resize(fontMetrics().averageCharWidth() * 110, 0);
     }
 
+    void accept() override {
+        const QStringList others = wordsForPreprocessor().filter(QRegularExpression(R"(\A-[^ID])"));
+        if (command_->isModified() && !splitShellWords(command_->text()))
+            problem_->warn(tr("The command has a quote that is not closed."));
+        else if (!others.empty())
+            problem_->warn(
+                tr("Preprocessor takes only -I and -D. Give %1 under Compiler options.").arg(others.front()));
+        else
+            QDialog::accept();
+    }
+
     JobOptions appliedTo(JobOptions options) const {
         options.llvm = chosenEngine().llvmVersion();
-        if (llvm_->currentIndex() > 0 || llvm_->findData(options.engine) >= 0)
+        if (engine_->currentIndex() > 0 || engine_->findData(options.engine) >= 0)
             options.engine = options.llvm ? QString() : chosenEngine().id();
         if (otherStages_ != nullptr) {
             options.otherStages = otherStages_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
@@ -149,8 +162,7 @@ public:
         options.plugins = plugins_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
         options.includeFolders.clear();
         options.macros.clear();
-        for (const QString& word :
-             splitOptions(preprocessor_->text().replace(QRegularExpression("(-[ID]) +"), "\\1")))
+        for (const QString& word : wordsForPreprocessor())
             (word.startsWith("-I") ? options.includeFolders : options.macros)
                 << (word.startsWith(u'-') ? word.mid(2) : word);
         if (keepsOcloc_->isChecked() || ocloc_->text() == preferredOcloc() || ocloc_->text().isEmpty())
@@ -163,7 +175,7 @@ public:
     }
 
 private:
-    const Engine& chosenEngine() const { return engineNamed(llvm_->currentData().toString()); }
+    const Engine& chosenEngine() const { return engineNamed(engine_->currentData().toString()); }
 
     void addRowsOfShaders(QFormLayout& form, const JobOptions& options) {
         setUpList(*(otherStages_ = new QPlainTextEdit), options.otherStages,
@@ -199,13 +211,18 @@ private:
         editor.setFixedHeight(fontMetrics().height() * 3);
     }
 
+    QStringList wordsForPreprocessor() const {
+        return splitOptions(preprocessor_->text().replace(QRegularExpression("(-[ID]) +"), "\\1"));
+    }
+
+    Notice* problem_ = new Notice;
     QPlainTextEdit* otherStages_ = nullptr; ///< this and the next three exist only for shaders
     QComboBox* stage_ = nullptr;
     QLineEdit* entry_ = nullptr;
     QLineEdit* constants_ = nullptr;
     QLineEdit* command_ = new QLineEdit(this);
-    QComboBox* llvm_ = new QComboBox;
-    QCheckBox* throughLog_ = new QCheckBox(tr("Throu&gh the compiler's log"));
+    QComboBox* engine_ = new QComboBox;
+    QCheckBox* throughLog_ = new QCheckBox(tr("Through the compiler's log"));
     QCheckBox* ownPasses_ = new QCheckBox(tr("Own &pipeline"));
     PipelineEdit* passes_ = new PipelineEdit;
     LatestJob expanding_{LatestJob::Pace::Long};
@@ -215,7 +232,7 @@ private:
     QLineEdit* preprocessor_ = new QLineEdit;
     QCheckBox* codegen_ = new QCheckBox(tr("&Generate code"));
     QCheckBox* debugify_ = new QCheckBox(tr("Add synthetic &debug info"));
-    QCheckBox* verifyEach_ = new QCheckBox(tr("Verify after &each step"));
+    QCheckBox* verifyEach_ = new QCheckBox(tr("Verify after each step"));
     QLineEdit* compilerOptions_ = new QLineEdit;
     QPlainTextEdit* skips_ = new QPlainTextEdit;
     QPlainTextEdit* only_ = new QPlainTextEdit;
