@@ -24,9 +24,6 @@ public:
     void setChanges(std::vector<Band> bands);
     void setHits(const std::vector<int>& lines);
 
-    const std::vector<Band>& changes() const { return changes_; }
-    const std::vector<Band>& hits() const { return hits_; }
-
 protected:
     void paintEvent(QPaintEvent* event) override;
 

@@ -5,7 +5,6 @@
 
 #include <QDialog>
 
-class QDialogButtonBox;
 class QFormLayout;
 class QLabel;
 class QProgressBar;

@@ -15,8 +15,8 @@ public:
     /// The session's one follower, which the panes share.
     static SourceFollower& of(Session& session);
 
-    /// The first of these instructions that has a source line counts. `inferred` says that the way to them
-    /// was.
+    /// The first of these instructions that has a source line counts. `inferred` is true if the link to them
+    /// was itself inferred.
     void pickInstructions(PickedIn pane, std::vector<history::Spot> instructions, bool inferred = false);
 
     /// With `mayChangeFunction`, a line that has code only in another function selects that function.

@@ -11,6 +11,7 @@
 #include "views/text/ElidedLabel.h"
 #include "views/text/FileEditor.h"
 #include "views/text/FindBar.h"
+#include "views/theme/Theme.h"
 
 #include <QFileInfo>
 #include <QStackedWidget>
@@ -308,7 +309,7 @@ void SourcePane::updateStatus() {
         parts << tr("click a line to light its IR and its assembly");
     controls().setVisible(!parts.front().isEmpty());
     status_->setLine(parts.join(" · "));
-    back_->setText(tr("Back to %1").arg(QString(inputName).replace(u'&', "&&")));
+    back_->setText(tr("Back to %1").arg(theme::plainCaption(inputName)));
     back_->setVisible(!showsEditor && hasInput_);
     save_->setVisible(showsEditor && !editor_->isReadOnly());
     save_->setEnabled(editor_->isModified());

@@ -37,4 +37,9 @@ QIcon icon(const QString& name, QColor Colors::* color = &Colors::text);
 /// Qt reads a tool tip as rich text if it looks like that. This one it shows as it is.
 QString plainToolTip(const QString& text);
 
+/// For a menu, a tab or a button, in which `&` would mark the key to press.
+inline QString plainCaption(QString text) {
+    return text.replace(u'&', "&&");
+}
+
 } // namespace irscope::theme

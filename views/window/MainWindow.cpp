@@ -47,10 +47,6 @@ QStringList droppedFiles(const QMimeData& data) {
     return paths;
 }
 
-QString asMenuText(QString text) {
-    return text.replace(u'&', "&&");
-}
-
 } // namespace
 
 MainWindow::MainWindow()
@@ -132,12 +128,12 @@ void MainWindow::addFileMenu(QAction* open) {
     connect(file, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
         for (const QString& path : recentFiles())
-            recent->addAction(asMenuText(path), this, [this, path] { this->open(path); });
+            recent->addAction(theme::plainCaption(path), this, [this, path] { this->open(path); });
         recent->setEnabled(!recent->isEmpty());
     });
     QMenu* examples = file->addMenu(tr("Open &Example"));
     for (const Example& example : bundledExamples())
-        examples->addAction(asMenuText(QFileInfo(example.path).fileName()), this,
+        examples->addAction(theme::plainCaption(QFileInfo(example.path).fileName()), this,
                             [this, example] { this->open(example.path); });
     QAction* saveTrace = file->addAction(tr("&Save Trace…"), QKeySequence::Save, tabs_, &RunTabs::save);
     saveTrace->setEnabled(false);

@@ -76,7 +76,7 @@ void RunTabs::listRuns() {
         if (index == tabs_->count())
             tabs_->addTab({});
         tabs_->setTabText(index, QString::number(runs[index].number) + ": " +
-                                     labels[index].left(kMaxLabelLength).replace(u'&', "&&"));
+                                     theme::plainCaption(labels[index].left(kMaxLabelLength)));
         tabs_->setTabToolTip(index, theme::plainToolTip(runs[index].title()));
     }
     tabs_->setCurrentIndex(session_.currentRun());

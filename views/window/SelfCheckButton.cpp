@@ -42,7 +42,7 @@ void SelfCheckButton::follow() {
 
 void SelfCheckButton::present(const Result<std::optional<SelfCheck>>& check) {
     shown_ = check.value_or(SelfCheck{.verdict = tr("not compared with your command")}).value_or(SelfCheck());
-    setText(QString(shown_.verdict).replace(u'&', "&&") + (shown_.difference.empty() ? "" : tr(": show")));
+    setText(theme::plainCaption(shown_.verdict) + (shown_.difference.empty() ? "" : tr(": show")));
     setIcon(check && shown_.difference.empty() ? QIcon() : theme::icon("warning", &theme::Colors::changed));
     setToolTip(theme::plainToolTip(
         check ? tr("Show the instructions of %1 beside the recorded ones.").arg(shown_.whose)
