@@ -1,4 +1,5 @@
 // A build's command, or its database, as the input of `irscope run`.
+#include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
 #include <QDir>
@@ -83,7 +84,7 @@ TEST_F(BuildCommand, TheSelfCheckShowsARealDifference) {
     const Finished recorded = run("irscope run --engine llvm-22 -o t -- clang++-15 -x hip -nogpuinc "
                                   "-nogpulib -O3 --offload-arch=gfx90a "
                                   "--cuda-device-only -c " +
-                                  example("transpose.hip"));
+                                  shellQuoted(example("transpose.hip")));
     EXPECT_EQ(recorded.status, 0);
     EXPECT_THAT(recorded.err, HasSubstr("other instructions than your command"));
     EXPECT_THAT(recorded.out + recorded.err, AllOf(HasSubstr("\n-  s_"), HasSubstr("\n+  s_")));
@@ -116,7 +117,8 @@ TEST_F(BuildCommand, SaysWhichPartOfARelocatableBuildIsRecorded) {
 }
 
 TEST_F(BuildCommand, NvccIsOfferedThroughClang) {
-    const Finished refused = run("irscope run -o t -- nvcc -arch=sm_80 -DN=3 -c " + example("dot.cu"));
+    const Finished refused =
+        run("irscope run -o t -- nvcc -arch=sm_80 -DN=3 -c " + shellQuoted(example("dot.cu")));
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("closed"), HasSubstr("--offload-arch=sm_80 -DN=3"),
                                    HasSubstr("--program clang")));

@@ -1,4 +1,5 @@
 // The user's own LLVM as an engine, and what a build with assertions prints.
+#include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -73,8 +74,8 @@ TEST_F(OwnLlvm, WithoutHeadersItRecordsThroughItsLog) {
     const Finished added = run("irscope engines add bare");
     EXPECT_THAT(added.err, HasSubstr("no headers"));
     const QString id = toQString(added.out).trimmed();
-    const Finished recorded =
-        run("irscope run --no-codegen -o t " + example("polynomial-amdgpu.ll") + " --engine " + id);
+    const Finished recorded = run("irscope run --no-codegen -o t " +
+                                  shellQuoted(example("polynomial-amdgpu.ll")) + " --engine " + id);
     EXPECT_EQ(recorded.status, 0) << recorded.err;
     EXPECT_THAT(run("irscope steps t --changed").out, HasSubstr("sroa"));
     EXPECT_EQ(run("irscope engines remove " + id).status, 0);

@@ -1,4 +1,5 @@
 // The commands that say why a kernel is slow: remarks, pressure, divergence, and the finalizer's steps.
+#include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -15,7 +16,7 @@ protected:
     void SetUp() override { REQUIRE_ENGINES(kIntel, 22); }
 
     void recordStencil(const QString& more = {}) const {
-        ASSERT_EQ(run("irscope run -o t " + testInput("carried_stencil.cl") + more).status, 0);
+        ASSERT_EQ(run("irscope run -o t " + shellQuoted(testInput("carried_stencil.cl")) + more).status, 0);
     }
 
     void expectSpillToLeadToItsRound(const QString& more = {}) const {
@@ -26,7 +27,9 @@ protected:
 };
 
 TEST_F(SlowKernel, RemarksComeWithTheirReasonsAndLinesAndNoOption) {
-    ASSERT_EQ(run("irscope run -o t -p none --target amdgpu:gfx90a " + testInput("loops.hip")).status, 0);
+    ASSERT_EQ(
+        run("irscope run -o t -p none --target amdgpu:gfx90a " + shellQuoted(testInput("loops.hip"))).status,
+        0);
     const std::string line =
         "loops.hip:" + std::to_string(lineWith(readFile(testInput("loops.hip")), "for (") + 1) + ':';
     const std::string all = run("irscope remarks t").out;
@@ -46,7 +49,7 @@ TEST_F(SlowKernel, RemarksComeWithTheirReasonsAndLinesAndNoOption) {
 }
 
 TEST_F(SlowKernel, PressureSaysWhatItsFiguresAre) {
-    ASSERT_EQ(run("irscope run -o t " + example("polynomial-amdgpu.ll")).status, 0);
+    ASSERT_EQ(run("irscope run -o t " + shellQuoted(example("polynomial-amdgpu.ll"))).status, 0);
     EXPECT_THAT(run("irscope pressure t asm").out,
                 ContainsRegex("The peak is at line [0-9]+: [0-9]+ VGPRs, [0-9]+ SGPRs\n"));
     EXPECT_THAT(run("irscope pressure t codegenprepare --json").out, HasSubstr(R"("basis": "estimate")"));
@@ -59,7 +62,7 @@ TEST_F(SlowKernel, PressureSaysWhatItsFiguresAre) {
     EXPECT_THAT(run("irscope compare t t --json").out, AllOf(HasSubstr("occupancy"), HasSubstr("limiter")));
     EXPECT_THAT(run("irscope steps t --finalizer polynomial").err, HasSubstr("no finalizer"));
 
-    ASSERT_EQ(run("irscope run -o t " + example("saturate-spirv.ll")).status, 0);
+    ASSERT_EQ(run("irscope run -o t " + shellQuoted(example("saturate-spirv.ll"))).status, 0);
     EXPECT_THAT(run("irscope pressure t asm").err, HasSubstr("no GPU with registers"));
 }
 
@@ -92,7 +95,7 @@ TEST_F(SlowKernel, AFolderOfDumpsBringsThem) {
     ASSERT_EQ(shell("mkdir dumps && cd dumps && IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir=$PWD "
                     "IGC_VISAOptions='-dumpPassesSubset 1' "
                     "ocloc compile -device dg2 -file " +
-                    testInput("carried_stencil.cl"))
+                    shellQuoted(testInput("carried_stencil.cl")))
                   .status,
               0);
     ASSERT_EQ(run("irscope run dumps -o t").status, 0);
@@ -100,7 +103,7 @@ TEST_F(SlowKernel, AFolderOfDumpsBringsThem) {
 }
 
 TEST_F(SlowKernel, TheWidthThatWasKeptIsNamed) {
-    ASSERT_EQ(run("irscope run --complete -o t " + testInput("spills.cl")).status, 0);
+    ASSERT_EQ(run("irscope run --complete -o t " + shellQuoted(testInput("spills.cl"))).status, 0);
     EXPECT_THAT(run("irscope asm t --stats").out,
                 ContainsRegex("SIMD[0-9]+(, in the retry,)? spilled [0-9]+ B, and was kept"));
 }

@@ -1,4 +1,5 @@
 // The commands that find wrong code and hand it on: execute, validate and repro.
+#include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
 #include <QJsonArray>
@@ -76,7 +77,7 @@ TEST_F(WrongCode, AWrongLaunchIsRefusedWithItsRemedy) {
 }
 
 TEST_F(WrongCode, ValidateGivesItsFieldsAndOnlyAnAlarmFails) {
-    ASSERT_EQ(run("irscope run -o t --llvm 22 " + testInput("wrong/div24.ll")).status, 0);
+    ASSERT_EQ(run("irscope run -o t --llvm 22 " + shellQuoted(testInput("wrong/div24.ll"))).status, 0);
     const Finished alarm = run("irscope validate t --json");
     EXPECT_EQ(alarm.status, 1);
     const QJsonObject answer = QJsonDocument::fromJson(QByteArray::fromStdString(alarm.out))[0].toObject();
@@ -95,7 +96,7 @@ TEST_F(WrongCode, ValidateGivesItsFieldsAndOnlyAnAlarmFails) {
 
 TEST_F(WrongCode, TheReducedReproducerNeedsOnlyStockTools) {
     REQUIRE_PROGRAM("lit-22");
-    ASSERT_EQ(run("irscope run -o t --llvm 16 " + testInput("wrong/amdgpu_udiv_high_bits.ll") +
+    ASSERT_EQ(run("irscope run -o t --llvm 16 " + shellQuoted(testInput("wrong/amdgpu_udiv_high_bits.ll")) +
                   "; irscope validate t")
                   .status,
               1);
@@ -130,7 +131,7 @@ TEST_F(WrongCode, AnOpenClKernelKeepsItsIdsOnceItsLibraryIsInlined) {
 TEST_F(WrongCode, AReproducerOfARaceSaysThatItNeedsIrscope) {
     ASSERT_EQ(run("irscope run -o t --target nvptx:sm_80 --passes 'default<O2>,function(drop-barrier)' "
                   "--load-pass-plugin " IRSCOPE_TEST_PLUGIN " " +
-                  testInput("wrong/correct.cl") + "; irscope validate t --kernel histogram")
+                  shellQuoted(testInput("wrong/correct.cl")) + "; irscope validate t --kernel histogram")
                   .status,
               1);
     const Finished exported = run("irscope repro t -o bug");

@@ -83,6 +83,10 @@ int main(int argc, char** argv) {
         }
         if (arguments.empty() || !QDir::setCurrent(arguments.front()) || !QFile::exists("all.ll"))
             throw std::runtime_error("name the folder that real-kernels has filled");
+        for (const QString& name : arguments.sliced(1))
+            if (std::ranges::none_of(parts, [&](const auto& part) { return part.first == name; }))
+                throw std::runtime_error("there is no part '" + name.toStdString() +
+                                         "'; docs/performance.md has a heading for each");
         for (const auto& [name, run] : parts)
             if (arguments.size() == 1 || arguments.sliced(1).contains(name))
                 run();

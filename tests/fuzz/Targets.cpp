@@ -284,7 +284,8 @@ std::string seedOfRunLines() {
 
 void checkTokenizer(std::string_view bytes) {
     std::vector<Token> tokens;
-    for (const char* id : {"llvm", "mir", "mlir", "spirv-ir", "nir", "aco", "brw", "gen", "text"}) {
+    for (const char* id : {"llvm", "mir", "mlir", "spirv-ir", "nir", "aco", "brw", "gen", "amdgpu", "ptx",
+                           "sass", "xe", "visa", "text"}) {
         const Dialect& dialect = dialectNamed(id);
         dialect.tokenize(bytes, tokens);
         std::uint32_t end = 0;

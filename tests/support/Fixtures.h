@@ -1,14 +1,15 @@
 // What tests of all layers share: scratch files, real recordings, and other programs.
 #pragma once
 
+#include "core/engines/mesa/Driver.h"
 #include "core/replay/Recording.h"
 #include "core/support/Text.h"
+#include "core/support/Toolkits.h"
 #include "core/trace/Trace.h"
 
 #include <QStandardPaths>
 #include <QTemporaryDir>
 
-#include "core/support/Toolkits.h"
 #include <gmock/gmock.h>
 
 // GoogleTest looks for this name.
@@ -92,6 +93,11 @@ std::vector<qint64> childrenOf(qint64 parent);
 #define REQUIRE_PROGRAM(name)                                                                                \
     if (QStandardPaths::findExecutable(name).isEmpty() && !qEnvironmentVariableIsSet("CI"))                  \
     GTEST_SKIP() << (name) << " is not installed"
+
+#define REQUIRE_MESA()                                                                                       \
+    REQUIRE_PROGRAM("glslangValidator");                                                                     \
+    if (!::irscope::mesa::Driver::installed("radv").exists() && !qEnvironmentVariableIsSet("CI"))            \
+    GTEST_SKIP() << "mesa-vulkan-drivers is not installed"
 
 /// NVIDIA's tools are no Debian packages, so CI may lack them too.
 #define REQUIRE_CUDA_TOOL(name)                                                                              \

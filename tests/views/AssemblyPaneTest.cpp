@@ -32,8 +32,7 @@ protected:
 };
 
 TEST_F(AssemblyWindow, NvidiasLocalMemoryIsCalledSharedMemory) {
-    if (QStandardPaths::findExecutable("ptxas").isEmpty())
-        GTEST_SKIP() << "ptxas is not installed";
+    REQUIRE_CUDA_TOOL("ptxas");
     open(example("histogram.cl"), {.target = "nvptx"});
     choose("Kernel", "histogram");
     EXPECT_THAT(figures(), AllOf(HasSubstr("256 B shared memory"), Not(HasSubstr("local memory"))));
@@ -62,7 +61,8 @@ TEST_F(AssemblyWindow, AClickLightsARegisterOrFollowsABranch) {
     open(example("stencil-nvptx.ll"));
     auto& assembly = find<CodeView>("Assembly");
     const int definition = clickOn(assembly, "%rd1,");
-    EXPECT_THAT(linesMarked(assembly, CodeView::Mark::Added), testing::Each(definition));
+    EXPECT_THAT(linesMarked(assembly, CodeView::Mark::Added),
+                testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(definition)));
     EXPECT_THAT(linesMarked(assembly, CodeView::Mark::Use),
                 AllOf(Not(testing::IsEmpty()), Not(Contains(definition))));
     EXPECT_THAT(label("Explanation"), HasSubstr("%rd1 is written once"));

@@ -37,6 +37,7 @@ TEST_F(Questions, AboutATestShowsItsFailingCheck) {
 }
 
 TEST_F(Questions, AboutAShaderComparesTwoVendors) {
+    REQUIRE_MESA();
     tryExample("shader");
     ASSERT_EQ(session().runs().size(), 2U);
     EXPECT_NE(session().runs()[0].trace.job().plan.target.vendor,

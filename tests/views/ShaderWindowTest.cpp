@@ -10,9 +10,7 @@ using testing::HasSubstr;
 using ShaderWindow = PanesTest;
 
 TEST_F(ShaderWindow, TheExampleIsSteppedThroughToItsAssembly) {
-    REQUIRE_PROGRAM("glslangValidator");
-    if (!mesa::Driver::installed("radv").exists() && !qEnvironmentVariableIsSet("CI"))
-        GTEST_SKIP() << "mesa-vulkan-drivers is not installed";
+    REQUIRE_MESA();
     open(example("tonemap.frag"), {}, "glslang");
     EXPECT_THAT(notices(), HasSubstr("stand-ins for the other stages"));
     EXPECT_THAT(textOf("Source"), HasSubstr("compress"));

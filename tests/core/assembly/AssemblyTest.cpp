@@ -82,8 +82,7 @@ TEST(Spills, AreKnownByTheirCommentOrThatOfTheirClause) {
 }
 
 TEST_F(Assembly, PtxasAddsItsFigures) {
-    if (QStandardPaths::findExecutable("ptxas").isEmpty())
-        GTEST_SKIP() << "ptxas is not on the PATH; it comes with NVIDIA's CUDA toolkit";
+    REQUIRE_CUDA_TOOL("ptxas");
     const Trace trace = record(example("stencil-nvptx.ll"));
     EXPECT_FALSE(must(statisticsOf(trace, false)).at(0).figures.contains("registers"));
     const KernelStatistics kernel = must(statisticsOf(trace, true)).at(0);

@@ -90,8 +90,7 @@ TEST_F(Figures, HaveIntelsLocalMemory) {
 }
 
 TEST_F(Figures, ComeFromPtxasDespiteAnUnresolvedExtern) {
-    if (QStandardPaths::findExecutable("ptxas").isEmpty())
-        GTEST_SKIP() << "ptxas is not on the PATH; it comes with NVIDIA's CUDA toolkit";
+    REQUIRE_CUDA_TOOL("ptxas");
     const Trace trace = record(
         write("k.cl", "float far(float);\nkernel void k(global float* p) {\n  local float s[64];\n"
                       "  s[get_local_id(0)] = far(*p);\n  barrier(CLK_LOCAL_MEM_FENCE);\n  *p = s[3];\n}"),

@@ -3,6 +3,7 @@
 #include "core/assembly/Links.h"
 #include "core/assembly/Statistics.h"
 #include "core/replay/Replay.h"
+#include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
 namespace irscope::test {
@@ -46,7 +47,7 @@ TEST_F(Nvidia, SassHasItsSpillsMarkedAndItsRealRegisters) {
 }
 
 TEST_F(Nvidia, WithoutItsToolsSassSaysWhatToInstall) {
-    ASSERT_EQ(run("irscope run -o t " + example("stencil-nvptx.ll")).status, 0);
+    ASSERT_EQ(run("irscope run -o t " + shellQuoted(example("stencil-nvptx.ll"))).status, 0);
     const Finished refused =
         run("mkdir none && export PATH=$PWD/none CUDA_PATH=$PWD/none && irscope asm t --kind sass");
     if (refused.status == 0)

@@ -18,11 +18,7 @@ const char* const kVertex =
 
 class Shaders : public WithFiles {
 protected:
-    void SetUp() override {
-        REQUIRE_PROGRAM("glslangValidator");
-        if (!mesa::Driver::installed("radv").exists() && !qEnvironmentVariableIsSet("CI"))
-            GTEST_SKIP() << "mesa-vulkan-drivers is not installed";
-    }
+    void SetUp() override { REQUIRE_MESA(); }
 
     QString compute(const std::string& declarations, const std::string& body) const {
         return write(

@@ -6,6 +6,7 @@
 #include "core/replay/Uniformity.h"
 #include "core/repro/Bisection.h"
 #include "core/source/LineCosts.h"
+#include "core/support/Words.h"
 #include "core/trace/StepNames.h"
 #include "tests/support/Fixtures.h"
 
@@ -39,7 +40,7 @@ protected:
 
 TEST_F(PressureOfRuns, OnMachineCodeItIsThatOfLlvmsOwnPrinter) {
     const Trace trace = record(example("polynomial-amdgpu.ll"));
-    const std::string printed = shell("opt-22 -O3 " + example("polynomial-amdgpu.ll") +
+    const std::string printed = shell("opt-22 -O3 " + shellQuoted(example("polynomial-amdgpu.ll")) +
                                       " | llc-22 -O3 -stop-after=machine-scheduler | llc-22 -x mir "
                                       "-run-pass=amdgpu-print-rp -filetype=null 2>&1")
                                     .out;
@@ -139,7 +140,7 @@ TEST_F(PressureOfRuns, WhatIsLiveAddsUpToTheFigureOfEachLine) {
 TEST_F(PressureOfRuns, ABisectionFindsTheStepAboveALimit) {
     const Trace trace = record(example("polynomial-amdgpu.ll"));
     const repro::Symptom never{.kind = repro::Symptom::Kind::PressureExceeds, .limit = 250};
-    EXPECT_FALSE(repro::bisect(trace, never).value_or(repro::Bisection()).step);
+    EXPECT_FALSE(must(repro::bisect(trace, never)).step);
     const Trace twiddles = recordTwiddles();
     EXPECT_TRUE(
         must(repro::bisect(twiddles, {.kind = repro::Symptom::Kind::PressureExceeds, .limit = 60})).step);

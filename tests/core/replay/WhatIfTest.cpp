@@ -44,8 +44,7 @@ TEST_F(WhatIf, AStepsModuleGoesThroughTheNextPassAsItDidInTheRun) {
 }
 
 TEST_F(WhatIf, GdbGetsTheWorkerJustBeforeTheCrash) {
-    if (QStandardPaths::findExecutable("gdb").isEmpty() && !qEnvironmentVariableIsSet("CI"))
-        GTEST_SKIP() << "gdb is not installed";
+    REQUIRE_PROGRAM("gdb");
     const Trace trace = record(testInput("igc_shift_i96.ll"));
     Finished debugger;
     must(debugStep(trace, trace.timeline().failedStep().value(), {}, [&](const QStringList& command) {

@@ -83,7 +83,7 @@ TEST_F(Dumps, GiveStepsModulesCallsAndLinkedAssembly) {
 
 TEST_F(Dumps, OfStagesAloneOpenFromAnyArchiveWhateverItsPaths) {
     dump(example("histogram.cl"), "IGC_ShaderDumpEnable", {"-device", "pvc", "-options", "-cl-mad-enable"});
-    ASSERT_EQ(shell("tar -P --transform 's,^,../../,' -cJf escaping dumps && cmake -E tar cf BUG.ZIP "
+    ASSERT_EQ(shell("tar -P --transform 's,^,../,' -cJf escaping dumps && cmake -E tar cf BUG.ZIP "
                     "--format=zip dumps && chmod a-w dumps")
                   .status,
               0);
