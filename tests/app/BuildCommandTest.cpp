@@ -118,10 +118,12 @@ TEST_F(BuildCommand, SaysWhichPartOfARelocatableBuildIsRecorded) {
 
 TEST_F(BuildCommand, NvccIsOfferedThroughClang) {
     const Finished refused =
-        run("irscope run -o t -- nvcc -arch=sm_80 -DN=3 -c " + shellQuoted(example("dot.cu")));
+        run("irscope run -o t -- nvcc -arch=sm_80 -DN=3 --std=c++20 --define-macro M=4 -c " +
+            shellQuoted(example("dot.cu")));
     EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.err, AllOf(HasSubstr("closed"), HasSubstr("--offload-arch=sm_80 -DN=3"),
-                                   HasSubstr("--program clang")));
+    EXPECT_THAT(refused.err,
+                AllOf(HasSubstr("closed"), HasSubstr("--offload-arch=sm_80 -DN=3 --std=c++20 -DM=4"),
+                      HasSubstr("--program clang")));
 }
 
 TEST_F(BuildCommand, WhatCannotBeRecordedGetsItsCause) {

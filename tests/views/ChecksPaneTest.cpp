@@ -3,6 +3,7 @@
 #include "tests/views/WindowFixture.h"
 #include "views/graph/GraphView.h"
 
+#include "views/checks/ChecksPane.h"
 #include "views/text/Editor.h"
 
 #include <QComboBox>
@@ -99,6 +100,19 @@ TEST_F(Checks, ATestThatWasUnwrappedIsNotSavedOverItsFile) {
     press(Qt::CTRL | Qt::Key_S);
     EXPECT_THAT(notices(), HasSubstr("holds more than this test"));
     EXPECT_EQ(readFile(path("notes.md")), notes);
+}
+
+TEST_F(Checks, UnsavedEditsOutlastAnotherTestsTab) {
+    open(write("other.ll", "; RUN: opt -S %s\n"));
+    openCopy();
+    find<Editor>("Test").append("; my note\n");
+    session().showRun(0);
+    settle();
+    EXPECT_THAT(notices(), HasSubstr("test.ll, which has changes that are not saved"));
+    session().showRun(1);
+    waitForNotice("PASS: 5 of 5");
+    EXPECT_THAT(textOf("Test"), HasSubstr("; my note"));
+    EXPECT_NE(answering(QMessageBox::Discard, [&] { window().findChild<ChecksPane*>()->mayDiscard(); }), "");
 }
 
 } // namespace

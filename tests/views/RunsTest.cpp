@@ -4,6 +4,7 @@
 
 #include <QComboBox>
 #include <QDir>
+#include <QSignalSpy>
 #include <QTabBar>
 
 namespace irscope::test {
@@ -41,6 +42,20 @@ TEST_F(Runs, TheListOfTargetsStandsAtThatOfTheRun) {
     const auto& targets = find<QComboBox>("Target");
     EXPECT_EQ(targets.currentText(), "");
     EXPECT_EQ(targets.itemText(targets.currentIndex()), "amdgpu:gfx1100");
+}
+
+TEST_F(Runs, ANewRunKeepsItsPathThoughTheTabChangesWhileItStarts) {
+    open(example("polynomial-amdgpu.ll"));
+    open(example("stencil-nvptx.ll"));
+    session().open(example("saturate-spirv.ll"));
+    session().showRun(0);
+    settle();
+    EXPECT_EQ(session().inputPath(), example("saturate-spirv.ll"));
+
+    const QSignalSpy replaced(&session(), &Session::runReplaced);
+    session().closeRun(0);
+    EXPECT_EQ(replaced.count(), 0);
+    EXPECT_EQ(session().runs().at(session().currentRun()).inputPath, example("saturate-spirv.ll"));
 }
 
 TEST_F(Runs, AnUnsavedRunIsNotDroppedWithoutAQuestion) {

@@ -66,6 +66,12 @@ TEST(Registers, OfPtxAreToldApartAsResultsAndInputs) {
                 ElementsAre(0, 2));
 }
 
+TEST(Registers, OfAnvAndSassAreFoundWhereTheyStand) {
+    EXPECT_EQ(accessesIn("add(16)  g4<1>F  g6<8,8,1>F  -g2.1<0,1,0>F  { align1 1H };", "gen"),
+              "w:g4 r:g6 r:g2.1");
+    EXPECT_EQ(accessesIn("REDUX.SUM UR4, R2 ;", "sass"), "w:UR4 r:R2");
+}
+
 TEST(Registers, OfXeCoverTheBytesOfTheirRegions) {
     EXPECT_EQ(
         accessesIn("(W&~f1.0) cmp (16|M0) (lt)f0.0 null<1>:d -r8.0<0;1,0>:d (abs)r9.0<1;1,0>:d {I@2}", "xe"),

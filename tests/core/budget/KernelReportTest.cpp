@@ -101,6 +101,21 @@ TEST_F(Budgets, AnOlderLlvmTakesNvidiasBoundToo) {
     EXPECT_EQ(reportOn(trace).figure("registerBudget"), 64);
 }
 
+TEST_F(Budgets, ABoundReplacesOneAmongOtherAnnotationsAndSparesARequiredSize) {
+    REQUIRE_ENGINES(16);
+    const QString input = write("k.ll", R"(target triple = "nvptx64-nvidia-cuda"
+define void @free() { ret void }
+define void @fixed() { ret void }
+!nvvm.annotations = !{!0, !1}
+!0 = !{ptr @free, !"kernel", i32 1, !"maxntidx", i32 128}
+!1 = !{ptr @fixed, !"kernel", i32 1, !"reqntidx", i32 64}
+)");
+    const QString ptx = toQString(
+        must(listingOf(record(input, {.llvm = 16, .launchBound = 512}), ListingKind::Ptx, {})).text);
+    EXPECT_EQ(ptx.count(".maxntid"), 1);
+    EXPECT_THAT(ptx.toStdString(), testing::AllOf(HasSubstr(".maxntid 512"), HasSubstr(".reqntid 64")));
+}
+
 TEST_F(Budgets, PtxasKeepsToTheBudgetThatIsNamed) {
     REQUIRE_CUDA_TOOL("ptxas");
     const JobOptions options{.target = "nvptx:sm_80", .macros = {"TILE=8"}, .buildFolder = kNoDatabase};

@@ -201,6 +201,13 @@ TEST_F(Lit, ALineThatPassesHasItsStepsWhateverItsOptions) {
                 HasSubstr("10 PASS, 1 FAIL, 1 UNSUPPORTED"));
 }
 
+TEST_F(Lit, AFolderOfInputsHoldsNoTests) {
+    write("tests/a.ll", "; RUN: opt -S %s\n");
+    write("tests/Inputs/data.ll", "@data = global i32 0\n");
+    for (const QString folder : {"tests", "tests/"})
+        EXPECT_EQ(WithFiles::run("irscope test -q " + folder).status, 0);
+}
+
 TEST_F(Lit, WhatFeedsTheCompilerIsAStep) {
     const Input input = must(loadInput(testInput("lit/failure-beside-unsupported.ll")));
     const Trace trace = recordTest(input, {.runLine = 4});

@@ -233,6 +233,11 @@ TEST_F(Export, ReducesForATestOfTheOutput) {
     EXPECT_THAT(file("bug/run.sh"), HasSubstr("-passes=instcombine "));
     EXPECT_EQ(repro::countLines(file("bug/reduced.ll")), 4);
     EXPECT_THAT(file("bug/reduced.ll"), Not(HasSubstr("xor")));
+
+    const Result<repro::Exported> mistyped =
+        repro::exportReproducer(trace, 1, {.destination = path("mistyped"), .testCommand = "./absent {}"});
+    EXPECT_THAT(mistyped ? mistyped->verdict.toStdString() : errorOf(mistyped),
+                HasSubstr("cannot run the test"));
 }
 
 TEST(Sameness, IgnoresAddressesNumbersAndPlaces) {

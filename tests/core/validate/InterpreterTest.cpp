@@ -172,5 +172,35 @@ TEST_F(Interpreter, AgreesWithOclgrindOnOpenClsBuiltIns) {
                                .arguments = {must(validate::parseArgument("in", fill))}});
 }
 
+TEST_F(Interpreter, AddsFloatsAtomicallyAndFreesCopiedArguments) {
+    const Trace trace = record(write("k.ll", R"(target triple = "amdgcn-amd-amdhsa"
+declare float @_Z16atomic_fetch_addPU3AS1VU7_Atomicff(ptr addrspace(1), float)
+define float @first(ptr addrspace(5) byval({ float }) %copy) {
+  %value = load float, ptr addrspace(5) %copy
+  ret float %value
+}
+define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+entry:
+  %half = alloca { float }, addrspace(5)
+  store float 0.5, ptr addrspace(5) %half
+  store float 0.0, ptr addrspace(1) %out
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %step = call float @first(ptr addrspace(5) byval({ float }) %half)
+  call float @_Z16atomic_fetch_addPU3AS1VU7_Atomicff(ptr addrspace(1) %out, float %step)
+  %next = add i32 %count, 1
+  %done = icmp eq i32 %next, 10000
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
+)"),
+                               {.llvm = 22, .passes = "verify", .codegen = false});
+    const protocol::KernelExecuted executed =
+        executeAt(trace, 0, {.kernel = "k", .groups = {1, 1, 1}, .groupSize = {1, 1, 1}});
+    EXPECT_EQ(qFromUnaligned<float>(executed.buffers.at(0).after.data()), 5000.0F);
+}
+
 } // namespace
 } // namespace irscope::test
