@@ -15,6 +15,10 @@ struct Cost {
 /// Runs a shell command, whose output is dropped.
 Cost costOf(const QString& command);
 
+/// The mean cost of each shell command. They take turns, and each is stopped while another runs. A turn lasts
+/// a fraction of a second, in proportion to the command's last time, so that all meet the same machine.
+std::vector<Cost> takeTurns(const QStringList& commands, int rounds);
+
 /// Records an input of the current folder, unless that trace is there already.
 Trace recorded(const QString& input);
 /// `job` is as a shell would read it.

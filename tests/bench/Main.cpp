@@ -9,28 +9,8 @@
 #include <QTemporaryDir>
 
 #include <cstdio>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace irscope::bench {
-
-Cost costOf(const QString& command) {
-    const QByteArray script = ("exec >/dev/null 2>&1; " + command).toLocal8Bit();
-    QElapsedTimer clock;
-    clock.start();
-    const pid_t child = fork();
-    if (child == 0) {
-        execl("/bin/sh", "sh", "-c", script.constData(), nullptr);
-        _exit(127);
-    }
-    int status = 0;
-    rusage usage{};
-    if (wait4(child, &status, 0, &usage) < 0 || status != 0)
-        throw std::runtime_error("this failed: " + command.toStdString());
-    return {.seconds = millisecondsOf(clock) / 1000,
-            .megabytes = static_cast<double>(usage.ru_maxrss) / 1024};
-}
 
 QString commandToRecord(const QString& job, const QString& trace) {
     return "rm -f " + shellQuoted(trace) + " && " +

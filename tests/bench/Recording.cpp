@@ -26,20 +26,6 @@ QString plainCommandFor(const Trace& trace, const QString& option = {}) {
     return plainCommand(job, trace.run());
 }
 
-/// The commands take turns, and the mean of each counts. On a machine whose speed comes and goes, the fastest
-/// run would favour the shorter command.
-std::vector<Cost> takeTurns(const QStringList& commands, int rounds) {
-    std::vector<Cost> means(commands.size());
-    for (int round = 0; round < rounds; ++round) {
-        for (qsizetype index = 0; index < commands.size(); ++index) {
-            const Cost cost = costOf(commands[index]);
-            means[index].seconds += cost.seconds / rounds;
-            means[index].megabytes += cost.megabytes / rounds;
-        }
-    }
-    return means;
-}
-
 std::array<Cost, 2> race(const QString& job, const QString& peer, int rounds) {
     const std::vector<Cost> costs = takeTurns({commandToRecord(job, "race.irscope"), peer}, rounds);
     return {costs[0], costs[1]};
@@ -65,7 +51,7 @@ QString middleKernelOf(const Trace& trace) {
 void measureJob(const QString& subject, const QString& job, const Trace& trace, const QString& plain) {
     const std::vector<Cost> costs = takeTurns(
         {commandToRecord(job, "race.irscope"), plain,
-         commandToRecord("--only " + shellQuoted(middleKernelOf(trace)) + u' ' + job, "race.irscope")},
+         commandToRecord("--only " + shellQuoted(middleKernelOf(trace)) + u' ' + job, "only.irscope")},
         trace.run().seconds < kLongRunSeconds ? kRounds : 2);
     reportRatio("run ÷ plain compile, " + subject, {costs[0], costs[1]});
     reportRatio("the same with --only one kernel", {costs[2], costs[1]});
@@ -171,7 +157,7 @@ void measureRecording() {
 
 void measureCompleting() {
     reportRatio("run --complete --no-finalizer ÷ run, basic.spv",
-                race("basic.spv --complete --no-finalizer", commandToRecord("basic.spv", "race.irscope"), 3));
+                race("basic.spv --complete --no-finalizer", commandToRecord("basic.spv", "peer.irscope"), 3));
 }
 
 void measureInlining() {
