@@ -29,6 +29,7 @@ function(irscope_add_engine name llvm_version)
     record/FunctionLayout.cpp
     record/FunctionPrinter.cpp
     record/GlobalSnapshot.cpp
+    record/LocalNames.cpp
     record/MachineFingerprint.cpp
     record/MachineLines.cpp
     record/MachinePrinter.cpp

@@ -60,8 +60,9 @@ private:
 
 class IrHasher : public Hasher {
 public:
-    /// With `locals`, local values are gathered there, and only their types are hashed.
-    explicit IrHasher(llvm::SmallVectorImpl<const llvm::Value*>* locals = nullptr) : locals_(locals) {}
+    /// With `locals`, local values are appended there, and only their types are hashed.
+    explicit IrHasher(llvm::SmallVectorImpl<const llvm::Value*>* locals = nullptr)
+        : locals_(locals), firstLocal_(locals != nullptr ? locals->size() : 0) {}
 
     void addHeader(const llvm::GlobalValue& global) {
         add(global.getName(), global.getValueType(), global.getType(), global.getLinkage(),
@@ -194,7 +195,10 @@ private:
             return;
         }
         // `add %a, %a` has another shape than `add %a, %b`: its text does not tell which hole is which.
-        add(local.getType(), llvm::find(*locals_, &local) - locals_->begin());
+        std::size_t first = firstLocal_;
+        while (first < locals_->size() && (*locals_)[first] != &local)
+            ++first;
+        add(local.getType(), first - firstLocal_);
         locals_->push_back(&local);
     }
 
@@ -230,6 +234,7 @@ private:
     }
 
     llvm::SmallVectorImpl<const llvm::Value*>* locals_;
+    std::size_t firstLocal_;
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> attachments_;
 };
 
@@ -252,8 +257,9 @@ void GlobalFingerprint::gather(const llvm::Function& function) {
     addresses_.clear();
     llvm::SmallPtrSet<const llvm::Value*, 16> operands;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-        addresses_.insert(addresses_.end(),
-                          {instruction.op_begin(), &instruction, &instruction.getDebugLoc()});
+        addresses_.push_back(instruction.op_begin());
+        addresses_.push_back(&instruction);
+        addresses_.push_back(&instruction.getDebugLoc());
         for (const llvm::Value* operand : instruction.operand_values())
             if (operand != nullptr && !isLocal(*operand) &&
                 !llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(operand))

@@ -65,8 +65,8 @@ Fingerprint fingerprint(const llvm::NamedMDNode& node);
 /// Covers the lines above a function's body.
 Fingerprint shapeOfHeader(const llvm::Function& function);
 
-/// The same for all instructions whose texts differ only in the names of local values. `locals` is filled
-/// with those values, each as often as it is printed.
+/// The same for all instructions whose texts differ only in the names of local values. Those values are
+/// appended to `locals`, each as often as it is printed.
 Fingerprint shapeOf(const llvm::Instruction& instruction, llvm::SmallVectorImpl<const llvm::Value*>& locals);
 
 } // namespace irscope::worker

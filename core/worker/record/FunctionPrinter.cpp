@@ -8,25 +8,11 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ValueSymbolTable.h>
 
-#include <charconv>
-
 namespace irscope::worker {
 namespace {
 
 constexpr std::size_t kMaxStorageBytes = 8 << 20;
-constexpr std::size_t kCommentColumn = 50;
-
-constexpr auto kNameLetters = [] {
-    std::array<bool, 256> table{};
-    for (const unsigned char letter :
-         std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"))
-        table.at(letter) = true;
-    return table;
-}();
-
-bool isNameLetter(char letter) {
-    return kNameLetters[static_cast<unsigned char>(letter)];
-}
+constexpr llvm::StringLiteral kSpacesBeforeComment = "                                                  ";
 
 /// Of the name or the quoted string that the text starts with.
 std::size_t lengthOfWord(llvm::StringRef text) {
@@ -61,11 +47,14 @@ bool FunctionPrinter::print(const llvm::Function& function, protocol::Change& ch
         return false;
 
     lookUpLines(function);
-    nameLocals(function);
+    const std::size_t valueCount = lookups_.size() + function.size() + function.arg_size();
+    names_.read(function, valueCount);
     slots_.reset();
-    text_ = header->second;
+    text_.clear();
+    text_.append(header->second);
     protocol::Layout layout{.lineIds = std::vector<std::uint32_t>(header->second.count('\n') + 1)};
-    layout.lineIds.reserve(2 * locals_.size());
+    layout.lineIds.reserve(valueCount + valueCount / 2);
+    layout.blocks.reserve(function.size());
     ValueIds::Walk walk(ids_, function);
     for (const llvm::BasicBlock& block : function) {
         if (!appendBlock(block, walk, layout)) {
@@ -73,9 +62,9 @@ bool FunctionPrinter::print(const llvm::Function& function, protocol::Change& ch
             return false;
         }
     }
-    text_ += "}\n";
+    text_.append("}\n");
     layout.lineIds.push_back(0);
-    change.text = text_.str();
+    change.text = text_.text();
     change.layout = std::move(layout);
     return true;
 }
@@ -94,44 +83,6 @@ llvm::StringRef FunctionPrinter::printHeader(const llvm::Function& function) {
         printed.str().ltrim('\n'),
         group.hasAttributes() ? llvm::ArrayRef(group) : llvm::ArrayRef<llvm::AttributeSet>());
     return llvm::StringRef(text).take_front(text.find("{\n") + 1).copy(storage_);
-}
-
-void FunctionPrinter::nameLocals(const llvm::Function& function) {
-    // Its size suits this function, so that it stays in the cache and need not grow.
-    locals_ = decltype(locals_)(lookups_.size() + lookups_.size() / 4 + function.arg_size());
-    nameStorage_.Reset();
-    if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable()) {
-        for (const llvm::ValueName& entry : *table) {
-            llvm::StringRef name = entry.getKey();
-            if (llvm::isDigit(name.front()) ||
-                !llvm::all_of(name, [](char each) { return isNameLetter(each); })) {
-                llvm::SmallString<64> quoted;
-                llvm::raw_svector_ostream out(quoted);
-                entry.getValue()->printAsOperand(out, /*PrintType=*/false);
-                name = quoted.substr(1).copy(nameStorage_);
-            }
-            locals_[entry.getValue()].name = name;
-        }
-    }
-
-    unsigned slot = 0;
-    const auto number = [&](const llvm::Value& value) {
-        if (value.hasName())
-            return;
-        constexpr std::size_t kMostDigits = 10;
-        char* digits = nameStorage_.Allocate<char>(kMostDigits);
-        locals_[&value].name =
-            llvm::StringRef(digits, std::to_chars(digits, digits + kMostDigits, slot++).ptr - digits);
-    };
-    for (const llvm::Argument& argument : function.args())
-        number(argument);
-    for (std::uint32_t index = 0; const llvm::BasicBlock& block : function) {
-        number(block);
-        locals_[&block].blockIndex = index++;
-        for (const llvm::Instruction& instruction : block)
-            if (!instruction.getType()->isVoidTy())
-                number(instruction);
-    }
 }
 
 bool FunctionPrinter::appendBlock(const llvm::BasicBlock& block, ValueIds::Walk& walk,
@@ -155,64 +106,70 @@ bool FunctionPrinter::appendBlock(const llvm::BasicBlock& block, ValueIds::Walk&
     entry.lineCount = ids.size() - entry.firstLine;
     if (!block.empty() && block.back().isTerminator())
         for (const llvm::BasicBlock* successor : llvm::successors(&block))
-            entry.successors.push_back(locals_.lookup(successor).blockIndex);
+            entry.successors.push_back(names_.indexOf(successor));
     return true;
 }
 
 void FunctionPrinter::appendLabel(const llvm::BasicBlock& block) {
-    const llvm::StringRef name = nameOf(&block);
+    const llvm::StringRef name = names_.of(&block).text();
     if (hasLabelLine(block))
-        text_.append({"\n", name, ":"});
+        for (const llvm::StringRef part : {llvm::StringRef("\n"), name, llvm::StringRef(":")})
+            text_.append(part);
     if (!block.isEntryBlock()) {
-        text_.append(kCommentColumn - std::min(name.size() + 1, kCommentColumn - 1), ' ');
-        const char* separator = "; preds = %";
-        for (const llvm::BasicBlock* predecessor : llvm::predecessors(&block))
-            text_.append({std::exchange(separator, ", %"), nameOf(predecessor)});
+        text_.append(
+            kSpacesBeforeComment.drop_front(std::min(name.size() + 1, kSpacesBeforeComment.size() - 1)));
+        llvm::StringRef separator = "; preds = %";
+        for (const llvm::BasicBlock* predecessor : llvm::predecessors(&block)) {
+            text_.append(std::exchange(separator, ", %"));
+            text_.append(names_.of(predecessor).text());
+        }
         if (llvm::pred_empty(&block))
-            text_ += "; No predecessors!";
+            text_.append("; No predecessors!");
     }
-    text_ += '\n';
+    text_.append("\n");
 }
 
 /// The table is seldom in the processor's cache. In a loop of their own, the look-ups wait for it together.
 void FunctionPrinter::lookUpLines(const llvm::Function& function) {
+    constexpr std::size_t kCacheLine = 64;
     lookups_.clear();
     localsOfLines_.clear();
     nextLookup_ = 0;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-        llvm::SmallVector<const llvm::Value*, 8> locals;
-        const Fingerprint shape = shapeOf(instruction, locals);
-        lookups_.push_back({.shape = shape,
-                            .firstLocal = static_cast<std::uint32_t>(localsOfLines_.size()),
-                            .localCount = static_cast<std::uint32_t>(locals.size())});
-        localsOfLines_.append(locals);
+        const auto firstLocal = static_cast<std::uint32_t>(localsOfLines_.size());
+        lookups_.push_back({.shape = shapeOf(instruction, localsOfLines_), .firstLocal = firstLocal});
     }
     for (Lookup& lookup : lookups_) {
         lookup.line = lines_.lookup(lookup.shape);
-        __builtin_prefetch(lookup.line.pieces.data());
-        __builtin_prefetch(lookup.line.end.data());
+        if (const auto* bytes = reinterpret_cast<const char*>(lookup.line))
+            for (const std::size_t offset : {0 * kCacheLine, kCacheLine, 2 * kCacheLine})
+                __builtin_prefetch(bytes + offset);
     }
 }
 
 const FunctionPrinter::Line* FunctionPrinter::appendInstruction(const llvm::Instruction& instruction) {
-    auto& [shape, firstLocal, localCount, line] = lookups_[nextLookup_++];
-    const Locals locals = Locals(localsOfLines_).slice(firstLocal, localCount);
-    if (line.end.empty()) {
-        Line& known = lines_[shape];
-        if (known.end.empty())
-            known =
-                cutHoles(printInstruction(instruction), locals, *instruction.getFunction()).value_or(Line());
+    auto [shape, firstLocal, line] = lookups_[nextLookup_++];
+    Locals locals = Locals(localsOfLines_).drop_front(firstLocal);
+    if (line == nullptr) {
+        if (nextLookup_ < lookups_.size())
+            locals = locals.take_front(lookups_[nextLookup_].firstLocal - firstLocal);
+        const Line*& known = lines_[shape];
+        if (known == nullptr)
+            known = cutHoles(printInstruction(instruction), locals, *instruction.getFunction());
         line = known;
     }
-    for (const Piece& piece : line.pieces) {
-        const llvm::StringRef name = nameOf(locals[piece.local]);
-        if (name.empty())
+    if (line == nullptr)
+        return nullptr;
+    std::uint32_t copied = 0;
+    for (const Hole hole : line->holes) {
+        const PaddedText name = names_.of(locals[hole.local]);
+        if (name.size == 0)
             return nullptr; // a value of another function, or of none
-        text_ += piece.text;
-        text_ += name;
+        text_.append(line->text.slice(std::exchange(copied, hole.at), hole.at));
+        text_.append(name);
     }
-    text_ += line.end;
-    return line.end.empty() ? nullptr : &line;
+    text_.append(line->text.slice(copied, line->text.size));
+    return line;
 }
 
 std::string FunctionPrinter::printInstruction(const llvm::Instruction& instruction) {
@@ -233,34 +190,38 @@ std::string FunctionPrinter::printInstruction(const llvm::Instruction& instructi
 
 /// Fails unless each `%` is clearly either one of the locals or a named type. An unnamed type looks like a
 /// value, and is printed so slowly that its function is better printed in one go.
-std::optional<FunctionPrinter::Line> FunctionPrinter::cutHoles(llvm::StringRef text, Locals locals,
-                                                               const llvm::Function& function) {
+const FunctionPrinter::Line* FunctionPrinter::cutHoles(llvm::StringRef text, Locals locals,
+                                                       const llvm::Function& function) {
     llvm::SmallDenseMap<llvm::StringRef, std::uint32_t, 8> localByName;
     for (const auto& local : llvm::enumerate(locals))
-        localByName.try_emplace(nameOf(local.value()), local.index());
+        localByName.try_emplace(names_.of(local.value()).text(), local.index());
 
-    llvm::SmallVector<Piece, 8> pieces;
+    llvm::SmallVector<Hole, 8> holes;
+    llvm::SmallString<128> rest;
     std::size_t start = 0;
     for (std::size_t at = 0; (at = text.find_first_of("%\"", at)) != llvm::StringRef::npos;) {
         const bool isName = text[at] == '%';
         at += isName ? 1 : 0;
         const llvm::StringRef word = text.substr(at, lengthOfWord(text.drop_front(at)));
         if (const auto local = localByName.find(word); isName && local != localByName.end()) {
-            pieces.push_back({.text = text.slice(start, at).copy(storage_), .local = local->second});
+            rest += text.slice(start, at);
+            holes.push_back({.at = static_cast<std::uint32_t>(rest.size()), .local = local->second});
             start = at + word.size();
         } else if (isName && (word.empty() || llvm::isDigit(word.front()) ||
                               (function.getValueSymbolTable() != nullptr &&
                                function.getValueSymbolTable()->lookup(word) != nullptr))) {
-            return std::nullopt;
+            return nullptr;
         }
         at += word.size();
     }
-    if (pieces.size() != locals.size())
-        return std::nullopt;
-    return Line{.pieces = llvm::ArrayRef<Piece>(pieces).copy(storage_),
-                .end = text.drop_front(start).copy(storage_),
-                .linesAbove = countDebugRecords(text),
-                .lineCount = static_cast<std::uint32_t>(text.count('\n'))};
+    if (holes.size() != locals.size())
+        return nullptr;
+    rest += text.drop_front(start);
+    Line* line = new (storage_) Line{.linesAbove = countDebugRecords(text),
+                                     .lineCount = static_cast<std::uint32_t>(text.count('\n'))};
+    line->holes = llvm::ArrayRef<Hole>(holes).copy(storage_);
+    line->text = PaddedText::copyOf(rest, storage_);
+    return line;
 }
 
 } // namespace irscope::worker

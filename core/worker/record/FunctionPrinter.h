@@ -7,6 +7,7 @@
 
 #include "core/protocol/Events.h"
 #include "core/worker/record/Fingerprint.h"
+#include "core/worker/record/LocalNames.h"
 #include "core/worker/record/Numbering.h"
 #include "core/worker/record/ValueIds.h"
 
@@ -27,53 +28,46 @@ public:
     void forget();
 
 private:
-    /// The text up to a hole, and which of the line's local values fills it.
-    struct Piece {
-        llvm::StringRef text;
+    /// Where a hole is in a line's text, and which of the line's local values fills it.
+    struct Hole {
+        std::uint32_t at = 0;
         std::uint32_t local = 0;
     };
+    /// Its holes and its text follow it in memory, so that one fetch brings all.
     struct Line {
-        llvm::ArrayRef<Piece> pieces;
-        llvm::StringRef end;
+        llvm::ArrayRef<Hole> holes;
+        PaddedText text;
         std::uint32_t linesAbove = 0; ///< its debug records
         std::uint32_t lineCount = 1;
     };
-    /// Of a value of the function that is being printed.
-    struct Local {
-        llvm::StringRef name; ///< as it stands after the `%`
-        std::uint32_t blockIndex = 0;
-    };
     using Locals = llvm::ArrayRef<const llvm::Value*>;
-    /// Of an instruction of that function.
+    /// Of an instruction of the function that is being printed.
     struct Lookup {
         Fingerprint shape = 0;
-        std::uint32_t firstLocal = 0, localCount = 0;
-        Line line; ///< its `end` is empty if it was not known
+        std::uint32_t firstLocal = 0;
+        const Line* line = nullptr;
     };
 
     llvm::StringRef printHeader(const llvm::Function& function);
-    void nameLocals(const llvm::Function& function);
-    llvm::StringRef nameOf(const llvm::Value* local) const { return locals_.lookup(local).name; }
     bool appendBlock(const llvm::BasicBlock& block, ValueIds::Walk& walk, protocol::Layout& layout);
     void appendLabel(const llvm::BasicBlock& block);
     void lookUpLines(const llvm::Function& function);
     const Line* appendInstruction(const llvm::Instruction& instruction);
     std::string printInstruction(const llvm::Instruction& instruction);
-    std::optional<Line> cutHoles(llvm::StringRef text, Locals locals, const llvm::Function& function);
+    const Line* cutHoles(llvm::StringRef text, Locals locals, const llvm::Function& function);
 
     Numbering& numbering_;
     ValueIds& ids_;
     llvm::DenseMap<Fingerprint, llvm::StringRef> headers_; ///< empty for a function that defeats the holes
-    llvm::DenseMap<Fingerprint, Line> lines_;
+    llvm::DenseMap<Fingerprint, const Line*> lines_;
     llvm::BumpPtrAllocator storage_;
 
     // Of the function that is being printed.
     std::vector<Lookup> lookups_;
     std::size_t nextLookup_ = 0;
     llvm::SmallVector<const llvm::Value*, 0> localsOfLines_;
-    llvm::SmallString<0> text_;
-    llvm::DenseMap<const llvm::Value*, Local> locals_;
-    llvm::BumpPtrAllocator nameStorage_;
+    TextBuffer text_;
+    LocalNames names_;
     std::unique_ptr<llvm::ModuleSlotTracker> slots_;
 };
 

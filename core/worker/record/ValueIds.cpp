@@ -1,5 +1,7 @@
 #include "core/worker/record/ValueIds.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace irscope::worker {
 namespace {
 
@@ -19,39 +21,52 @@ std::vector<const llvm::Value*> valuesOf(const llvm::Function& function) {
 } // namespace
 
 void ValueIds::Handle::deleted() {
-    const llvm::Function* owner = ids_.entries_[getValPtr()].owner;
-    ids_.disturbed_.insert(owner);
-    ids_.outdate(*getValPtr(), owner);
-    ids_.erase(*getValPtr());
+    if (!std::exchange(owner->isDisturbed, true))
+        ids_.disturbed_.push_back(owner);
+    owner->outdated.push_back(getValPtr());
+    watch(nullptr);
+    ids_.idleHandles_.push_back(this);
 }
 
-ValueIds::Entry& ValueIds::entryOf(const llvm::Value& value, const llvm::Function& owner) {
-    Entry& entry = entries_[&value];
-    if (entry.handle == nullptr) {
-        entry.handle = idleHandles_.empty() ? &handles_.emplace_back(*this) : idleHandles_.pop_back_val();
-        entry.handle->watch(&value);
-    } else if (entry.owner != &owner) {
-        outdate(value, entry.owner);
+ValueIds::Owner& ValueIds::ownerFor(const llvm::Function& function) {
+    return owners_.try_emplace(&function, Owner{.function = &function}).first->second;
+}
+
+ValueIds::Handle& ValueIds::handleOf(const llvm::Value& value, Owner& owner) {
+    Handle*& handle = byAddress_[&value];
+    if (!value.hasValueHandle() || handle == nullptr || !handle->watches(value)) {
+        handle = idleHandles_.empty() ? &handles_.emplace_back(*this) : idleHandles_.pop_back_val();
+        handle->watch(&value);
+        handle->id = 0;
+    } else if (handle->owner != &owner) {
+        handle->owner->outdated.push_back(&value);
     }
-    entry.owner = &owner;
-    return entry;
+    handle->owner = &owner;
+    return *handle;
 }
 
-void ValueIds::outdate(const llvm::Value& value, const llvm::Function* owner) {
-    if (const auto walk = lastWalks_.find(owner); walk != lastWalks_.end())
-        walk->second.outdated.insert(&value);
+llvm::SmallVector<const llvm::Function*, 0> ValueIds::takeDisturbed() {
+    llvm::SmallVector<const llvm::Function*, 0> functions;
+    for (Owner* owner : disturbed_) {
+        owner->isDisturbed = false;
+        functions.push_back(owner->function);
+    }
+    disturbed_.clear();
+    return functions;
 }
 
-ValueIds::Walk::Walk(ValueIds& ids, const llvm::Function& function) : ids_(ids), function_(function) {
-    LastWalk last = std::exchange(ids.lastWalks_[&function], {});
-    last_ = std::move(last.list);
-    if (!last.outdated.empty())
-        std::erase_if(last_, [&](const auto& each) { return last.outdated.contains(each.first); });
-    seen_.reserve(last_.size());
+ValueIds::Walk::Walk(ValueIds& ids, const llvm::Function& function)
+    : ids_(ids), owner_(ids.ownerFor(function)), last_(std::exchange(owner_.lastWalk, {})) {
+    if (!owner_.outdated.empty()) {
+        const llvm::DenseSet<const llvm::Value*> outdated(owner_.outdated.begin(), owner_.outdated.end());
+        std::erase_if(last_, [&](const auto& each) { return outdated.contains(each.first); });
+        owner_.outdated = std::vector<const llvm::Value*>();
+    }
+    seen_.reserve(last_.size() + last_.size() / 8);
 }
 
 ValueIds::Walk::~Walk() {
-    ids_.lastWalks_[&function_].list = std::move(seen_);
+    owner_.lastWalk = std::move(seen_);
 }
 
 std::uint32_t ValueIds::Walk::idOf(const llvm::Value& value) {
@@ -61,33 +76,29 @@ std::uint32_t ValueIds::Walk::idOf(const llvm::Value& value) {
             return seen_.emplace_back(last_[at]).second;
         }
     }
-    Entry& entry = ids_.entryOf(value, function_);
-    if (entry.id == 0)
-        entry.id = ids_.fresh();
-    return seen_.emplace_back(&value, entry.id).second;
+    Handle& handle = ids_.handleOf(value, owner_);
+    if (handle.id == 0)
+        handle.id = ids_.fresh();
+    return seen_.emplace_back(&value, handle.id).second;
 }
 
-void ValueIds::inherit(const llvm::Value& value, const llvm::Function& owner, std::uint32_t id) {
-    if (std::exchange(entryOf(value, owner).id, id) != id)
-        outdate(value, &owner);
-}
-
-std::uint32_t ValueIds::erase(const llvm::Value& value) {
-    const auto known = entries_.find(&value);
-    if (known == entries_.end())
-        return 0;
-    const Entry entry = known->second;
-    entries_.erase(known);
-    entry.handle->watch(nullptr);
-    idleHandles_.push_back(entry.handle);
-    return entry.id;
+void ValueIds::inherit(const llvm::Value& value, const llvm::Function& function, std::uint32_t id) {
+    Owner& owner = ownerFor(function);
+    if (std::exchange(handleOf(value, owner).id, id) != id)
+        owner.outdated.push_back(&value);
 }
 
 ValueIds::List ValueIds::park(const llvm::Function& function) {
-    lastWalks_.erase(&function);
+    ownerFor(function).lastWalk = List();
     List parked;
-    for (const llvm::Value* value : valuesOf(function))
-        parked.emplace_back(value, erase(*value));
+    for (const llvm::Value* value : valuesOf(function)) {
+        Handle* handle = byAddress_.lookup(value);
+        if (byAddress_.erase(value) && handle->watches(*value)) {
+            parked.emplace_back(value, handle->id);
+            handle->watch(nullptr);
+            idleHandles_.push_back(handle);
+        }
+    }
     parked.shrink_to_fit();
     return parked;
 }

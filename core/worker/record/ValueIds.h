@@ -1,16 +1,18 @@
 // An id for each instruction and block that lasts as long as it does.
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/ValueHandle.h>
 
 #include <deque>
+#include <unordered_map>
 
 namespace irscope::worker {
 
 class ValueIds {
+    struct Owner;
+
 public:
     /// Values of one function with their ids, in order.
     using List = std::vector<std::pair<const llvm::Value*, std::uint32_t>>;
@@ -28,7 +30,7 @@ public:
 
     private:
         ValueIds& ids_;
-        const llvm::Function& function_;
+        Owner& owner_;
         List last_;
         std::size_t expected_ = 0; ///< in `last_`
         List seen_;
@@ -39,7 +41,7 @@ public:
     ValueIds& operator=(const ValueIds&) = delete;
 
     /// Lets a value carry on under the id of an identical one that it has replaced.
-    void inherit(const llvm::Value& value, const llvm::Function& owner, std::uint32_t id);
+    void inherit(const llvm::Value& value, const llvm::Function& function, std::uint32_t id);
 
     std::uint32_t fresh() { return ++last_; }
 
@@ -49,42 +51,44 @@ public:
     void restore(const llvm::Function& function, const List& parked);
 
     /// The functions that have lost a value since the last call. They may be deleted themselves.
-    llvm::SmallVector<const llvm::Function*, 0> takeDisturbed() { return disturbed_.takeVector(); }
+    llvm::SmallVector<const llvm::Function*, 0> takeDisturbed();
 
 private:
-    /// An address is no identity, since it is soon used again. An entry goes when its value is deleted.
+    /// What is known of one function.
+    struct Owner {
+        const llvm::Function* function = nullptr;
+        List lastWalk;
+        std::vector<const llvm::Value*>
+            outdated; ///< since then they were deleted, or got another function or id
+        bool isDisturbed = false;
+    };
+
+    /// An address is no identity, since it is soon used again. A handle lets go of its value when that is
+    /// deleted, and is then free for any other.
     class Handle final : public llvm::CallbackVH {
     public:
         explicit Handle(ValueIds& ids) : ids_(ids) {}
 
+        bool watches(const llvm::Value& value) const { return getValPtr() == &value; }
         void watch(const llvm::Value* value) { setValPtr(const_cast<llvm::Value*>(value)); }
         void deleted() override;
+
+        Owner* owner = nullptr;
+        std::uint32_t id = 0;
 
     private:
         ValueIds& ids_;
     };
 
-    struct Entry {
-        Handle* handle = nullptr;
-        const llvm::Function* owner = nullptr;
-        std::uint32_t id = 0;
-    };
-
-    struct LastWalk {
-        List list;
-        llvm::DenseSet<const llvm::Value*> outdated; ///< they are deleted, or have another function or id
-    };
-
-    Entry& entryOf(const llvm::Value& value, const llvm::Function& owner);
-    void outdate(const llvm::Value& value, const llvm::Function* owner);
-    /// Returns its id, or 0.
-    std::uint32_t erase(const llvm::Value& value);
+    Owner& ownerFor(const llvm::Function& function);
+    Handle& handleOf(const llvm::Value& value, Owner& owner);
 
     std::deque<Handle> handles_;
     llvm::SmallVector<Handle*, 0> idleHandles_;
-    llvm::DenseMap<const llvm::Value*, Entry> entries_;
-    llvm::DenseMap<const llvm::Function*, LastWalk> lastWalks_;
-    llvm::SetVector<const llvm::Function*, llvm::SmallVector<const llvm::Function*, 0>> disturbed_;
+    llvm::DenseMap<const llvm::Value*, Handle*>
+        byAddress_; ///< an entry counts only while its handle watches that address
+    std::unordered_map<const llvm::Function*, Owner> owners_;
+    std::vector<Owner*> disturbed_;
     std::uint32_t last_ = 0;
 };
 
