@@ -81,6 +81,7 @@ if(IRSCOPE_IGC_LLVM)
     intel/Listings.cpp
     intel/Ocloc.cpp
     intel/ProgramBinary.cpp
+    intel/StreamLocale.cpp
     intel/TrueModule.cpp
     intel/WarmUp.cpp
     intel/WorkItems.cpp)
