@@ -8,6 +8,8 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/ValueSymbolTable.h>
 
+#include <xxhash.h>
+
 namespace irscope::worker {
 namespace {
 
@@ -15,6 +17,20 @@ namespace {
 struct SubclassData : llvm::Value {
     static unsigned of(const llvm::Value& value) {
         return (value.*&SubclassData::getSubclassDataFromValue)();
+    }
+};
+
+/// The table of a function's names holds the address and the hash of each. To read the names themselves
+/// would cost a wait for memory each. All that this misses is two values that trade their very name objects.
+struct NameTable : llvm::StringMapImpl {
+    static Fingerprint fingerprintOf(const llvm::ValueSymbolTable& names) {
+        static_assert(sizeof names <=
+                      sizeof(llvm::StringMapImpl) + 2 * sizeof(void*)); // the map, and then two numbers
+        const auto& map = reinterpret_cast<const llvm::StringMapImpl&>(names);
+        const std::size_t buckets = map.getNumBuckets();
+        return buckets == 0 ? 0
+                            : XXH3_64bits(static_cast<const void*>(map.*&NameTable::TheTable),
+                                          (buckets + 1) * sizeof(void*) + buckets * sizeof(unsigned));
     }
 };
 
@@ -40,23 +56,44 @@ constexpr auto kHasImmediates = [] {
     return has;
 }();
 
-constexpr int kAddressesOfInstruction = 3;
+constexpr std::size_t kAddressesOfInstruction = 3;
 
 /// A walk along links would wait for memory at each one. This has the processor fetch what the last walk
 /// read, a little ahead of the present one.
 class Prefetcher {
 public:
-    explicit Prefetcher(llvm::ArrayRef<const void*> addresses) : rest_(addresses) { advance(kLead); }
+    explicit Prefetcher(llvm::ArrayRef<const void*> addresses) : rest_(addresses) {
+        for (int count = 0; count < kInstructionsAhead; ++count)
+            advance();
+    }
 
-    void advance(int count) {
-        for (; count > 0 && !rest_.empty(); --count, rest_ = rest_.drop_front())
-            __builtin_prefetch(rest_.front());
+    void advance() {
+        if (rest_.size() < kAddressesOfInstruction)
+            return;
+#pragma GCC unroll 3
+        for (const void* address : rest_.take_front(kAddressesOfInstruction))
+            __builtin_prefetch(address);
+        rest_ = rest_.drop_front(kAddressesOfInstruction);
     }
 
 private:
-    static constexpr int kLead = 24;
+    static constexpr int kInstructionsAhead = 16;
     llvm::ArrayRef<const void*> rest_;
 };
+
+/// The end of a loop over them would be mispredicted often. So the first, the middle and the last are always
+/// read.
+[[gnu::always_inline]] inline void addAddressesOfOperands(const llvm::Instruction& instruction,
+                                                          Hasher& hasher) {
+    const unsigned count = instruction.getNumOperands();
+    if (count == 0)
+        return;
+    const llvm::Use* uses = instruction.op_begin();
+    hasher.add(count, uses[0].get(), uses[count / 2].get(), uses[count - 1].get());
+    if (count > 3)
+        for (const llvm::Use& use : instruction.operands())
+            hasher.add(use.get());
+}
 
 class IrHasher : public Hasher {
 public:
@@ -83,33 +120,25 @@ public:
     }
 
     void addOutline(const llvm::Function& function, Prefetcher ahead) {
+        for (const llvm::Argument& argument : function.args())
+            add(argument.hasName());
         for (const llvm::BasicBlock& block : function) {
-            add(&block);
+            add(&block, block.hasName());
             for (const llvm::User* branch : block.users()) // in the order in which predecessors are listed
                 add(branch);
             for (const llvm::Instruction& instruction : block) {
-                ahead.advance(kAddressesOfInstruction);
+                ahead.advance();
                 // A hasher of its own stays in registers, and need not wait for the instruction before.
                 Hasher line;
-                line.add(bitsOf(instruction), instruction.getType(), &instruction,
-                         instruction.getDebugLoc().getAsMDNode());
-                for (const llvm::Value* operand : instruction.operand_values())
-                    line.add(operand);
+                line.add(std::uint64_t{instruction.hasName()} << 32 | bitsOf(instruction),
+                         instruction.getType(), &instruction, instruction.getDebugLoc().getAsMDNode());
+                addAddressesOfOperands(instruction, line);
                 add(line.result());
                 addAllButOperands(instruction);
             }
         }
-        // To ask each value for its name would cost a look-up in a table of the whole context.
-        std::uint64_t names = 0;
-        if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable()) {
-            for (const llvm::ValueName& entry : *table) {
-                ahead.advance(1);
-                Hasher name;
-                name.add(entry.getValue(), entry.getKey());
-                names += name.key();
-            }
-        }
-        add(names);
+        if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable())
+            add(NameTable::fingerprintOf(*table));
     }
 
     void addInstruction(const llvm::Instruction& instruction) {
@@ -266,9 +295,6 @@ void GlobalFingerprint::gather(const llvm::Function& function) {
                 operands.insert(operand);
     }
     mutableOperands_.assign(operands.begin(), operands.end());
-    if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable())
-        for (const llvm::ValueName& entry : *table)
-            addresses_.push_back(&entry);
 }
 
 Fingerprint GlobalFingerprint::ofMutableOperands() const {

@@ -32,12 +32,24 @@ ValueIds::Owner& ValueIds::ownerFor(const llvm::Function& function) {
     return owners_.try_emplace(&function, Owner{.function = &function}).first->second;
 }
 
+ValueIds::Handle* ValueIds::findHandle(const llvm::Value& value) {
+    if (!value.hasValueHandle())
+        return nullptr;
+    for (Handle* handle : unlisted_)
+        if (handle->value() != nullptr)
+            byAddress_[handle->value()] = handle;
+    unlisted_.clear();
+    Handle* handle = byAddress_.lookup(&value);
+    return handle != nullptr && handle->value() == &value ? handle : nullptr;
+}
+
 ValueIds::Handle& ValueIds::handleOf(const llvm::Value& value, Owner& owner) {
-    Handle*& handle = byAddress_[&value];
-    if (!value.hasValueHandle() || handle == nullptr || !handle->watches(value)) {
+    Handle* handle = findHandle(value);
+    if (handle == nullptr) {
         handle = idleHandles_.empty() ? &handles_.emplace_back(*this) : idleHandles_.pop_back_val();
         handle->watch(&value);
         handle->id = 0;
+        unlisted_.push_back(handle);
     } else if (handle->owner != &owner) {
         handle->owner->outdated.push_back(&value);
     }
@@ -92,8 +104,8 @@ ValueIds::List ValueIds::park(const llvm::Function& function) {
     ownerFor(function).lastWalk = List();
     List parked;
     for (const llvm::Value* value : valuesOf(function)) {
-        Handle* handle = byAddress_.lookup(value);
-        if (byAddress_.erase(value) && handle->watches(*value)) {
+        if (Handle* handle = findHandle(*value)) {
+            byAddress_.erase(value);
             parked.emplace_back(value, handle->id);
             handle->watch(nullptr);
             idleHandles_.push_back(handle);

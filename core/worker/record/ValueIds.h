@@ -69,7 +69,7 @@ private:
     public:
         explicit Handle(ValueIds& ids) : ids_(ids) {}
 
-        bool watches(const llvm::Value& value) const { return getValPtr() == &value; }
+        const llvm::Value* value() const { return getValPtr(); }
         void watch(const llvm::Value* value) { setValPtr(const_cast<llvm::Value*>(value)); }
         void deleted() override;
 
@@ -81,12 +81,14 @@ private:
     };
 
     Owner& ownerFor(const llvm::Function& function);
+    Handle* findHandle(const llvm::Value& value);
     Handle& handleOf(const llvm::Value& value, Owner& owner);
 
     std::deque<Handle> handles_;
     llvm::SmallVector<Handle*, 0> idleHandles_;
     llvm::DenseMap<const llvm::Value*, Handle*>
-        byAddress_; ///< an entry counts only while its handle watches that address
+        byAddress_;                 ///< an entry counts only while its handle watches that address
+    std::vector<Handle*> unlisted_; ///< still to be put there; in one loop, they wait for memory together
     std::unordered_map<const llvm::Function*, Owner> owners_;
     std::vector<Owner*> disturbed_;
     std::uint32_t last_ = 0;
