@@ -30,6 +30,8 @@ void LocalNames::read(const llvm::Function& function, std::size_t count) {
     shift_ = 64 - std::countr_zero(names_.size());
     nameStorage_.Reset();
     if (const llvm::ValueSymbolTable* table = function.getValueSymbolTable()) {
+        for (const llvm::ValueName& entry : *table)
+            __builtin_prefetch(&entry);
         for (const llvm::ValueName& entry : *table) {
             llvm::StringRef name = entry.getKey();
             llvm::SmallString<64> quoted;

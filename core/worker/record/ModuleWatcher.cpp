@@ -158,7 +158,7 @@ void ModuleWatcher::scanGlobal(const llvm::GlobalValue& global, bool force) {
             layout = layoutOf(*function, snapshot.change.text, ids_);
         if (report)
             lineIds = layout->lineIds;
-        else
+        else if (!layout || layout->lineIds != lineIds)
             inheritIds(*function, lineIds, ids_);
     }
     if (report)

@@ -5,7 +5,7 @@
 namespace irscope::worker {
 namespace {
 
-constexpr std::size_t kLookAhead = 12;
+constexpr std::ptrdiff_t kReach = 200;
 
 std::vector<const llvm::Value*> valuesOf(const llvm::Function& function) {
     std::vector<const llvm::Value*> values;
@@ -82,10 +82,19 @@ ValueIds::Walk::~Walk() {
 }
 
 std::uint32_t ValueIds::Walk::idOf(const llvm::Value& value) {
-    for (std::size_t at = expected_; at < std::min(expected_ + kLookAhead, last_.size()); ++at) {
-        if (last_[at].first == &value) {
-            expected_ = at + 1;
-            return seen_.emplace_back(last_[at]).second;
+    // A value without a handle is new. Any other is most likely the next, or else has moved a little.
+    if (value.hasValueHandle()) {
+        const auto next = last_.begin() + expected_;
+        const auto find = [&](auto begin, auto end) {
+            const auto found = std::ranges::find(begin, end, &value, &List::value_type::first);
+            return found != end ? found : last_.end();
+        };
+        auto found = find(next, next + std::min(kReach, last_.end() - next));
+        if (found == last_.end())
+            found = find(next - std::min(kReach, expected_), next);
+        if (found != last_.end()) {
+            expected_ = found - last_.begin() + 1;
+            return seen_.emplace_back(*found).second;
         }
     }
     Handle& handle = ids_.handleOf(value, owner_);

@@ -32,7 +32,7 @@ public:
         ValueIds& ids_;
         Owner& owner_;
         List last_;
-        std::size_t expected_ = 0; ///< in `last_`
+        std::ptrdiff_t expected_ = 0; ///< in `last_`
         List seen_;
     };
 
