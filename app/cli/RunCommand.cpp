@@ -14,6 +14,16 @@
 namespace irscope::cli {
 namespace {
 
+/// A million steps take a while to read, so most of them are read while the compiler is still at work.
+void catchUp(std::optional<Trace>& soFar, const Progress& progress) {
+    constexpr int kLeastSteps = 50'000;
+    const int known = soFar ? soFar->timeline().stepCount() : 0;
+    if (progress.steps - known < std::max(kLeastSteps, known / 8))
+        return;
+    if (Result<Trace> trace = soFar ? soFar->refreshed() : Trace::open(progress.file))
+        soFar = *std::move(trace);
+}
+
 class RunCommand final : public Command {
 public:
     Summary summary() const override {
@@ -63,7 +73,9 @@ private:
         const std::stop_token stop = stop_.get_token();
         const Job job = TRY(input ? planFor(*std::move(input)) : planForTrace());
 
-        const auto onProgress = [](const Progress& progress) {
+        std::optional<Trace> soFar;
+        const auto onProgress = [&](const Progress& progress) {
+            catchUp(soFar, progress);
             showProgress(QString("step %1: %2").arg(progress.steps).arg(progress.running));
         };
         const Result<Recorded> recorded =
@@ -71,7 +83,7 @@ private:
         showProgress({});
         const auto [outcome, file, permit] = TRY(recorded);
 
-        const Trace trace = TRY(Trace::open(file));
+        const Trace trace = TRY(soFar && soFar->path() == file ? soFar->refreshed() : Trace::open(file));
         const std::optional<SelfCheck> selfCheck = checkItself(trace, {.permit = permit, .stop = stop});
         if (complete_ && outcome != Outcome::Cancelled)
             if (const Result<> completed =

@@ -46,8 +46,8 @@ void ModuleWatcher::watch(const llvm::Module& module) {
 
 Fingerprint ModuleWatcher::roster() const {
     Hasher hasher;
-    hasher.add(module_->getValueSymbolTable().size(), globals_.size(), module_->getDataLayoutStr(),
-               compat::tripleOf(*module_));
+    hasher.add(module_->getValueSymbolTable().size(), globals_.size(), module_->getDataLayoutStr().size(),
+               compat::tripleOf(*module_).size());
     if (!module_->empty())
         hasher.add(&module_->getFunctionList().front(), &module_->getFunctionList().back());
     if (!module_->global_empty())

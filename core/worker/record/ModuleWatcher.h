@@ -39,7 +39,8 @@ private:
         enum : bool { FollowRAUW = false };
     };
 
-    /// Differs when globals or named metadata come or go, or the target changes. Takes constant time.
+    /// Differs when globals or named metadata come or go, or the target or its layout gets another length.
+    /// Takes constant time.
     Fingerprint roster() const;
 
     /// With a narrow focus, a global without a body is watched once a function in focus has used it.
