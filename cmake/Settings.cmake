@@ -8,7 +8,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 option(IRSCOPE_WERROR "Treat warnings as errors" OFF)
-# Designated initialisers name only the members that matter, which is what the one exception objects to.
+# Designated initialisers name only the members that matter, so -Wmissing-field-initializers is off.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${IRSCOPE_WERROR}>:-Werror>)
 include_directories("${PROJECT_SOURCE_DIR}")
 

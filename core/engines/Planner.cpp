@@ -150,7 +150,10 @@ Result<Job> planJob(Input input, JobOptions options, const std::stop_token& stop
     job.plan.engine = job.plan.compiler = engine.id();
     TRY(engine.update(report, stop));
     TRY(engine.plan(job, facts, limits));
-    if (!job.options.only.empty() && (!capabilitiesOf(job).tracksInstructions || job.plan.isShader))
+    if (!job.options.only.empty() && job.plan.isShader)
+        return fail("--only is for kernels, and a shader's stages are always recorded whole",
+                    "Leave it out, and pick the stage afterwards, with --function or in the window.");
+    if (!job.options.only.empty() && !capabilitiesOf(job).tracksInstructions)
         return fail("--only needs LLVM or IGC in a worker, and this run comes from dumps or a log",
                     "Leave it out, and pick the function afterwards, with --function or in the window.");
     if (job.options.throughLog && engine.toolFolder().isEmpty())

@@ -1,11 +1,13 @@
 #include "core/ir/names/Generated.h"
 
+#include "core/protocol/Twins.h"
+
 #include <QRegularExpression>
 
 namespace irscope {
 namespace {
 
-constexpr QStringView kTwinPrefix = u"__clang_ocl_kern_imp_";
+constexpr QLatin1StringView kTwinPrefix(protocol::kTwinPrefix.data(), protocol::kTwinPrefix.size());
 
 /// OpenCL's built-ins are overloaded, and so they are mangled, unlike the user's functions.
 bool isOpenClBuiltIn(const QString& identifier) {

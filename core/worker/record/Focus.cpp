@@ -1,5 +1,7 @@
 #include "core/worker/record/Focus.h"
 
+#include "core/protocol/Twins.h"
+
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
@@ -7,9 +9,6 @@
 
 namespace irscope::worker {
 namespace {
-
-/// Clang moves the body of an OpenCL kernel into a function of this name.
-constexpr llvm::StringLiteral kTwinPrefix = "__clang_ocl_kern_imp_";
 
 enum class Fit : std::uint8_t { Symbol, Identifier, Part, None };
 
@@ -59,7 +58,7 @@ void Focus::resolveIn(const llvm::Module& module) {
         }
         for (const std::string& symbol : ranking.begin()->second) {
             symbols_.insert(symbol);
-            symbols_.insert(kTwinPrefix.str() + symbol);
+            symbols_.insert(std::string(protocol::kTwinPrefix) + symbol);
         }
     }
 }
