@@ -165,7 +165,12 @@ Error explain(const CLI::App& app, const CLI::ParseError& error, const QString& 
                 .remedy = didYouMean(firstWord, commands)};
     const QString command =
         chosen.empty() ? "irscope" : "irscope " + QString::fromStdString(chosen.front()->get_name());
-    return {.cause = error.what(), .remedy = "See `" + command + " --help`."};
+    // The value of an unknown option is taken for a file, and the complaint about that would mislead.
+    const std::vector<std::string> extras = app.remaining(/*recurse=*/true);
+    const auto unknown = std::ranges::find_if(
+        extras, [](const std::string& word) { return word.starts_with('-') && word != "--"; });
+    return {.cause = unknown == extras.end() ? error.what() : "there is no option " + toQString(*unknown),
+            .remedy = "See `" + command + " --help`."};
 }
 
 CommandReference referenceOf(const CLI::App& app, const Command::Summary& summary) {

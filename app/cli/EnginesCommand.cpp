@@ -1,5 +1,6 @@
 // irscope engines
 #include "app/cli/Output.h"
+#include "core/engines/AddedList.h"
 #include "core/engines/Registry.h"
 #include "core/support/Interruption.h"
 
@@ -37,12 +38,16 @@ public:
 
         std::stop_source stop;
         const Interruption interruption([&] { stop.request_stop(); });
+        const QJsonObject before = readAddedList();
         const Result<AddedEngine> added = addEngine(subject_, printNote, stop.get_token());
         if (stop.stop_requested())
             return Interrupted;
         const auto [id, note, use] = TRY(added);
         printWarning(note);
-        printNote("Added. Choose it with --engine " + id + "; " + use + " does that by itself.");
+        printNote("Added. Choose it with --engine " + id + ". It is chosen unasked for " + use + u'.');
+        for (const QString& other : readAddedList().keys())
+            if (other != id && !before.contains(other))
+                printNote("Also added: " + other);
         if (json_)
             print(QJsonDocument(QJsonObject{{"id", id}, {"note", note}}));
         else

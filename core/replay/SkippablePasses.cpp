@@ -75,7 +75,7 @@ Result<std::vector<PipelineEntry>> pipelineOf(const Trace& trace, const ReplayOp
         entry.pass = index;
         entry.stage = pass.stage;
         entry.obstacle =
-            !pass.isOfPipeline() ? "it is no pass, but a part of the compiler"
+            !pass.isOfPipeline() ? "it is a fixed part of the compiler, and not a pass"
             : capabilitiesOf(trace.job()).needsCodeGenerator && pass.stageKind == StageKind::CodeGeneration
                 ? "the driver runs all its passes"
             : switchable && !hasSwitch      ? "this build of the compiler has no switch for it"

@@ -62,8 +62,8 @@ public:
     Result<Bisection> run() {
         const int all = static_cast<int>(candidates_.size());
         if (!TRY(failsWith(all)))
-            return answer({}, "There is nothing to find: it is not so that " + symptom_.describe() +
-                                  " after the whole run.");
+            return answer({}, "There is nothing to find: the whole run does not show the symptom (" +
+                                  symptom_.describe() + ").");
         // A trial may have to leave more passes in, and then what earlier trials said no longer holds.
         for (std::size_t known = SIZE_MAX; std::exchange(known, leftIn_.size()) != leftIn_.size();) {
             TRY(narrow(-1, all));
@@ -132,9 +132,9 @@ private:
     Result<Bisection> blamePassThatWasLeftIn() {
         for (const int pass : leftIn_)
             if (const int step = firstChangeBy(pass); step > 0 && TRY(attempt(0, {pass})) == Verdict::Passes)
-                return answer(step,
-                              QString("Without %1 alone, it is not so that %2. Its first change is step %3.")
-                                  .arg(omissible_[pass].label, symptom_.describe(), QString::number(step)));
+                return answer(
+                    step, QString("Leaving out %1 alone ends the symptom (%2). Its first change is step %3.")
+                              .arg(omissible_[pass].label, symptom_.describe(), QString::number(step)));
         return answer({}, "No optional step is to blame: " + symptom_.describe() +
                               " even with all of them left out.");
     }

@@ -1,7 +1,6 @@
 // The real program, as a script would use it.
 #include "tests/support/Fixtures.h"
 
-#include <QCoreApplication>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -13,10 +12,6 @@ namespace {
 
 using testing::HasSubstr;
 
-QString program() {
-    return QCoreApplication::applicationDirPath() + "/irscope";
-}
-
 /// The input, the attributes that name the device, and dce.
 constexpr int kStepsBeforeTheHang = 3;
 
@@ -24,7 +19,7 @@ class CommandLine : public WithFiles {
 protected:
     void SetUp() override { REQUIRE_ENGINES(kIntel, 16, 22); }
 
-    Finished irscope(const QStringList& arguments) const { return execute(program(), arguments); }
+    Finished irscope(const QStringList& arguments) const { return execute(irscopeProgram(), arguments); }
 
     std::string output(const QStringList& arguments) const {
         const Finished run = irscope(arguments);
@@ -39,8 +34,8 @@ protected:
 
     /// Returns once the pass that never ends is running.
     void startHanging(QProcess& process) const {
-        process.start(program(), {"run", testInput("amdgpu_vectorizer_hang.ll"), "--llvm", "22", "--passes",
-                                  "dce,load-store-vectorizer", "-o", path("t")});
+        process.start(irscopeProgram(), {"run", testInput("amdgpu_vectorizer_hang.ll"), "--llvm", "22",
+                                         "--passes", "dce,load-store-vectorizer", "-o", path("t")});
         ASSERT_TRUE(QTest::qWaitFor(
             [&] {
                 const Result<Trace> trace = Trace::open(path("t"));
@@ -135,7 +130,7 @@ TEST_F(CommandLine, WrongUseIsStatusTwo) {
 
 TEST_F(CommandLine, ACompleteTraceIsReadWithoutWorkers) {
     output({"run", example("histogram.cl"), "--complete", "-o", "t"});
-    ASSERT_TRUE(QFile::copy(program(), path("irscope")));
+    ASSERT_TRUE(QFile::copy(irscopeProgram(), path("irscope")));
     EXPECT_THAT(execute(path("irscope"), {"asm", "t", "--kind", "visa"}).out,
                 HasSubstr(".kernel \"histogram\""));
     EXPECT_THAT(execute(path("irscope"), {"diff", "t", "instcombine#1"}).out, HasSubstr("@@"));
@@ -186,6 +181,11 @@ TEST_F(CommandLine, AnInterruptedRunClosesItsTrace) {
     ASSERT_TRUE(process.waitForFinished());
     EXPECT_EQ(process.exitCode(), 130);
     EXPECT_EQ(must(Trace::open(path("t"))).run().outcome, Outcome::Cancelled);
+}
+
+TEST_F(CommandLine, AnUnknownOptionIsNamedThoughItHasAValue) {
+    EXPECT_THAT(irscope({"run", example("blur.cl"), "--width", "3", "-o", "t"}).err,
+                HasSubstr("there is no option --width"));
 }
 
 } // namespace

@@ -34,17 +34,19 @@ EnginesDialog::EnginesDialog(QWidget* parent)
 
 void EnginesDialog::start() {
     setBusy(true);
-    work_.start([this, path = path_->text()](
-                    const std::stop_token& stop) { return addEngine(path, activityReporter(stop), stop); },
-                [this](const Result<AddedEngine>& added) {
-                    setBusy(false);
-                    if (added)
-                        notice().inform(
-                            tr("Added. Choose it in Job Options; %1 does that by itself. ").arg(added->use) +
-                            added->note);
-                    else
-                        notice().warn(added.error());
-                });
+    work_.start(
+        [this, path = path_->text()](const std::stop_token& stop) {
+            return addEngine(path, activityReporter(stop), stop);
+        },
+        [this](const Result<AddedEngine>& added) {
+            setBusy(false);
+            if (added)
+                notice().inform(
+                    tr("Added. Choose it in Job Options. It is chosen unasked for %1. ").arg(added->use) +
+                    added->note);
+            else
+                notice().warn(added.error());
+        });
 }
 
 void EnginesDialog::stop() {

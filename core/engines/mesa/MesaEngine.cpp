@@ -286,7 +286,7 @@ Result<AddedEngine> addDrivers(const std::vector<Driver>& drivers) {
         TRY(setAddedEntry(MesaEngine(driver, /*isAdded=*/true).id(), {{"library", driver.library()}}));
     }
     return AddedEngine{.id = MesaEngine(drivers.front(), /*isAdded=*/true).id(),
-                       .use = "a device that only it knows"};
+                       .use = "a device that the installed one does not know"};
 }
 
 Result<Driver> driverOf(const Job& job) {

@@ -195,7 +195,7 @@ QString oclocAt(const QString& path) {
 Result<AddedEngine> addOclocEngine(const QString& program, const std::stop_token& stop) {
     TRY(OclocInstallation(program, {.time = std::chrono::seconds(30), .stop = stop}).devices());
     TRY(setAddedEntry(kAddedPrefix + program, {{"program", program}}));
-    return AddedEngine{.id = kAddedPrefix + program, .use = "a device that only it knows"};
+    return AddedEngine{.id = kAddedPrefix + program, .use = "a device that the installed one does not know"};
 }
 
 QString oclocOf(const Job& job) {
