@@ -19,7 +19,7 @@ Error explainMissingFacts(const Trace& trace, const Change& version) {
                 .remedy = "Select a later step."};
     if (fact.stateIn(trace) == Fact::State::Unavailable)
         return {.cause = "dumps and logs do not say which values are divergent",
-                .remedy = "Compile their input with a hosted compiler."};
+                .remedy = "Compile their input again: `irscope run --live`, or Run."};
     if (fact.isFetchableIn(trace))
         return {.cause = "the compiler has not yet been asked about this function"};
     return {.cause = "the compiler cannot say which values are divergent at this step",

@@ -34,7 +34,7 @@ Result<> rerun(const Trace& trace, RunRequest request, const ReplayOptions& opti
         return fail("this needs a replay, but the run comes from dumps or a log",
                     job.isBuild() || job.options.throughLog
                         ? "Record it in a worker: without --through-log, and with an engine for its compiler."
-                        : "Compile its input with a hosted compiler: `irscope run --live`, or Run.");
+                        : "Compile its input again: `irscope run --live`, or Run.");
     TRY(options.permit.check(trace, "this needs a replay"));
     if (!engine.isInstalled())
         return fail("this needs a replay with " + trace.run().compiler() + ", but " +

@@ -250,7 +250,7 @@ Result<Bisection> bisect(const Trace& run, const Symptom& symptom, const Bisecti
     TRY(options.replay.permit.check(run, "bisecting runs the compiler"));
     if (!capabilitiesOf(run.job()).leavesOutPasses)
         return fail("dumps and logs cannot be bisected",
-                    "Compile the input with a hosted compiler: `irscope run --live`, or Run.");
+                    "Compile their input again: `irscope run --live`, or Run.");
     if (run.run().outcome != Outcome::Succeeded && run.run().outcome != Outcome::Failed)
         return fail("the run is not complete", "Record it to its end.");
     if ((symptom.kind == Kind::CompilerFails) != run.timeline().failedStep().has_value())

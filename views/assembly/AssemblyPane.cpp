@@ -51,6 +51,7 @@ void AssemblyPane::addControls() {
     nextSpill_ = controls().addAction(theme::icon("spill", &theme::Colors::changed), tr("Next Spills"), this,
                                       [this] { listings_->goToSpills(1); });
     nextSpill_->setObjectName("next-spill");
+    connect(figures_, &FigureStrip::spillsClicked, nextSpill_, &QAction::trigger);
     nextSpill_->setShortcut(Qt::Key_F4);
     nextSpill_->setToolTip(tr("Go to the next group of spills and reloads, and show its source line (F4)"));
     nextSpill_->setVisible(false);

@@ -2,6 +2,7 @@
 
 #include "views/theme/Theme.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QRegularExpression>
 
@@ -18,6 +19,10 @@ std::array<QString, 3> piecesOf(const QString& phrase) {
     if (!match.hasMatch())
         return {phrase};
     return {phrase.first(match.capturedStart()), match.captured(), phrase.sliced(match.capturedEnd())};
+}
+
+bool countsSpills(const QString& phrase) {
+    return phrase.contains("spill") && !piecesOf(phrase)[1].isEmpty();
 }
 
 } // namespace
@@ -71,6 +76,12 @@ QSize FigureStrip::sizeHint() const {
     return {1, heightForWidth(width())};
 }
 
+void FigureStrip::mousePressEvent(QMouseEvent* event) {
+    for (qsizetype index = 0; const QRect& box : boxesAt(width()))
+        if (countsSpills(phrases_[index++]) && box.contains(event->pos()))
+            Q_EMIT spillsClicked();
+}
+
 void FigureStrip::paintEvent(QPaintEvent* /*event*/) {
     const theme::Colors& colors = theme::colors();
     QPainter painter(this);
@@ -78,7 +89,7 @@ void FigureStrip::paintEvent(QPaintEvent* /*event*/) {
     for (qsizetype index = 0; const QRect& box : boxesAt(width())) {
         const QString& phrase = phrases_[index++];
         const std::array<QString, 3> pieces = piecesOf(phrase);
-        const bool warns = phrase.contains("spill") && !pieces[1].isEmpty();
+        const bool warns = countsSpills(phrase);
         painter.setPen(warns ? colors.changed : colors.border);
         painter.setBrush(warns ? colors.changedLine : colors.paper);
         painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);

@@ -220,7 +220,11 @@ void PipelinePane::showPlots() {
     }
     instructions_->setPoints(overview_, std::move(counts), tr("instructions"));
     pressure_->setPoints(overview_, std::move(registers), peaks ? peaks->registers : QString());
-    pressure_->setVisible(kernel.pressureSwitch().isChecked());
+    if (const bool isWanted = kernel.pressureSwitch().isChecked(); pressure_->isHidden() == isWanted) {
+        pressure_->setVisible(isWanted);
+        column().activate(); // the plot takes room from the list
+        tree_->scrollTo(tree_->currentIndex());
+    }
     model_->setPeaks(peaks);
     tree_->setColumnHidden(PipelineModel::Peak, !kernel.pressureSwitch().isChecked());
     tree_->viewport()->update();

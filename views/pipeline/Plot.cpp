@@ -73,7 +73,8 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
 
     const QRect caption = rect().adjusted(6, 3, -6, 0);
     painter.setPen(colors.faint);
-    painter.drawText(caption, Qt::AlignRight, tr("peak %L1").arg(peak));
+    if (peak > 0)
+        painter.drawText(caption, Qt::AlignRight, tr("peak %L1").arg(peak));
     if (const int row = outline.rowAtOrBefore(session_.trace()->timeline(), session_.selection().step);
         row >= 0) {
         const double middle = (left(row) + left(row + 1)) / 2;

@@ -10,13 +10,17 @@ namespace {
 
 constexpr int kWidestColumn = 20; ///< in characters
 
-/// Keeps a number apart from the text of the next column.
+/// Keeps a number or a title apart from the text of the next column.
+QString padded(const QString& text) {
+    return u' ' + text + u' ';
+}
+
 class Padding : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
-        return u' ' + value.toString() + u' ';
+        return padded(value.toString());
     }
 };
 
@@ -57,7 +61,8 @@ private:
 Table::Table(const QString& name, const QStringList& titles, std::map<int, int> shares, int leastShare)
     : shares_(std::move(shares)), leastShare_(leastShare) {
     setAccessibleName(name);
-    setHeaderLabels(titles);
+    for (int column = 0; const QString& title : titles)
+        headerItem()->setText(column++, padded(title));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
@@ -95,7 +100,7 @@ void Table::setRows(const std::vector<Row>& rows) {
         if (filled != rows.end())
             headerItem()->setTextAlignment(
                 column, Qt::AlignVCenter | ((*filled)[column].number ? Qt::AlignRight : Qt::AlignLeft));
-        const int title = fontMetrics().horizontalAdvance(headerItem()->text(column)) + 14;
+        const int title = fontMetrics().horizontalAdvance(headerItem()->text(column)) + 8;
         setColumnWidth(column, std::max(std::min(sizeHintForColumn(column) + 2,
                                                  kWidestColumn * fontMetrics().averageCharWidth()),
                                         title));
