@@ -3,6 +3,7 @@
 #include "core/assembly/Listings.h"
 #include "core/diff/Unified.h"
 #include "core/engines/clang/Cc1.h"
+#include "core/engines/clang/Driver.h"
 
 namespace irscope {
 namespace {
@@ -57,7 +58,7 @@ Result<std::optional<SelfCheck>> selfCheckOf(const Trace& trace) {
         job.plan.overrides.mid(job.plan.overrides.value(0) == "--no-offload-arch=all" ? 1 : 0) +
         preprocessorOptions(job.options) + job.options.compilerOptions;
     const QString whose = !job.isBuild() ? job.input.provenance.maker
-                          : job.options.command.empty()
+                          : job.options.command.empty() || standsInForNvcc(job.options.command)
                               ? "clang"
                               : "your command" + (added.empty() ? QString() : " with " + added.join(u' '));
     const Diff diff = compare(Excerpt::of(theirs, dialectOf(kind, job)),

@@ -124,6 +124,8 @@ TEST_F(BuildCommand, NvccIsOfferedThroughClang) {
     EXPECT_THAT(refused.err,
                 AllOf(HasSubstr("closed"), HasSubstr("--offload-arch=sm_80 -DN=3 --std=c++20 -DM=4"),
                       HasSubstr("--program clang")));
+    EXPECT_THAT(run("irscope run -o t --program clang -- nvcc -c " + shellQuoted(example("dot.cu"))).err,
+                HasSubstr("same instructions as clang"));
 }
 
 TEST_F(BuildCommand, WhatCannotBeRecordedGetsItsCause) {

@@ -73,6 +73,10 @@ Result<std::vector<QStringList>> jobsOf(const CompileCommand& command, const Lim
     return jobs;
 }
 
+QStringList firstFlagsForNvcc() {
+    return {"-x", "cuda", "-O3", "-c"};
+}
+
 } // namespace
 
 Result<std::vector<DeviceCompilation>> askDriver(const CompileCommand& command, const Limits& limits) {
@@ -97,6 +101,10 @@ bool isNvcc(const CompileCommand& command) {
     return QFileInfo(command.program()).fileName() == "nvcc";
 }
 
+bool standsInForNvcc(const QStringList& command) {
+    return command.mid(1, firstFlagsForNvcc().size()) == firstFlagsForNvcc();
+}
+
 Result<CompileCommand> throughClang(const CompileCommand& nvcc) {
     static const QRegularExpression takesValue(
         R"(\A--?(I|D|U|include-path|define-macro|undefine-macro|isystem|include|std|arch|gpu-architecture|gencode|generate-code|o|x|MT|MF|Xcompiler|Xptxas|ccbin|options-file)\z)");
@@ -106,7 +114,7 @@ Result<CompileCommand> throughClang(const CompileCommand& nvcc) {
     static const QHash<QString, QString> letters{
         {"--include-path", "-I"}, {"--define-macro", "-D"}, {"--undefine-macro", "-U"}};
 
-    QStringList words{TRY(findDefaultClang()), "-x", "cuda", "-O3", "-c"};
+    QStringList words = QStringList{TRY(findDefaultClang())} + firstFlagsForNvcc();
     if (const QString cuda = findCuda(); !cuda.isEmpty())
         words << "--cuda-path=" + cuda;
     const QStringList arguments = nvcc.arguments();

@@ -19,6 +19,8 @@ Result<std::vector<DeviceCompilation>> askDriver(const CompileCommand& command, 
 bool isNvcc(const CompileCommand& command);
 /// The same sources, devices, macros and headers for clang, whose passes can be seen.
 Result<CompileCommand> throughClang(const CompileCommand& nvcc);
+/// Whether the command starts as one that `throughClang` has made.
+bool standsInForNvcc(const QStringList& command);
 
 /// The newest that has an engine, as "clang++-22". The error says what to install.
 Result<QString> findDefaultClang();
