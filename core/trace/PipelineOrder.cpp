@@ -60,7 +60,7 @@ private:
 
     void putAfter(int rank, int pass) {
         const int firstMoved = ranks_[pass] >= 0 ? ranks_[pass] : rank + 1;
-        sorted.insert(sorted.begin() + rank + 1, pass);
+        sorted.insert(sorted.begin() + (rank + 1), pass);
         for (int each = firstMoved; each < std::ssize(sorted); ++each)
             ranks_[sorted[each]] = each;
     }

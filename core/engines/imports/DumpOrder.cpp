@@ -76,8 +76,8 @@ std::vector<ModuleDump> withBoundaries(const std::vector<ModuleDump>& passes,
             }
     };
     for (const ModuleDump& dump : passes) {
-        if (!all.empty() && all.back().stage != dump.stage)
-            addBoundary(all.back().stage, QString(all.back().stage));
+        if (const QString last = all.empty() ? dump.stage : all.back().stage; last != dump.stage)
+            addBoundary(last, last);
         all.push_back(dump);
         all.back().isBetweenPasses =
             dump.pass == "CodeGenContextWrapper" && !dump.isReload; // it only holds the context
