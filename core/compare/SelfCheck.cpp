@@ -33,7 +33,8 @@ bool PlainAssembly::isMissingFrom(const Trace& trace) const {
 Result<> PlainAssembly::replay(const Trace& trace, const ReplayOptions& options,
                                std::vector<Artifact>& fetched) const {
     TRY(options.permit.check(trace, "this needs a run of the command"));
-    fetched.push_back({.kind = kPlainArtifact, .text = TRY(plainAssemblyOf(trace.job(), options.stop))});
+    std::string assembly = TRY(plainAssemblyOf(trace.job(), options.stop));
+    fetched.push_back({.kind = kPlainArtifact, .text = std::move(assembly)});
     return {};
 }
 

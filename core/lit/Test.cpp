@@ -136,10 +136,12 @@ Result<Test> prepareTest(Input input, const JobOptions& options) {
                      .place = input.place()});
     const int llvm = TRY(chooseLlvm(input, options));
     const Script script = TRY(readScript(input, llvm));
+    const Engine* engine =
+        options.engine.isEmpty() ? TRY(findLlvmEngine(llvm)) : &engineNamed(options.engine);
     Test test{.input = std::move(input),
               .options = options,
               .llvm = llvm,
-              .engine = options.engine.isEmpty() ? TRY(findLlvmEngine(llvm)) : &engineNamed(options.engine),
+              .engine = engine,
               .whyUnsupported = script.whyUnsupported,
               .expectsFailure = script.expectsFailure};
     test.fileName = harmlessName(test.input);

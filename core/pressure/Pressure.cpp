@@ -81,8 +81,10 @@ Result<Pressure::Ptr> Pressure::of(const Trace& trace, const Change& version) {
     const Part& part = trace.timeline().parts()[version.part];
     const Dialect& dialect = *part.dialect;
     const bool isIr = &dialect == &llvmIr();
-    if (trace.job().plan.target.takesShaders() && dialect.traits().isAssembly)
-        return of({.kind = toString(ListingKind::Isa), .text = TRY(trace.text(version))}, trace.job());
+    if (trace.job().plan.target.takesShaders() && dialect.traits().isAssembly) {
+        std::string text = TRY(trace.text(version));
+        return of({.kind = toString(ListingKind::Isa), .text = std::move(text)}, trace.job());
+    }
     if (version.layout == 0 || (!isIr && !dialect.traits().hasRegisters))
         return fail(version.layout == 0 ? "the function has no body at this step"
                                         : "pressure is not counted in " + dialect.title(),

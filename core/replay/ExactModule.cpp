@@ -100,10 +100,10 @@ Result<> ExactModule::replay(const Trace& trace, const ReplayOptions& options,
 
 Result<Artifact> moduleAt(const Trace& trace, int step, const ReplayOptions& options) {
     const Timeline& timeline = trace.timeline();
-    if (timeline.passOf(step).isLate()) // its one function is all that there is
-        return Artifact{.kind = kModuleArtifact,
-                        .name = QString::number(step),
-                        .text = TRY(trace.text(timeline.changesOf(step).front()))};
+    if (timeline.passOf(step).isLate()) { // its one function is all that there is
+        std::string text = TRY(trace.text(timeline.changesOf(step).front()));
+        return Artifact{.kind = kModuleArtifact, .name = QString::number(step), .text = std::move(text)};
+    }
     const Change* source = timeline.versionAt(PartKind::Source, trace.job().input.fileName(), step);
     step = source != nullptr ? source->step : stepWithModule(timeline, step);
     Artifact module{.kind = kModuleArtifact, .name = QString::number(step)};

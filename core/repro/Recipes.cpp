@@ -27,8 +27,8 @@ Input asOriginal(Input input) {
 
 /// No stock tool retargets SPIR, so they start from what irscope has made of the input.
 Result<Input> moduleAfterInputStage(const Trace& trace, const ReplayOptions& options) {
-    return Input{.path = "prepared.ll",
-                 .bytes = TRY(moduleAt(trace, trace.timeline().lastInputStep(), options)).text};
+    std::string module = TRY(moduleAt(trace, trace.timeline().lastInputStep(), options)).text;
+    return Input{.path = "prepared.ll", .bytes = std::move(module)};
 }
 
 class Planner {
@@ -162,8 +162,8 @@ private:
         int first = step_;
         while (timeline_.passOf(first - 1).stage == pass_.stage)
             --first;
-        const Job generator = startingAt(
-            first, {.path = "optimized.ll", .bytes = TRY(moduleAt(trace_, first - 1, options_)).text}, whole);
+        std::string module = TRY(moduleAt(trace_, first - 1, options_)).text;
+        const Job generator = startingAt(first, {.path = "optimized.ll", .bytes = std::move(module)}, whole);
         const auto instance = std::ranges::count_if(timeline_.passes(), [&](const Pass& other) {
             return other.stage == pass_.stage && other.argument == pass_.argument &&
                    other.occurrence < pass_.occurrence;

@@ -100,7 +100,8 @@ private:
     /// The first module that the compiler had.
     Result<Input> irOfInput() {
         const int step = job().input.isLlvm() || trace_.timeline().stepCount() < 2 ? 0 : 1;
-        return Input{.path = "reduced.ll", .bytes = TRY(moduleAt(trace_, step, options_)).text};
+        std::string module = TRY(moduleAt(trace_, step, options_)).text;
+        return Input{.path = "reduced.ll", .bytes = std::move(module)};
     }
 
     Result<Input> spirvOfSource() {

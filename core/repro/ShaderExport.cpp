@@ -169,11 +169,11 @@ private:
 
     Result<QString> report(const Exported& exported) const {
         const std::optional<int> failed = trace_.timeline().failedStep();
+        const QString failure = failed ? toQString(TRY(trace_.log(*failed)).failure) : QString();
+        const QString outcome = failed ? "Failure: " + failure : "It compiles.";
         return "# " + QString(failed ? "The driver fails on this pipeline" : "A pipeline") + "\n\n" +
                block((QStringList{"Driver: " + trace_.run().compiler(),
-                                  "Device: " + trace_.job().plan.target.toString(),
-                                  failed ? "Failure: " + toQString(TRY(trace_.log(*failed)).failure)
-                                         : "It compiles."} +
+                                  "Device: " + trace_.job().plan.target.toString(), outcome} +
                       trace_.job().input.notes)
                          .join(u'\n')) +
                "\n\n`sh run.sh` builds a small program, and has the driver compile `pipeline.txt` with it. "

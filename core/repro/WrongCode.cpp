@@ -125,9 +125,9 @@ Result<std::optional<Reproduction>> WrongCode::find(const std::vector<Recipe>& r
         options_.launch = found->checked.launch;
         options_.launch.seeds = 1;
         const Expectation expectation = throughIrscope();
-        return Reproduction{.recipe = recipe,
-                            .expectation = expectation,
-                            .observation = TRY(laboratory_.run(recipe, expectation))};
+        Observation observation = TRY(laboratory_.run(recipe, expectation));
+        return Reproduction{
+            .recipe = recipe, .expectation = expectation, .observation = std::move(observation)};
     }
     return std::nullopt;
 }
@@ -182,8 +182,8 @@ Result<> WrongCode::finish(Reproduction& reproduction) {
         "\n\n## Actual\n\n" + (difference ? element + " is " + toQString(difference->actual) + ".\n\n" : "") +
         block(validate::explain(*pair, validation).finding) +
         (printedByLli_.isEmpty() ? "" : "\n\nUnder `lli`:\n\n" + block(printedByLli_));
-    reproduction.expectation.files.push_back(
-        {.name = kValuesFile, .bytes = toBytes(TRY(validate::listValues(*pair, validation)))});
+    const std::string values = toBytes(TRY(validate::listValues(*pair, validation)));
+    reproduction.expectation.files.push_back({.name = kValuesFile, .bytes = values});
     return {};
 }
 

@@ -95,7 +95,8 @@ Result<CallGraphPane::Content> CallGraphPane::load(const Trace& trace, const Fun
                                                    const Request& request) {
     CallGraph before = TRY(CallGraph::after(trace, request.steps.from, functions));
     CallGraph after = TRY(CallGraph::after(trace, request.steps.to, functions));
-    Content content{.selected = request.function, .search = TRY(entrySearchAt(trace, request.step))};
+    std::vector<SearchEvent> search = TRY(entrySearchAt(trace, request.step));
+    Content content{.selected = request.function, .search = std::move(search)};
     const int bodies = after.bodyCount();
     if (request.folds) {
         before = before.folded(request.function);

@@ -94,9 +94,11 @@ void LaunchDialog::present(const validate::Launch& launch) {
 }
 
 Result<validate::Launch> LaunchDialog::launch() const {
+    const auto groups = TRY(validate::parseSize(groups_->text()));
+    const auto groupSize = TRY(validate::parseSize(groupSize_->text()));
     validate::Launch launch{.kernel = toBytes(kernel_),
-                            .groups = TRY(validate::parseSize(groups_->text())),
-                            .groupSize = TRY(validate::parseSize(groupSize_->text())),
+                            .groups = groups,
+                            .groupSize = groupSize,
                             .seed = static_cast<std::uint32_t>(seed_->value()),
                             .seeds = static_cast<std::uint32_t>(seeds_->value())};
     if (launch.groups == presented_.groups && launch.groupSize == presented_.groupSize &&

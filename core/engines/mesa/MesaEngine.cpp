@@ -109,8 +109,9 @@ public:
     }
 
     Result<EngineDescription> describe() const override {
-        EngineDescription description{.tools = {{.name = toBytes(driver_.name().toUpper() + " of Mesa"),
-                                                 .version = toBytes(TRY(driver_.version()))}}};
+        const std::string version = toBytes(TRY(driver_.version()));
+        EngineDescription description{
+            .tools = {{.name = toBytes(driver_.name().toUpper() + " of Mesa"), .version = version}}};
         for (const QString& device : driver_.devices())
             description.targets << driver_.name() + u':' + device;
         return description;

@@ -41,9 +41,10 @@ Result<EntryPoint> chooseEntry(const std::vector<EntryPoint>& entries, const Inp
 
 Result<Reflected> readShader(const Input& input, const JobOptions& options, const Limits& limits) {
     const bool isSource = input.format == Format::Shader;
+    std::string compiled = isSource ? TRY(compileShader(input, options, limits)) : "";
     const Input spirv = isSource ? Input{.path = input.path + " as SPIR-V",
                                          .format = Format::SpirvBinary,
-                                         .bytes = TRY(compileShader(input, options, limits))}
+                                         .bytes = std::move(compiled)}
                                  : input;
     const SpirvModule given = spirv.isSpirv() ? TRY(readSpirv(spirv)) : SpirvModule();
     if (!isShader(given))

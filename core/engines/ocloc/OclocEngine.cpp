@@ -77,7 +77,8 @@ Result<Ending> runOcloc(const Job& job, const RunRequest& request, const Listene
     if (exit.kind == Exit::Kind::Crashed &&
         TRY(DumpingRun(job, skipping, request.stop).compile()).succeeded())
         death.log.failure += ", but only while it dumps: a plain compilation succeeds";
-    importing::DumpsOptions options{.stop = request.stop, .skips = TRY(skipsOf(job))};
+    const std::vector<PassReference> skips = TRY(skipsOf(job));
+    importing::DumpsOptions options{.stop = request.stop, .skips = skips};
     options.ending.emplace(exit.succeeded() ? std::nullopt : std::optional(death));
     return importDumps(dumps, job.input, listener, options);
 }
@@ -141,7 +142,8 @@ public:
 
     Result<EngineDescription> describe() const override {
         const OclocInstallation ocloc(program_, {.time = std::chrono::seconds(30)});
-        EngineDescription description{.tools = {{.name = "ocloc", .version = toBytes(TRY(ocloc.version()))}}};
+        const std::string version = toBytes(TRY(ocloc.version()));
+        EngineDescription description{.tools = {{.name = "ocloc", .version = version}}};
         for (const QString& device : TRY(ocloc.devices()))
             description.targets << Target{.vendor = &intel(), .device = device}.toString();
         return description;
