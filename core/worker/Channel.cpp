@@ -16,7 +16,7 @@
 namespace irscope::worker {
 namespace {
 
-constexpr std::size_t kBytesWorthWaking = 2 << 20;
+constexpr std::size_t kBytesWorthWaking = 1 << 20;
 constexpr int kWaitForRoomUs = 500;
 constexpr int kLargeBlock = 2 << 20;
 constexpr std::size_t kMostHelpers = 3;

@@ -101,9 +101,10 @@ public:
     explicit IrHasher(llvm::SmallVectorImpl<const llvm::Value*>* locals = nullptr)
         : locals_(locals), firstLocal_(locals != nullptr ? locals->size() : 0) {}
 
+    /// All but the name.
     void addHeader(const llvm::GlobalValue& global) {
-        add(global.getName(), global.getValueType(), global.getType(), global.getLinkage(),
-            global.getVisibility(), global.getDLLStorageClass(), global.getUnnamedAddr(), global.isDSOLocal(),
+        add(global.getValueType(), global.getType(), global.getLinkage(), global.getVisibility(),
+            global.getDLLStorageClass(), global.getUnnamedAddr(), global.isDSOLocal(),
             global.getThreadLocalMode(), global.getSection(), global.getComdat());
         for (const llvm::Value* operand : global.operand_values())
             addOperand(operand);
@@ -271,6 +272,7 @@ private:
 
 bool GlobalFingerprint::update(const llvm::GlobalValue& global) {
     IrHasher hasher;
+    hasher.add(global.getName());
     hasher.addHeader(global);
     const auto* function = llvm::dyn_cast<llvm::Function>(&global);
     if (function != nullptr && !function->empty())
@@ -282,8 +284,18 @@ bool GlobalFingerprint::update(const llvm::GlobalValue& global) {
     return std::exchange(ofMutableOperands_, ofOperands) != ofOperands || isReshaped;
 }
 
+void GlobalFingerprint::prefetchLists() const {
+    __builtin_prefetch(addresses_.data());
+    __builtin_prefetch(mutableOperands_.data());
+}
+
+void GlobalFingerprint::prefetchBody() const {
+    std::ignore = Prefetcher(addresses_);
+}
+
 void GlobalFingerprint::gather(const llvm::Function& function) {
-    addresses_.clear();
+    addresses_ = {function.arg_begin(), function.getValueSymbolTable(),
+                  function.empty() ? nullptr : &function.front()};
     llvm::SmallPtrSet<const llvm::Value*, 16> operands;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
         addresses_.push_back(instruction.op_begin());
@@ -319,9 +331,10 @@ Fingerprint fingerprint(const llvm::NamedMDNode& node) {
     return hasher.result();
 }
 
-Fingerprint shapeOfHeader(const llvm::Function& function) {
+Fingerprint shapeOfHeader(const llvm::Function& function, bool withName) {
     IrHasher hasher;
-    hasher.add(&function);
+    if (withName)
+        hasher.add(&function, function.getName());
     hasher.addHeader(function);
     for (const llvm::Argument& argument : function.args())
         hasher.add(argument.getName(), argument.getType());

@@ -30,6 +30,10 @@ public:
     /// Takes it anew, and returns whether it differs.
     bool update(const llvm::GlobalValue& global);
 
+    /// For a global whose turn is near: the processor fetches what `update` will read, in these two stages.
+    void prefetchLists() const;
+    void prefetchBody() const;
+
 private:
     void gather(const llvm::Function& function);
     Fingerprint ofMutableOperands() const;
@@ -63,7 +67,7 @@ Fingerprint fingerprint(const llvm::MDNode& node);
 Fingerprint fingerprint(const llvm::NamedMDNode& node);
 
 /// Covers the lines above a function's body.
-Fingerprint shapeOfHeader(const llvm::Function& function);
+Fingerprint shapeOfHeader(const llvm::Function& function, bool withName);
 
 /// The same for all instructions whose texts differ only in the names of local values. Those values are
 /// appended to `locals`, each as often as it is printed.

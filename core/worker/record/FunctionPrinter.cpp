@@ -21,6 +21,14 @@ std::size_t lengthOfWord(llvm::StringRef text) {
     return text.take_while(isNameLetter).size();
 }
 
+/// The place after the first `@` that is in no string.
+std::size_t startOfName(llvm::StringRef header) {
+    std::size_t at = header.find("define ");
+    while ((at = header.find_first_of("@\"", at)) < header.size() && header[at] == '"')
+        at += lengthOfWord(header.drop_front(at));
+    return at + 1;
+}
+
 /// They come first, and are indented further than their instruction.
 std::uint32_t countDebugRecords(llvm::StringRef text) {
     std::uint32_t count = 0;
@@ -33,6 +41,7 @@ std::uint32_t countDebugRecords(llvm::StringRef text) {
 
 void FunctionPrinter::forget() {
     headers_.clear();
+    withoutHoles_.clear();
     lines_.clear();
     storage_.Reset();
 }
@@ -40,25 +49,35 @@ void FunctionPrinter::forget() {
 bool FunctionPrinter::print(const llvm::Function& function, protocol::Change& change) {
     if (storage_.getBytesAllocated() > kMaxStorageBytes)
         forget();
-    const auto [header, isNew] = headers_.try_emplace(shapeOfHeader(function));
-    if (isNew)
-        header->second = printHeader(function);
-    if (header->second.empty())
+    // A comdat is printed in another way if it has the function's name, and the shape leaves the other two
+    // out.
+    const llvm::StringRef name = function.getName();
+    const bool sharesHeader =
+        needsNoQuotes(name) && !function.hasComdat() && !function.hasGC() && !function.hasPartition();
+    const Fingerprint shape = shapeOfHeader(function, /*withName=*/!sharesHeader);
+    if (withoutHoles_.contains({&function, shape}))
         return false;
+    auto& [beforeName, afterName] = headers_[shape];
+    if (beforeName.empty()) {
+        const llvm::StringRef header = printHeader(function);
+        beforeName = sharesHeader ? header.take_front(startOfName(header)) : header;
+        afterName = header.substr(beforeName.size() + name.size());
+    }
+    text_.clear();
+    for (const llvm::StringRef part : {beforeName, sharesHeader ? name : llvm::StringRef(), afterName})
+        text_.append(part);
 
     lookUpLines(function);
     const std::size_t valueCount = lookups_.size() + function.size() + function.arg_size();
     names_.read(function, valueCount);
     slots_.reset();
-    text_.clear();
-    text_.append(header->second);
-    protocol::Layout layout{.lineIds = std::vector<std::uint32_t>(header->second.count('\n') + 1)};
+    protocol::Layout layout{.lineIds = std::vector<std::uint32_t>(text_.text().count('\n') + 1)};
     layout.lineIds.reserve(valueCount + valueCount / 2);
     layout.blocks.reserve(function.size());
     ValueIds::Walk walk(ids_, function);
     for (const llvm::BasicBlock& block : function) {
         if (!appendBlock(block, walk, layout)) {
-            header->second = {};
+            withoutHoles_.insert({&function, shape});
             return false;
         }
     }

@@ -58,7 +58,8 @@ private:
 
     Numbering& numbering_;
     ValueIds& ids_;
-    llvm::DenseMap<Fingerprint, llvm::StringRef> headers_; ///< empty for a function that defeats the holes
+    llvm::DenseMap<Fingerprint, std::pair<llvm::StringRef, llvm::StringRef>> headers_; ///< around the name
+    llvm::DenseSet<std::pair<const llvm::Function*, Fingerprint>> withoutHoles_; ///< LLVM prints these whole
     llvm::DenseMap<Fingerprint, const Line*> lines_;
     llvm::BumpPtrAllocator storage_;
 

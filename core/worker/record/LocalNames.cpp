@@ -24,6 +24,11 @@ bool isNameLetter(char letter) {
     return kNameLetters[static_cast<unsigned char>(letter)];
 }
 
+bool needsNoQuotes(llvm::StringRef name) {
+    return !name.empty() && !llvm::isDigit(name.front()) &&
+           llvm::all_of(name, [](char each) { return isNameLetter(each); });
+}
+
 void LocalNames::read(const llvm::Function& function, std::size_t count) {
     // Its size suits this function, so that it stays in the processor's cache.
     names_.assign(std::bit_ceil(2 * count + 2), {});
@@ -35,8 +40,7 @@ void LocalNames::read(const llvm::Function& function, std::size_t count) {
         for (const llvm::ValueName& entry : *table) {
             llvm::StringRef name = entry.getKey();
             llvm::SmallString<64> quoted;
-            if (llvm::isDigit(name.front()) ||
-                !llvm::all_of(name, [](char each) { return isNameLetter(each); })) {
+            if (!needsNoQuotes(name)) {
                 llvm::raw_svector_ostream out(quoted);
                 entry.getValue()->printAsOperand(out, /*PrintType=*/false);
                 name = quoted.substr(1);

@@ -9,6 +9,7 @@ namespace irscope::worker {
 
 /// Whether a name may have it and go without quotes.
 bool isNameLetter(char letter);
+bool needsNoQuotes(llvm::StringRef name);
 
 class LocalNames {
 public:

@@ -95,13 +95,10 @@ void ModuleWatcher::survey(bool bodies) {
     scanTypeNames();
     scanHeader();
 
-    if (bodies) {
-        for (const llvm::GlobalValue& global : module_->global_values())
-            if (isWatched(global))
-                scanGlobal(global);
-    } else {
+    if (bodies)
+        scanAllGlobals();
+    else
         scanNewGlobals();
-    }
     for (const llvm::NamedMDNode& list : module_->named_metadata())
         scanNamedMetadata(list);
 
@@ -110,6 +107,25 @@ void ModuleWatcher::survey(bool bodies) {
         removeMissingParts();
     globalCount_ = globals_.size();
     roster_ = roster();
+}
+
+/// With thousands of small functions, most of the time would go into waiting for each one's memory.
+void ModuleWatcher::scanAllGlobals() {
+    constexpr std::size_t kLead = 2;
+    std::vector<const llvm::GlobalValue*> all;
+    for (const llvm::GlobalValue& global : module_->global_values())
+        all.push_back(&global);
+    const auto prefetch = [&](std::size_t index, auto stage) {
+        if (const auto known = index < all.size() ? globals_.find(all[index]) : globals_.end();
+            known != globals_.end())
+            (known->second.fingerprint.*stage)();
+    };
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        prefetch(index + 2 * kLead, &GlobalFingerprint::prefetchLists);
+        prefetch(index + kLead, &GlobalFingerprint::prefetchBody);
+        if (isWatched(*all[index]))
+            scanGlobal(*all[index]);
+    }
 }
 
 void ModuleWatcher::scanNewGlobals() {

@@ -47,6 +47,7 @@ private:
     bool isWatched(const llvm::GlobalValue& global) const;
 
     void survey(bool bodies);
+    void scanAllGlobals();
     void scanNewGlobals();
     void scanGlobal(const llvm::GlobalValue& global, bool force = false);
     void scanNamedMetadata(const llvm::NamedMDNode& list, bool force = false);
