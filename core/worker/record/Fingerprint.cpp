@@ -285,8 +285,8 @@ bool GlobalFingerprint::update(const llvm::GlobalValue& global) {
 }
 
 void GlobalFingerprint::prefetchLists() const {
-    __builtin_prefetch(addresses_.data());
-    __builtin_prefetch(mutableOperands_.data());
+    __builtin_prefetch(static_cast<const void*>(addresses_.data()));
+    __builtin_prefetch(static_cast<const void*>(mutableOperands_.data()));
 }
 
 void GlobalFingerprint::prefetchBody() const {
