@@ -142,8 +142,9 @@ void AssemblyPane::refresh(const Trace& trace, const Selection& /*selection*/) {
     const Functions& functions = *session().functions();
     const QString& function = session().currentFunction();
     const QString previous = wanted_ ? wanted_->first : functions.sorted(content_->symbols).front();
-    Holder holder = function.isEmpty() || (function == chosen_ && content_->symbols.contains(chosen_))
-                        ? Holder{.listing = content_->symbols.contains(chosen_) ? chosen_ : QString()}
+    const QString chosen = content_->symbols.contains(chosen_) ? chosen_ : QString();
+    Holder holder = function.isEmpty() || function == chosen
+                        ? Holder{.listing = chosen}
                         : holderOf(function, content_->symbols, content_->called, functions, previous);
     if (holder.listing.isEmpty() && !holder.reason.isEmpty())
         holder.reason += tr(" This is %1.").arg(functions.nameOf(previous));

@@ -17,7 +17,9 @@ struct StreamFacets : std::ios {
 
 void StreamFacets::cache(std::ios& stream, const std::locale& locale) {
     if (locale != std::locale::classic()) {
-        reinterpret_cast<decltype(&cache)>(dlsym(RTLD_NEXT, IRSCOPE_CACHE_LOCALE))(stream, locale);
+        static const auto original =
+            reinterpret_cast<decltype(&cache)>(dlsym(RTLD_NEXT, IRSCOPE_CACHE_LOCALE));
+        original(stream, locale);
         return;
     }
     static const auto& letters = std::use_facet<std::ctype<char>>(locale);
