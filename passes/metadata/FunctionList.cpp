@@ -24,6 +24,12 @@ llvm::SmallVector<llvm::Metadata*> factsOf(const llvm::MDNode& entry) {
 
 } // namespace
 
+bool mayBeListed(const llvm::Function& function) {
+    return function.isUsedByMetadata() || llvm::any_of(function.users(), [](const llvm::User* user) {
+               return llvm::isa<llvm::ConstantExpr>(user);
+           });
+}
+
 llvm::StringRef keyOf(const llvm::Metadata* node) {
     const auto* tuple = llvm::dyn_cast_or_null<llvm::MDNode>(node);
     const auto* key = tuple != nullptr && tuple->getNumOperands() > 0
@@ -42,16 +48,24 @@ std::optional<long long> integerAt(const llvm::MDNode& node, unsigned operand) {
 }
 
 std::optional<unsigned> FunctionList::indexOf(const llvm::Function& function) const {
-    if (const llvm::NamedMDNode* list = module_.getNamedMetadata(kName))
-        for (unsigned index = 0; index < list->getNumOperands(); ++index)
-            if (functionOf(*list->getOperand(index)) == &function)
-                return index;
-    return std::nullopt;
+    const llvm::NamedMDNode* list = module_.getNamedMetadata(kName);
+    if (list == nullptr || !mayBeListed(function))
+        return std::nullopt;
+    if (const unsigned index = lastSeenAt_.lookup(&function);
+        index < list->getNumOperands() && functionOf(*list->getOperand(index)) == &function)
+        return index;
+    lastSeenAt_.clear();
+    for (unsigned index = 0; index < list->getNumOperands(); ++index)
+        lastSeenAt_.try_emplace(functionOf(*list->getOperand(index)), index);
+    const auto found = lastSeenAt_.find(&function);
+    return found != lastSeenAt_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void FunctionList::add(llvm::Function& function) {
     llvm::LLVMContext& context = module_.getContext();
-    module_.getOrInsertNamedMetadata(kName)->addOperand(
+    llvm::NamedMDNode* list = module_.getOrInsertNamedMetadata(kName);
+    lastSeenAt_[&function] = list->getNumOperands();
+    list->addOperand(
         llvm::MDNode::get(context, {llvm::ValueAsMetadata::get(&function), llvm::MDNode::get(context, {})}));
 }
 

@@ -29,7 +29,12 @@ private:
     std::optional<unsigned> indexOf(const llvm::Function& function) const;
 
     llvm::Module& module_;
+    /// Any pass may replace or delete a function, so an index from here is checked before it is used.
+    mutable llvm::DenseMap<const llvm::Function*, unsigned> lastSeenAt_;
 };
+
+/// Whether it is worth searching metadata for the function, or for a cast of it.
+bool mayBeListed(const llvm::Function& function);
 
 /// The string that a node starts with, if any.
 llvm::StringRef keyOf(const llvm::Metadata* node);

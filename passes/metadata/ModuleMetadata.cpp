@@ -91,17 +91,6 @@ llvm::MDNode* toList(const ArgumentInfo& argument, llvm::LLVMContext& context) {
 }
 
 /// Keys and values alternate, whatever their names say.
-const Field* recordIn(const Field& records, const llvm::Function& function) {
-    for (auto key = records.children.begin(); key != records.children.end(); ++key) {
-        const bool matches = key->function() == &function;
-        if (++key == records.children.end())
-            break;
-        if (matches)
-            return &*key;
-    }
-    return nullptr;
-}
-
 void tidy(Field& records, llvm::LLVMContext& context) {
     std::list<Field> read = std::exchange(records.children, {});
     for (; read.size() >= 2; read.erase(read.begin(), std::next(read.begin(), 2))) {
@@ -127,20 +116,34 @@ ModuleMetadata::ModuleMetadata(llvm::Module& module) : module_(module) {
         tidy(root_.child(kRecords), module.getContext());
 }
 
+const Field* ModuleMetadata::recordOf(const llvm::Function& function) const {
+    const Field* records = root_.find({kRecords});
+    if (records == nullptr || !mayBeListed(function))
+        return nullptr;
+    if (const auto known = keys_.find(&function);
+        known == keys_.end() || known->second->function() != &function) {
+        keys_.clear();
+        for (auto key = records->children.begin(); key != records->children.end(); std::advance(key, 2))
+            keys_.try_emplace(key->function(), key);
+    }
+    const auto found = keys_.find(&function);
+    return found != keys_.end() ? &*std::next(found->second) : nullptr;
+}
+
 const Field* ModuleMetadata::find(const llvm::Function& function,
                                   std::initializer_list<llvm::StringRef> path) const {
-    const Field* records = root_.find({kRecords});
-    const Field* record = records != nullptr ? recordIn(*records, function) : nullptr;
+    const Field* record = recordOf(function);
     return record != nullptr ? record->find(path) : nullptr;
 }
 
 Field& ModuleMetadata::field(llvm::Function& function, llvm::StringRef name) {
-    Field& records = root_.child(kRecords);
-    if (recordIn(records, function) == nullptr) {
+    if (recordOf(function) == nullptr) {
+        Field& records = root_.child(kRecords);
         records.append("Map").set(&function);
+        keys_[&function] = std::prev(records.children.end());
         records.append("Value");
     }
-    return const_cast<Field*>(recordIn(records, function))->child(name, kRecordOrder);
+    return const_cast<Field*>(recordOf(function))->child(name, kRecordOrder);
 }
 
 CompileOptions ModuleMetadata::options() const {
@@ -175,10 +178,10 @@ bool ModuleMetadata::isKernel(const llvm::Function& function) const {
 
 void ModuleMetadata::registerUserFunction(llvm::Function& function) {
     llvm::LLVMContext& context = module_.getContext();
+    field(function, "functionType").set(llvm::MDString::get(context, "UserFunction"));
     functions_.add(function);
     functions_.set(function, "function_type", {int32(context, kUserFunctionType)});
 
-    field(function, "functionType").set(llvm::MDString::get(context, "UserFunction"));
     Field& accesses = field(function, "m_OpenCLArgAccessQualifiers");
     Field& types = field(function, "m_OpenCLArgBaseTypes");
     Field& names = field(function, "m_OpenCLArgNames");
@@ -260,6 +263,7 @@ void ModuleMetadata::addInlineSampler(llvm::Function& function, const InlineSamp
 
 void ModuleMetadata::serialize() {
     functions_.dropDeletedFunctions();
+    keys_.clear();
     tidy(root_.child(kRecords), module_.getContext());
     llvm::NamedMDNode* tree = module_.getOrInsertNamedMetadata(kTree);
     tree->clearOperands();

@@ -74,12 +74,15 @@ public:
     void serialize();
 
 private:
+    const Field* recordOf(const llvm::Function& function) const;
     const Field* find(const llvm::Function& function, std::initializer_list<llvm::StringRef> path) const;
     Field& field(llvm::Function& function, llvm::StringRef name);
 
     llvm::Module& module_;
     FunctionList functions_{module_};
     Field root_{.name = "ModuleMD"};
+    /// The field before each record, which names its function. It is checked, since a pass may replace that.
+    mutable llvm::DenseMap<const llvm::Function*, std::list<Field>::const_iterator> keys_;
 };
 
 } // namespace irscope::passes
