@@ -3,9 +3,9 @@
 #include "core/diff/Unified.h"
 #include "core/support/Text.h"
 #include "views/session/Saving.h"
+#include "views/text/PlainMessageBox.h"
 
 #include <QAction>
-#include <QMessageBox>
 
 namespace irscope {
 
@@ -35,12 +35,10 @@ void PatchActions::withPatch(const std::function<Result<>(const std::string&)>& 
             return patch;
         },
         [this, use](const Result<std::string>& patch) {
-            if (const Result<> used = patch.and_then(use); !used) {
-                QMessageBox message(QMessageBox::Warning, QWidget::tr("Patch"), toSentences(used.error()),
-                                    QMessageBox::Ok, owner_);
-                message.setTextFormat(Qt::PlainText);
-                message.exec();
-            }
+            if (const Result<> used = patch.and_then(use); !used)
+                PlainMessageBox(QMessageBox::Warning, QWidget::tr("Patch"), toSentences(used.error()),
+                                QMessageBox::Ok, owner_)
+                    .exec();
         });
 }
 

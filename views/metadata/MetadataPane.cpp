@@ -7,13 +7,13 @@
 #include "views/session/Notice.h"
 #include "views/session/OptionsMenu.h"
 #include "views/session/Saving.h"
+#include "views/text/PlainMessageBox.h"
 #include "views/theme/Theme.h"
 
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
-#include <QMessageBox>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QToolBar>
@@ -325,9 +325,8 @@ void MetadataPane::showMenu(const QPoint& position) {
             ->setEnabled(!text.isEmpty());
     menu.addAction(tr("&Show Raw Node…"),
                    [this, node = item.definition()] {
-                       QMessageBox box(QMessageBox::NoIcon, tr("Raw Node"), node.left(4000),
-                                       QMessageBox::Close, this);
-                       box.setTextFormat(Qt::PlainText);
+                       PlainMessageBox box(QMessageBox::NoIcon, tr("Raw Node"), node.left(4000),
+                                           QMessageBox::Close, this);
                        box.setFont(theme::codeFont());
                        box.exec();
                    })

@@ -7,6 +7,7 @@
 #include "views/repro/SizePlot.h"
 #include "views/session/Notice.h"
 #include "views/session/Saving.h"
+#include "views/text/PlainMessageBox.h"
 
 #include <QCheckBox>
 #include <QDesktopServices>
@@ -14,7 +15,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QUrl>
 
@@ -81,10 +81,9 @@ void ExportDialog::browse() {
 void ExportDialog::start() {
     const QString destination = destination_->text();
     if (repro::isTaken(destination)) {
-        QMessageBox question(QMessageBox::Question, windowTitle(),
-                             tr("%1 exists already. Overwrite it?").arg(destination),
-                             QMessageBox::Yes | QMessageBox::No, this);
-        question.setTextFormat(Qt::PlainText);
+        PlainMessageBox question(QMessageBox::Question, windowTitle(),
+                                 tr("%1 exists already. Overwrite it?").arg(destination),
+                                 QMessageBox::Yes | QMessageBox::No, this);
         question.setDefaultButton(QMessageBox::No);
         if (question.exec() != QMessageBox::Yes)
             return;

@@ -2,8 +2,7 @@
 
 #include "views/session/Notice.h"
 #include "views/session/Session.h"
-
-#include <QMessageBox>
+#include "views/text/PlainMessageBox.h"
 
 namespace irscope {
 
@@ -60,11 +59,10 @@ std::optional<Permit> askForConsent(QWidget* parent, const Session& session) {
     if (!trace || session.permit())
         return session.permit().value_or(Permit());
     return Permit::ask(*trace, [parent](const QString& risk) {
-        QMessageBox question(
+        PlainMessageBox question(
             QMessageBox::Warning, Notice::tr("Run the compiler?"),
             Notice::tr("Take care: %1. These can load other programs.\n\nRun it all the same?").arg(risk),
             QMessageBox::Yes | QMessageBox::No, parent);
-        question.setTextFormat(Qt::PlainText);
         question.setDefaultButton(QMessageBox::No);
         return question.exec() == QMessageBox::Yes;
     });

@@ -1,6 +1,7 @@
 #include "views/start/CommandDialog.h"
 
 #include "core/job/CompileCommand.h"
+#include "views/text/PlainMessageBox.h"
 
 #include <QClipboard>
 #include <QDialogButtonBox>
@@ -8,7 +9,6 @@
 #include <QFormLayout>
 #include <QGuiApplication>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 
@@ -38,12 +38,11 @@ std::optional<TypedCommand> askForCommand(QWidget* parent) {
 }
 
 CommandAnswer askAboutCommand(QWidget* parent, const QString& description) {
-    QMessageBox question(
+    PlainMessageBox question(
         QMessageBox::Question, QMessageBox::tr("Run this command?"),
         description +
             QMessageBox::tr("\n\nA command can run any program. Run it only if you trust this build."),
         QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, parent);
-    question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Yes)->setText(QMessageBox::tr("&Run It"));
     question.button(QMessageBox::No)->setText(QMessageBox::tr("Use &Defaults"));
     question.setDefaultButton(QMessageBox::Cancel);

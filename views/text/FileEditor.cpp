@@ -1,17 +1,15 @@
 #include "views/text/FileEditor.h"
 
 #include "core/support/Files.h"
+#include "views/text/PlainMessageBox.h"
 
 #include <QFileDialog>
-#include <QMessageBox>
 
 namespace irscope {
 namespace {
 
 int ask(QWidget* parent, const QString& title, const QString& text, QMessageBox::StandardButtons buttons) {
-    QMessageBox question(QMessageBox::Question, title, text, buttons, parent);
-    question.setTextFormat(Qt::PlainText);
-    return question.exec();
+    return PlainMessageBox(QMessageBox::Question, title, text, buttons, parent).exec();
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "views/start/ProblemPage.h"
 #include "views/start/RecentFiles.h"
 #include "views/start/WelcomePage.h"
+#include "views/text/PlainMessageBox.h"
 #include "views/theme/Theme.h"
 #include "views/window/Commands.h"
 #include "views/window/EnginesDialog.h"
@@ -24,7 +25,6 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -230,10 +230,8 @@ void MainWindow::followSession() {
     connect(session_, &Session::announced, this,
             [this](const QString& news) { statusBar()->showMessage(news, 6000); });
     connect(session_, &Session::savingFailed, this, [this](const Error& error) {
-        QMessageBox message(QMessageBox::Warning, tr("Save Trace"), toSentences(error), QMessageBox::Ok,
-                            this);
-        message.setTextFormat(Qt::PlainText);
-        message.exec();
+        PlainMessageBox(QMessageBox::Warning, tr("Save Trace"), toSentences(error), QMessageBox::Ok, this)
+            .exec();
     });
 }
 

@@ -4,12 +4,12 @@
 #include "core/job/Examples.h"
 #include "core/runs/Labels.h"
 #include "views/session/Notice.h"
+#include "views/text/PlainMessageBox.h"
 #include "views/theme/Theme.h"
 
 #include <QAbstractButton>
 #include <QCheckBox>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QSettings>
 #include <QTabBar>
 #include <QVBoxLayout>
@@ -118,10 +118,9 @@ bool RunTabs::mayDrop(std::vector<OpenRun> runs, const std::function<void()>& re
     for (const OpenRun& run : runs)
         titles << run.title() + (run.holdsWork ? tr(", with your marks or your own input") : QString());
 
-    QMessageBox question(QMessageBox::Question, tr("Unsaved runs"),
-                         runs.size() > 1 ? tr("These runs are not saved:") : tr("This run is not saved:"),
-                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
-    question.setTextFormat(Qt::PlainText);
+    PlainMessageBox question(QMessageBox::Question, tr("Unsaved runs"),
+                             runs.size() > 1 ? tr("These runs are not saved:") : tr("This run is not saved:"),
+                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setText(question.text() + "\n\n" + titles.join(u'\n'));
     question.button(QMessageBox::Save)->setText(tr("&Save Run %1…").arg(runs.front().number));
     question.button(QMessageBox::Discard)->setText(runs.size() > 1 ? tr("&Discard All") : tr("&Discard"));
