@@ -150,7 +150,10 @@ private:
             input.headers = {}; // they are looked for anew
         JobOptions options = optionsToRerun(held, options_, input.notes);
         // An option that is given anew counts even if it has its default value. -O sets `ignoresRunLines`.
-        options.optLevel = options_.ignoresRunLines ? options_.optLevel : options.optLevel;
+        if (options_.ignoresRunLines) {
+            options.optLevel = options_.optLevel;
+            options.keepsSizeLevel = false;
+        }
         options.timeoutSeconds = givesTimeout_ ? options_.timeoutSeconds : options.timeoutSeconds;
 
         if (!isOwn && !trusted_ && describeRiskyOptions(options) != describeRiskyOptions(options_))

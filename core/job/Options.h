@@ -17,6 +17,7 @@ struct JobOptions {
     QString target;
     std::optional<int> llvm;
     int optLevel = 3;
+    bool keepsSizeLevel = false; ///< level 2 stands for the -Os or -Oz that planning found, and not for -O2
     std::optional<QString> passes;
     bool codegen = true;
     bool debugify = false;
@@ -64,7 +65,9 @@ struct JobOptions {
     }
     CompileCommand compileCommand() const { return {.words = command, .directory = commandFolder}; }
     /// Whether the user has chosen the level, which otherwise is that of the command or of the input.
-    bool givesLevel() const { return ignoresRunLines || optLevel != JobOptions().optLevel; }
+    bool givesLevel() const {
+        return keepsSizeLevel ? optLevel != 2 : ignoresRunLines || optLevel != JobOptions().optLevel;
+    }
 };
 
 inline constexpr const char* kNoDatabase = "none";
@@ -121,6 +124,7 @@ inline constexpr auto kJobOptions = std::to_array<JobOption>({
     {&JobOptions::timeoutSeconds, "timeoutSeconds", "--timeout", "stop the compiler after this long; default: 600", "SECONDS", JobOption::ForTests},
     {&JobOptions::memoryLimitMb, "memoryLimitMb", "--memory-limit", "stop the compiler above this; default: half of the machine's memory", "MB", JobOption::ForTests},
     {&JobOptions::ignoresRunLines, "ignoresRunLines"},
+    {&JobOptions::keepsSizeLevel, "keepsSizeLevel"},
     {&JobOptions::command, "command"},
     {&JobOptions::commandFolder, "commandFolder"},
 });

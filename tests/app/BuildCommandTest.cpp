@@ -53,6 +53,17 @@ TEST_F(BuildCommand, IsRecordedChecksItselfAndWritesNoneOfItsOutputs) {
     EXPECT_EQ(toQString(shell("find project | sort").out), before);
 }
 
+TEST_F(BuildCommand, KeepsItsLevelForSizeUnlessAnotherIsGiven) {
+    const auto levelOf = [&](const QString& arguments) {
+        EXPECT_EQ(inProject("irscope run -o ../again " + arguments).status, 0);
+        return must(Trace::open(path("again"))).job().level();
+    };
+    ASSERT_EQ(inProject("irscope run -o ../t -- " + buildCommand() + " -Os").status, 0);
+    EXPECT_EQ(levelOf("../t --live"), "Os");
+    EXPECT_EQ(levelOf("../t --live -O2"), "O2");
+    EXPECT_EQ(levelOf("-O2 -- " + buildCommand() + " -Os"), "O2");
+}
+
 TEST_F(BuildCommand, ReplaysWithoutTheBuildTree) {
     ASSERT_EQ(inProject("irscope run -o ../t -- " + buildCommand()).status, 0);
     ASSERT_TRUE(QDir(path("project")).removeRecursively());

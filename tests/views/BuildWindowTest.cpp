@@ -3,6 +3,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QToolButton>
 
 namespace irscope::test {
@@ -37,6 +38,19 @@ TEST_F(BuildWindow, APastedCommandOpensChecksItselfAndCanBeEdited) {
     EXPECT_THAT(textOf("Assembly"), HasSubstr("0x1235"));
     EXPECT_THAT(notices(), HasSubstr("After the edit"));
     EXPECT_EQ(verdict(), "same instructions as your command");
+}
+
+TEST_F(BuildWindow, OffersTheCommandsLevelForSizeBesideTheOthers) {
+    writeSource();
+    QApplication::clipboard()->setText("cd " + path(".") + " && " + buildCommand() + " -Oz");
+    press(Qt::CTRL | Qt::SHIFT | Qt::Key_V);
+    auto& level = find<QComboBox>("Optimisation level");
+    press(Qt::Key_F5);
+    EXPECT_EQ(level.currentText(), "-Oz");
+    level.setCurrentText("-O2");
+    press(Qt::Key_F5);
+    EXPECT_EQ(session().trace().value().job().level(), "O2");
+    EXPECT_EQ(verdict(), "same instructions as your command with -O2");
 }
 
 TEST_F(BuildWindow, TheCommandOfADatabaseIsShownBeforeItRuns) {

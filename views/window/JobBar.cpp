@@ -15,6 +15,8 @@
 namespace irscope {
 namespace {
 
+constexpr int kRowOfSizeLevel = 4; // after -O0 to -O3, where the run has -Os or -Oz
+
 QStringList allTargets(const std::stop_token& stop) {
     QStringList targets;
     for (const Engine* engine : installedEngines())
@@ -84,8 +86,9 @@ JobBar::JobBar(Session& session, QAction* open)
                                                     : trace->job().plan.target.vendor != nullptr
                                                         ? trace->job().plan.target.toString()
                                                         : tr("none"));
-            level_->setItemText(
-                2, trace->job().plan.sizeLevel.isEmpty() ? "-O2" : u'-' + trace->job().plan.sizeLevel);
+            level_->removeItem(kRowOfSizeLevel);
+            if (const QString& sizeLevel = trace->job().plan.sizeLevel; !sizeLevel.isEmpty())
+                level_->addItem(u'-' + sizeLevel);
             setOptions(trace->job().givenOptions());
         }
     });
@@ -119,13 +122,15 @@ void JobBar::showTarget(const QString& target) {
 void JobBar::setOptions(const JobOptions& options) {
     options_ = options;
     showTarget(options.target);
-    level_->setCurrentIndex(options.optLevel);
+    level_->setCurrentIndex(options.keepsSizeLevel && level_->count() > kRowOfSizeLevel ? kRowOfSizeLevel
+                                                                                        : options.optLevel);
 }
 
 JobOptions JobBar::options() const {
     JobOptions options = options_;
     options.target = target_->currentText().trimmed();
-    options.optLevel = level_->currentIndex();
+    options.keepsSizeLevel = level_->currentIndex() == kRowOfSizeLevel;
+    options.optLevel = options.keepsSizeLevel ? 2 : level_->currentIndex();
     return options;
 }
 

@@ -149,6 +149,7 @@ public:
         if (command_->isModified()) {
             options.command = splitShellWords(command_->text()).value_or(options.command);
             options.ignoresRunLines = false; // the level is the new command's
+            options.keepsSizeLevel = false;
             options.optLevel = JobOptions().optLevel;
         }
         options.passes = ownPasses_->isChecked() ? std::optional(passes_->text()) : std::nullopt;

@@ -101,7 +101,7 @@ QStringList overridesOf(const Cc1Line& line, const QString& device, const JobOpt
         flags << (isOffloading ? QStringList{"--no-offload-arch=all", "--offload-arch=" + device}
                                : QStringList{(targetOf(line).isOf("nvptx") ? "-march=" : "-mcpu=") + device});
     const QString level = u'O' + QString::number(options.optLevel);
-    if (options.givesLevel() && level != (line.level() == "Os" || line.level() == "Oz" ? "O2" : line.level()))
+    if (options.givesLevel() && level != line.level())
         flags << u'-' + level;
     return flags;
 }
@@ -136,7 +136,8 @@ void adopt(Job& job, const DeviceCompilation& chosen) {
     plan.impliedOptions = line.llvmOptions();
     plan.ptxasOptions = chosen.ptxasOptions;
     plan.sizeLevel = line.level() == "Os" || line.level() == "Oz" ? line.level() : QString();
-    job.options.optLevel = plan.sizeLevel.isEmpty() ? line.level().mid(1).toInt() : 2;
+    job.options.keepsSizeLevel = !plan.sizeLevel.isEmpty();
+    job.options.optLevel = job.options.keepsSizeLevel ? 2 : line.level().mid(1).toInt();
     job.options.ignoresRunLines = true;
     if (!line.runsPasses() && !job.options.passes)
         job.options.passes = "";

@@ -21,11 +21,11 @@ void goOnAsClangWould(Job& job, const IrFacts& facts) {
     if (job.options.passes)
         return;
 
-    const bool isForSize = facts.levelOfKernels == "Os" || facts.levelOfKernels == "Oz";
-    if (!job.options.givesLevel() && !facts.levelOfKernels.isEmpty())
-        job.options.optLevel = isForSize ? 2 : 0;
-    job.plan.sizeLevel = isForSize && job.options.optLevel == 2 ? facts.levelOfKernels : QString();
-    const bool knowsLevel = job.options.givesLevel();
+    const bool knowsLevel = job.options.givesLevel() || !facts.levelOfKernels.isEmpty();
+    job.options.keepsSizeLevel = !job.options.givesLevel() && knowsLevel && facts.levelOfKernels != "O0";
+    if (!job.options.givesLevel() && knowsLevel)
+        job.options.optLevel = job.options.keepsSizeLevel ? 2 : 0;
+    job.plan.sizeLevel = job.options.keepsSizeLevel ? facts.levelOfKernels : QString();
     job.input.notes << "clang made this IR of " + facts.language + ", so it goes on as clang would, at -" +
                            job.level() + ". The IR does not tell " +
                            (knowsLevel ? "" : "-O1 or -O2 from -O3, nor ") +
