@@ -44,7 +44,7 @@ public:
             return Interrupted;
         const auto [id, note, use] = TRY(added);
         printWarning(note);
-        printNote("Added. Choose it with --engine " + id + ". It is chosen unasked for " + use + u'.');
+        printNote("Added. It is chosen automatically for " + use + ". Otherwise, use --engine " + id);
         for (const QString& other : readAddedList().keys())
             if (other != id && !before.contains(other))
                 printNote("Also added: " + other);

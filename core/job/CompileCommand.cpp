@@ -2,6 +2,7 @@
 
 #include "core/job/Cleaning.h"
 #include "core/support/Files.h"
+#include "core/support/HomeFolder.h"
 #include "core/support/Text.h"
 #include "core/support/Words.h"
 
@@ -62,9 +63,9 @@ Result<CompileCommand> CompileCommand::parse(const QString& text, const QString&
     const std::optional<QStringList> words = splitShellWords(QString(text).remove(u'\r').remove(prompt));
     if (!words)
         return fail("the command leaves a quote open", "Close it.");
-    CompileCommand command{.words = *words, .directory = directory};
+    CompileCommand command{.words = withHomeFolder(*words), .directory = directory};
     if (words->value(0) == "cd" && words->value(2) == "&&")
-        command = {.words = words->mid(3), .directory = QDir(directory).filePath(words->at(1))};
+        command = {.words = command.words.mid(3), .directory = QDir(directory).filePath(command.words[1])};
     for (const char* shellsOwn : {"&&", "||", ";", "|", ">", "2>", "2>&1"})
         command.words = command.words.mid(0, command.words.indexOf(shellsOwn));
     return command;

@@ -4,6 +4,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDir>
 #include <QToolButton>
 
 namespace irscope::test {
@@ -38,6 +39,12 @@ TEST_F(BuildWindow, APastedCommandOpensChecksItselfAndCanBeEdited) {
     EXPECT_THAT(textOf("Assembly"), HasSubstr("0x1235"));
     EXPECT_THAT(notices(), HasSubstr("After the edit"));
     EXPECT_EQ(verdict(), "same instructions as your command");
+}
+
+TEST(PastedCommand, HasItsHomeFolderSpelledOut) {
+    const CompileCommand command = must(CompileCommand::parse("cd ~/build && ~/clang -c ~k.hip a~/b", "/"));
+    EXPECT_EQ(command.directory, QDir::homePath() + "/build");
+    EXPECT_EQ(command.words, QStringList({QDir::homePath() + "/clang", "-c", "~k.hip", "a~/b"}));
 }
 
 TEST_F(BuildWindow, OffersTheCommandsLevelForSizeBesideTheOthers) {

@@ -3,6 +3,7 @@
 #include "core/repro/Archive.h"
 #include "core/repro/Report.h"
 #include "core/support/Files.h"
+#include "core/support/HomeFolder.h"
 #include "core/support/Text.h"
 #include "views/repro/SizePlot.h"
 #include "views/session/Notice.h"
@@ -79,7 +80,7 @@ void ExportDialog::browse() {
 }
 
 void ExportDialog::start() {
-    const QString destination = destination_->text();
+    const QString destination = withHomeFolder(destination_->text());
     if (repro::isTaken(destination)) {
         PlainMessageBox question(QMessageBox::Question, windowTitle(),
                                  tr("%1 exists already. Overwrite it?").arg(destination),

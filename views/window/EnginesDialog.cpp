@@ -1,6 +1,7 @@
 #include "views/window/EnginesDialog.h"
 
 #include "core/engines/Registry.h"
+#include "core/support/HomeFolder.h"
 #include "views/session/Notice.h"
 
 #include <QFileDialog>
@@ -19,6 +20,7 @@ EnginesDialog::EnginesDialog(QWidget* parent)
     path_->setAccessibleName(tr("Path"));
     path_->setPlaceholderText(
         tr("an LLVM's build folder, install folder or llvm-config, an ocloc, or a Mesa"));
+    path_->setMinimumWidth(path_->fontMetrics().horizontalAdvance(path_->placeholderText() + "mm"));
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
@@ -35,14 +37,15 @@ EnginesDialog::EnginesDialog(QWidget* parent)
 void EnginesDialog::start() {
     setBusy(true);
     work_.start(
-        [this, path = path_->text()](const std::stop_token& stop) {
+        [this, path = withHomeFolder(path_->text())](const std::stop_token& stop) {
             return addEngine(path, activityReporter(stop), stop);
         },
         [this](const Result<AddedEngine>& added) {
             setBusy(false);
             if (added)
                 notice().inform(
-                    tr("Added. Choose it in Job Options. It is chosen unasked for %1. ").arg(added->use) +
+                    tr("Added. It is chosen automatically for %1. Otherwise, pick it in Job Options. ")
+                        .arg(added->use) +
                     added->note);
             else
                 notice().warn(added.error());

@@ -3,6 +3,7 @@
 #include "core/engines/Registry.h"
 #include "core/engines/ocloc/OclocEngine.h"
 #include "core/job/ShaderStages.h"
+#include "core/support/HomeFolder.h"
 #include "core/support/Words.h"
 #include "views/session/Notice.h"
 #include "views/whatif/PipelineEdit.h"
@@ -20,6 +21,10 @@
 
 namespace irscope {
 namespace {
+
+QStringList linesOf(const QPlainTextEdit& list) {
+    return list.toPlainText().split(u'\n', Qt::SkipEmptyParts);
+}
 
 class JobDialog : public QDialog {
 public:
@@ -140,14 +145,14 @@ public:
         if (engine_->currentIndex() > 0 || engine_->findData(options.engine) >= 0)
             options.engine = options.llvm ? QString() : chosenEngine().id();
         if (otherStages_ != nullptr) {
-            options.otherStages = otherStages_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+            options.otherStages = withHomeFolder(linesOf(*otherStages_));
             options.stage = stage_->currentData().toString();
             options.entry = entry_->text().trimmed();
             options.constants = splitOptions(constants_->text());
         }
         options.throughLog = throughLog_->isChecked();
         if (command_->isModified()) {
-            options.command = splitShellWords(command_->text()).value_or(options.command);
+            options.command = withHomeFolder(splitShellWords(command_->text()).value_or(options.command));
             options.ignoresRunLines = false; // the level is the new command's
             options.keepsSizeLevel = false;
             options.optLevel = JobOptions().optLevel;
@@ -157,18 +162,20 @@ public:
         options.debugify = debugify_->isChecked();
         options.verifyEach = verifyEach_->isChecked();
         options.compilerOptions = splitOptions(compilerOptions_->text());
-        options.skips = skips_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
-        options.only = only_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
-        options.environment = environment_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
-        options.plugins = plugins_->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+        options.skips = linesOf(*skips_);
+        options.only = linesOf(*only_);
+        options.environment = linesOf(*environment_);
+        options.plugins = withHomeFolder(linesOf(*plugins_));
         options.includeFolders.clear();
         options.macros.clear();
         for (const QString& word : wordsForPreprocessor())
             (word.startsWith("-I") ? options.includeFolders : options.macros)
                 << (word.startsWith(u'-') ? word.mid(2) : word);
-        if (keepsOcloc_->isChecked() || ocloc_->text() == preferredOcloc() || ocloc_->text().isEmpty())
-            preferOcloc(keepsOcloc_->isChecked() ? ocloc_->text() : QString());
-        options.ocloc = keepsOcloc_->isChecked() ? QString() : ocloc_->text();
+        options.includeFolders = withHomeFolder(options.includeFolders);
+        const QString ocloc = withHomeFolder(ocloc_->text());
+        if (keepsOcloc_->isChecked() || ocloc == preferredOcloc() || ocloc.isEmpty())
+            preferOcloc(keepsOcloc_->isChecked() ? ocloc : QString());
+        options.ocloc = keepsOcloc_->isChecked() ? QString() : ocloc;
         options.launchBound = launchBound_->value();
         options.timeoutSeconds = timeout_->value();
         options.memoryLimitMb = memory_->value();
