@@ -60,6 +60,14 @@ TEST_F(Checks, ASaveFromElsewhereTurnsTheLineRedAndAFixInThePaneGreen) {
     EXPECT_TRUE(editor.hasShade(kThirdCheck, Shade::Added));
 }
 
+TEST_F(Checks, ARerunKeepsTheLastRunToCompareWithButAnotherLineTakesItsPlace) {
+    openCopy();
+    choose("RUN line", find<QComboBox>("RUN line").itemText(1));
+    EXPECT_EQ(session().runs().size(), 1);
+    press(Qt::Key_F5);
+    EXPECT_EQ(session().runs().size(), 2);
+}
+
 TEST_F(Checks, TheUserPicksTheLineTheStandInOrAWholePipeline) {
     openCopy();
     choose("RUN line", find<QComboBox>("RUN line").itemText(1));

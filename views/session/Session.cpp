@@ -16,6 +16,13 @@ bool hasFunction(const Trace& trace, const QString& function) {
     return function.isEmpty() || trace.timeline().findPart(PartKind::Function, function);
 }
 
+/// An edited test, or another of its lines, needs no new tab. A mere rerun gets one, since the compiler may
+/// differ.
+bool supersedes(const Job& job, const Job& earlier) {
+    return job.test && earlier.test &&
+           (job.input.bytes != earlier.input.bytes || job.test->runLine != earlier.test->runLine);
+}
+
 } // namespace
 
 Session::Snapshot Session::Snapshot::of(const Trace& trace) {
@@ -61,7 +68,7 @@ void Session::receive(Snapshot snapshot, const Folder& folder, const QString& in
     const Job& job = trace.job();
     const bool isForeign = capabilitiesOf(job).bringsOptions;
     const bool sameInput = trace_ && trace_->job().input.path == job.input.path;
-    const bool replaces = sameInput && trace_->job().test && job.test && !runs_[current_].holdsWork;
+    const bool replaces = sameInput && !runs_[current_].holdsWork && supersedes(job, trace_->job());
     const bool keepsFunction = sameInput && (isRecording() || hasFunction(trace, selection_.function));
     OpenRun run{.trace = trace,
                 .functions = snapshot.functions,
