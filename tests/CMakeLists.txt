@@ -45,7 +45,8 @@ gtest_discover_tests(irscope-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 
 
 # The built-in passes have lit tests, which run on each LLVM.
 list(TRANSFORM IRSCOPE_LLVM_ENGINES PREPEND lit- OUTPUT_VARIABLE lit_names)
-find_program(LIT NAMES ${lit_names} lit llvm-lit)
+list(TRANSFORM IRSCOPE_LLVM_TOOL_FOLDERS REPLACE "^[0-9]+=(.*)$" "\\1/../build/utils/lit" OUTPUT_VARIABLE lit_folders)
+find_program(LIT NAMES ${lit_names} lit llvm-lit lit.py PATHS ${lit_folders}) # Debian's LLVM 16 has only the last
 foreach(entry IN LISTS IRSCOPE_LLVM_TOOL_FOLDERS)
   string(REGEX MATCH "^([0-9]+)=(.*)$" entry "${entry}")
   if(NOT CMAKE_MATCH_1 IN_LIST IRSCOPE_LLVM_ENGINES)
