@@ -10,10 +10,9 @@
 namespace irscope {
 namespace {
 
-/// Lazy matching makes texts an eighth smaller than zstd's default, and keeps up with a worker.
-constexpr std::array<std::pair<ZSTD_cParameter, int>, 2> kCompression{
-    {{ZSTD_c_searchLog, 2}, {ZSTD_c_minMatch, 5}}};
-constexpr std::size_t kLeastBytesForLazyMatching = 1 << 10;
+/// IR repeats short strings all over, so that longer matches are the better ones. With this length, zstd's
+/// fastest strategy needs a tenth more room than lazy matching, and a third of the time.
+constexpr int kShortestMatch = 7;
 constexpr int kMaxChainDepth = 64;
 constexpr qsizetype kCacheBytes = 32 << 20;
 constexpr qsizetype kBytesOfCacheEntry = 150;
@@ -33,9 +32,6 @@ private:
 };
 
 void appendFrame(ZSTD_CCtx& compressor, std::string_view bytes, std::string_view prefix, std::string& data) {
-    ZSTD_CCtx_setParameter(&compressor, ZSTD_c_strategy,
-                           bytes.size() >= kLeastBytesForLazyMatching && !prefix.empty() ? ZSTD_lazy
-                                                                                         : ZSTD_dfast);
     ZSTD_CCtx_refPrefix(&compressor, prefix.data(), prefix.size());
     const std::size_t start = data.size();
     data.resize(start + ZSTD_compressBound(bytes.size()));
@@ -91,8 +87,8 @@ std::string hashOf(std::string_view bytes) {
 
 ContentWriter::ContentWriter(Database& database)
     : database_(database), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx), latest_(kCacheBytes) {
-    for (const auto& [parameter, value] : kCompression)
-        ZSTD_CCtx_setParameter(compressor_.get(), parameter, value);
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_strategy, ZSTD_fast);
+    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_minMatch, kShortestMatch);
 }
 
 ContentId ContentWriter::store(std::string_view bytes) {

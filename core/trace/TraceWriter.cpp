@@ -36,7 +36,7 @@ TraceWriter::TraceWriter(const QString& path, const Job& job)
     // A row of `contents` has a kilobyte or so, which leaves a fifth of each small page empty.
     if (job.input.bytes.size() + (job.input.translation ? job.input.translation->bitcode.size() : 0) >=
         kLargeInputBytes)
-        database_.runScript("PRAGMA page_size = 32768");
+        database_.runScript("PRAGMA page_size = 16384");
     // The journal guards against a killed process. A trace is not worth waiting for the disk, and without
     // spilling, readers are locked out only while a commit lasts.
     database_.runScript("PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; BEGIN");
@@ -121,12 +121,15 @@ void TraceWriter::addChange(protocol::Change change) {
     if (isNew)
         database_.run("INSERT INTO parts VALUES (?, ?, ?, ?)", part, change.kind,
                       std::string_view(change.name), std::string_view(change.dialect));
+
+    enum Column : std::uint8_t { Text, Layout, Calls, Count };
+    const auto store = [&](Column column, std::string bytes) {
+        return contents_.storeVersion(std::move(bytes), part * Count + column);
+    };
     database_.run("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", changeCount_++, stepCount_, part,
-                  contents_.storeVersion(std::move(change.text), 2 * part),
-                  change.layout
-                      ? contents_.storeVersion(protocol::encode(toRelative(*change.layout)), 2 * part + 1)
-                      : 0,
-                  change.calls ? contents_.store(protocol::encode(*change.calls)) : 0, change.instructions);
+                  store(Text, std::move(change.text)),
+                  change.layout ? store(Layout, protocol::encode(toRelative(*change.layout))) : 0,
+                  change.calls ? store(Calls, protocol::encode(*change.calls)) : 0, change.instructions);
 }
 
 void TraceWriter::addArtifact(const Artifact& artifact) {
