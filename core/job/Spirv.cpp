@@ -150,14 +150,7 @@ QString complaintOfValidator(const SpirvModule& module) {
         [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
             finding = finding.isEmpty() ? QString(message).simplified() : finding;
         });
-    // To name the ids takes a third of its time, and is of use only in a complaint.
-    const std::vector<std::uint32_t> words = toWords(module.binary);
-    spvtools::ValidatorOptions unnamed;
-    unnamed.SetFriendlyNames(false);
-    if (tools.Validate(words.data(), words.size(), unnamed))
-        return {};
-    finding.clear();
-    return tools.Validate(words) ? QString() : finding;
+    return tools.Validate(toWords(module.binary)) ? QString() : finding;
 }
 
 Result<> validateForVulkan(const SpirvModule& module, const Input& input) {
