@@ -123,9 +123,11 @@ bool FunctionPrinter::appendBlock(const llvm::BasicBlock& block, ValueIds::Walk&
             ids.push_back(index == line->linesAbove ? walk.idOf(instruction) : 0);
     }
     entry.lineCount = ids.size() - entry.firstLine;
-    if (!block.empty() && block.back().isTerminator())
-        for (const llvm::BasicBlock* successor : llvm::successors(&block))
-            entry.successors.push_back(names_.indexOf(successor));
+    if (block.empty() || !block.back().isTerminator())
+        return true;
+    entry.successors.reserve(llvm::succ_size(&block));
+    for (const llvm::BasicBlock* successor : llvm::successors(&block))
+        entry.successors.push_back(names_.indexOf(successor));
     return true;
 }
 

@@ -113,11 +113,26 @@ void MachineLines::appendRegister(const llvm::MachineOperand& operand, std::stri
         line.append(digits.data(), std::to_chars(&digits[1], digits.end(), index).ptr);
         return;
     }
+    line += nameOfPhysical(reg, *operand.getParent()->getParent());
+}
+
+const std::string& MachineLines::nameOfPhysical(llvm::Register reg, const llvm::MachineBasicBlock& user) {
     std::string& name = physicalNames_[reg.id()];
     if (name.empty())
         llvm::raw_string_ostream(name)
-            << llvm::printReg(reg, operand.getParent()->getMF()->getSubtarget().getRegisterInfo());
-    line += name;
+            << llvm::printReg(reg, user.getParent()->getSubtarget().getRegisterInfo());
+    return name;
+}
+
+void MachineLines::appendLiveIns(const llvm::MachineBasicBlock& block, std::string& text) {
+    std::string_view separator = "  liveins: ";
+    for (const auto& live : block.liveins()) {
+        text.append(std::exchange(separator, ", "))
+            .append(nameOfPhysical(llvm::Register(live.PhysReg), block));
+        if (!live.LaneMask.all())
+            llvm::raw_string_ostream(text) << ":0x" << llvm::PrintLaneMask(live.LaneMask);
+    }
+    text += '\n';
 }
 
 std::string MachineLines::print(const llvm::MachineInstr& instruction, llvm::ModuleSlotTracker& slots) {

@@ -18,6 +18,9 @@ public:
     /// Without indentation or a newline.
     void append(const llvm::MachineInstr& instruction, llvm::ModuleSlotTracker& slots, std::string& line);
 
+    /// The line of a block's heading that lists the registers that are live at its start.
+    void appendLiveIns(const llvm::MachineBasicBlock& block, std::string& text);
+
     /// Annotations name IR values, so they hold for one function, and only while its IR stays the same.
     void forgetAnnotations();
 
@@ -28,6 +31,7 @@ private:
     std::string print(const llvm::MachineInstr& instruction, llvm::ModuleSlotTracker& slots);
     void learn(const llvm::MachineInstr& instruction, MachineShape shape, llvm::StringRef line);
     void appendRegister(const llvm::MachineOperand& operand, std::string& line);
+    const std::string& nameOfPhysical(llvm::Register reg, const llvm::MachineBasicBlock& user);
 
     Numbering& numbering_;
     /// The text before each register, and after the last.

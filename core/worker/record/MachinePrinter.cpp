@@ -108,7 +108,18 @@ void MachinePrinter::addInstruction(const llvm::MachineInstr& instruction) {
 std::string MachinePrinter::printHeading(const llvm::MachineBasicBlock& block) {
     auto& list = const_cast<llvm::MachineBasicBlock&>(block);
     const ConcealedInstructions instructions(list.instr_begin(), list.instr_end());
-    return printBlock(block);
+    if (block.livein_empty() || !function_->getRegInfo().tracksLiveness() || block.getIrrLoopHeaderWeight())
+        return printBlock(block);
+
+    // LLVM is slow to print hundreds of live registers, and leaves them out where liveness is not tracked.
+    constexpr auto kTracksLiveness = llvm::MachineFunctionProperties::Property::TracksLiveness;
+    list.getParent()->getProperties().reset(kTracksLiveness);
+    std::string heading = printBlock(block);
+    list.getParent()->getProperties().set(kTracksLiveness);
+    if (heading.ends_with("\n\n"))
+        heading.pop_back();
+    lines_.appendLiveIns(block, heading);
+    return heading;
 }
 
 std::string MachinePrinter::printAfresh() {
