@@ -42,6 +42,10 @@ function(irscope_add_engine name llvm_version)
     ${ARGN})
   irscope_compile_by_folder(${name})
   target_link_libraries(${name} PUBLIC irscope_interpreter LLVM::${llvm_version} PkgConfig::Xxhash)
+  # The recorder's large texts, among the compiler's many small objects, slow the C library's allocator down.
+  if(TCMALLOC_LIBRARY)
+    target_link_libraries(${name} PUBLIC "${TCMALLOC_LIBRARY}")
+  endif()
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
 endfunction()
 
