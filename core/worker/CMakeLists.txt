@@ -42,10 +42,6 @@ function(irscope_add_engine name llvm_version)
     ${ARGN})
   irscope_compile_by_folder(${name})
   target_link_libraries(${name} PUBLIC irscope_interpreter LLVM::${llvm_version} PkgConfig::Xxhash)
-  # The recorder's large texts, among the compiler's many small objects, slow the C library's allocator down.
-  if(TCMALLOC_LIBRARY)
-    target_link_libraries(${name} PUBLIC "${TCMALLOC_LIBRARY}")
-  endif()
   target_precompile_headers(${name} PRIVATE Compat.h <llvm/Analysis/LoopInfo.h> <llvm/CodeGen/MachineFunction.h>)
 endfunction()
 
@@ -61,6 +57,11 @@ foreach(version IN LISTS IRSCOPE_LLVM_ENGINES)
     llvm/Optimizer.cpp
     llvm/PassCallbacks.cpp
     llvm/Targets.cpp)
+  # The recorder's large texts, among the compiler's many small objects, slow the C library's allocator down. The Intel
+  # worker has to keep that one: ocloc loads its libraries with RTLD_DEEPBIND, and so they would use both.
+  if(TCMALLOC_LIBRARY)
+    target_link_libraries(irscope_engine_llvm_${version} PUBLIC "${TCMALLOC_LIBRARY}")
+  endif()
 
   add_library(irscope_opt_${version} STATIC llvm/OptDriver.cpp llvm/PassTools.cpp)
   irscope_compile_by_folder(irscope_opt_${version})
