@@ -13,6 +13,9 @@
 namespace irscope {
 namespace {
 
+/// The recorder walks the compiler's heap after each pass, which is faster with fewer pages.
+constexpr const char* kHugePages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216";
+
 constexpr qsizetype kMaxAssertionLength = 4096;
 
 Result<QString> directoryFor(const ProcessOptions& process, const ScratchFolder& scratch) {
@@ -97,12 +100,15 @@ Result<Ending> runWorker(const QString& program, protocol::Request request, cons
         return fail("cannot share memory with the worker: " + qt_error_string(),
                     "Check the limits on open files, their size and memory (`ulimit -a`).");
     request.eventRing = reader.ring.descriptor();
+    QStringList environment = environmentOfCompiler(process.environment);
+    if (request.task == protocol::Task::Record && !qEnvironmentVariableIsSet("GLIBC_TUNABLES"))
+        environment.prepend(kHugePages);
     const Exit exit = TRY(runProgram(
         {.program = program,
          .directory = directory,
          .errors = scratch.filePath(protocol::kOutputFile),
          .inputBytes = std::string(protocol::kVersionLine) + protocol::encode(std::exchange(request, {})),
-         .environment = environmentOfCompiler(process.environment),
+         .environment = environment,
          .confinedTo = process.confined ? scratch.path() : QString(),
          .inherited = reader.ring.descriptor(),
          .abortsAtLimit = true, // for a backtrace of where it is stuck
