@@ -16,7 +16,7 @@ namespace {
 
 /// A million steps take a while to read, so most of them are read while the compiler is still at work.
 void catchUp(std::optional<Trace>& soFar, const Progress& progress) {
-    constexpr int kLeastSteps = 50'000;
+    constexpr int kLeastSteps = 5'000;
     const int known = soFar ? soFar->timeline().stepCount() : 0;
     if (progress.steps - known < std::max(kLeastSteps, known / 8))
         return;
