@@ -1,4 +1,5 @@
 // A build's command, or its database, as the input of `irscope run`.
+#include "core/support/Toolkits.h"
 #include "core/support/Words.h"
 #include "tests/support/Fixtures.h"
 
@@ -135,8 +136,17 @@ TEST_F(BuildCommand, NvccIsOfferedThroughClang) {
     EXPECT_THAT(refused.err,
                 AllOf(HasSubstr("closed"), HasSubstr("--offload-arch=sm_80 -DN=3 --std=c++20 -DM=4"),
                       HasSubstr("--program clang")));
+    if (findCuda().isEmpty())
+        GTEST_SKIP() << "the rest needs the headers of NVIDIA's toolkit";
     EXPECT_THAT(run("irscope run -o t --program clang -- nvcc -c " + shellQuoted(example("dot.cu"))).err,
                 HasSubstr("same instructions as clang"));
+}
+
+TEST_F(BuildCommand, IsMadeUpForCudaWithOrWithoutItsToolkit) {
+    for (const QString device : {"sm_70", "sm_90a", "sm_120"})
+        EXPECT_THAT(
+            run("irscope run -o t --target nvptx:" + device + u' ' + shellQuoted(example("dot.cu"))).err,
+            HasSubstr("same instructions as clang"));
 }
 
 TEST_F(BuildCommand, WhatCannotBeRecordedGetsItsCause) {

@@ -8,6 +8,7 @@
 #include "core/support/Words.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace irscope {
 namespace {
@@ -45,11 +46,20 @@ QStringList flagsOfToolkit(const Target& target) {
     return flags;
 }
 
+/// Where clang finds no CUDA, it asks for PTX 4.2, which is too old for any device of today.
+QStringList flagsWithoutToolkit(const Target& target) {
+    static const QRegularExpression knownToPtx78(R"(\Asm_(?!88)\d\d\z)");
+    QStringList flags{"-nogpuinc", "-nogpulib"};
+    if (target.isOf("nvptx") && findCuda().isEmpty())
+        flags << (target.device.contains(knownToPtx78) ? "--cuda-feature=+ptx78" : "--cuda-feature=+ptx90");
+    return flags;
+}
+
 Result<CompileCommand> madeUpCommand(const Job& job) {
     const Target target = TRY(targetOfBareSource(job));
     QStringList words{TRY(findDefaultClang()), "-x", target.isOf("amdgpu") ? "hip" : "cuda",
                       "--offload-arch=" + target.device, "-O3"};
-    words << (job.plan.usesToolkit ? flagsOfToolkit(target) : QStringList{"-nogpuinc", "-nogpulib"});
+    words << (job.plan.usesToolkit ? flagsOfToolkit(target) : flagsWithoutToolkit(target));
     return CompileCommand{.words = words << "--cuda-device-only" << "-S" << job.input.path,
                           .directory = job.directory};
 }

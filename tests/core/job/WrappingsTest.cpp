@@ -86,7 +86,8 @@ extern "C" __attribute__((global)) void k(int* p) { *p = 1; })");
             << how;
         EXPECT_FALSE(record(path("bundle"), {.target = "amdgpu:gfx1100"}).job().plan.retargets) << how;
     }
-    ASSERT_EQ(shell("clang-22 -x cuda k.hip -nogpulib -nogpuinc --cuda-gpu-arch=sm_70 --cuda-device-only -S "
+    ASSERT_EQ(shell("clang-22 -x cuda k.hip --cuda-feature=+ptx78 -nogpulib -nogpuinc --cuda-gpu-arch=sm_70 "
+                    "--cuda-device-only -S "
                     "--cuda-feature=+ptx60 --save-temps -O1")
                   .status,
               0);

@@ -50,7 +50,8 @@ class BuildFlags : public BuildFidelity, public testing::WithParamInterface<cons
 TEST_P(BuildFlags, CountForHipAndForCuda) {
     const QString flags = QString(" -nogpuinc -nogpulib --cuda-device-only -DTILE=2 ") + GetParam();
     expectInstructionsOf("-x hip --offload-arch=gfx90a" + flags, testInput("gemm.hip"));
-    expectInstructionsOf("-x cuda --offload-arch=sm_90 -Wno-unknown-cuda-version" + flags,
+    expectInstructionsOf("-x cuda --offload-arch=sm_90 --cuda-feature=+ptx78 -Wno-unknown-cuda-version" +
+                             flags,
                          testInput("gemm.hip"));
 }
 
@@ -82,8 +83,9 @@ TEST_F(BuildFidelity, HoldsForOpenClAndForAPassPlugin) {
 }
 
 TEST_F(BuildFidelity, IrThatClangLeftGoesOnAsClangWould) {
-    for (const QString flags : {"-x hip --offload-arch=gfx90a -O3", "-x cuda --offload-arch=sm_80 -O3",
-                                "-x hip --offload-arch=gfx1100 -Os"}) {
+    for (const QString flags :
+         {"-x hip --offload-arch=gfx90a -O3", "-x cuda --offload-arch=sm_80 --cuda-feature=+ptx78 -O3",
+          "-x hip --offload-arch=gfx1100 -Os"}) {
         const QString clang = "clang++-22 -w -nogpuinc -nogpulib --cuda-device-only -DTILE=2 " + flags +
                               u' ' + shellQuoted(testInput("gemm.hip"));
         ASSERT_EQ(shell(clang + " -c -emit-llvm -Xclang -disable-llvm-passes -o left.bc").status, 0);
